@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import type { EngineClient } from '../../shared/contract/index.ts';
+import type { Host } from '../engine/host.ts';
+
+export const EXIT = { fine: 0, found: 1, refused: 2 } as const;
+
+export interface Cli {
+  host: Host;
+  /** Runs `work` with an engine on the library that the command's options name. */
+  withEngine(command: Command, work: (engine: EngineClient) => Promise<void>): Promise<void>;
+}
+
+export type AddCommand = (program: Command, cli: Cli) => void;

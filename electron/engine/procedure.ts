@@ -1,0 +1,22 @@
+import { implement, ORPCError, os } from '@orpc/server';
+import { contract } from '../../shared/contract/index.ts';
+import { messageOf } from '../../shared/errors.ts';
+import type { Host } from './host.ts';
+
+export interface EngineContext {
+  host: Host;
+  /** Keeps a service, such as a scratch process, until the engine closes. `start` runs once per key. */
+  service<Service extends { close(): unknown }>(key: string, start: () => Service): Service;
+}
+
+/** oRPC hides the text of unexpected errors, but here the caller is the machine's own user. */
+export const keepErrorText = os.middleware(async ({ next }) => {
+  try {
+    return await next();
+  } catch (error) {
+    if (error instanceof ORPCError) throw error;
+    throw new ORPCError('INTERNAL_SERVER_ERROR', { message: messageOf(error), cause: error });
+  }
+});
+
+export const procedure = implement(contract).$context<EngineContext>().use(keepErrorText);

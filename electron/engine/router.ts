@@ -1,0 +1,3 @@
+import { procedure } from './procedure.ts';
+
+export const router = procedure.router({});

@@ -1,0 +1,3 @@
+import { buildWhatIsStale } from './bundles.js';
+
+await buildWhatIsStale({ force: !process.argv.includes('--stale') });

@@ -1,0 +1,65 @@
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+
+export const root = resolve(import.meta.dirname, '..');
+
+const nodeEntries = {
+  cli: 'electron/cli/main.ts',
+  scratch: 'electron/cli/workers/scratch.ts',
+};
+
+/** @type {import('esbuild').Plugin} Vite's `?raw` imports, so that bundles and unit tests read SQL files alike. */
+const rawImports = {
+  name: 'raw',
+  setup(build) {
+    build.onResolve({ filter: /\?raw$/ }, ({ path, importer }) => ({
+      path: join(dirname(importer), path.replace('?raw', '')),
+    }));
+    build.onLoad({ filter: /\.sql$/ }, ({ path }) => ({ contents: readFileSync(path), loader: 'text' }));
+  },
+};
+
+async function buildNode() {
+  const { build } = await import('esbuild');
+  const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  /** @type {import('esbuild').BuildOptions} */
+  const common = {
+    absWorkingDir: root,
+    bundle: true,
+    platform: 'node',
+    target: 'node20.18',
+    // Run-time dependencies carry native code or WASM; everything else is bundled for a fast start.
+    external: ['electron', 'bufferutil', 'utf-8-validate', ...Object.keys(dependencies)],
+    plugins: [rawImports],
+  };
+  rmSync(join(root, 'dist/chunks'), { recursive: true, force: true });
+  await build({
+    ...common,
+    entryPoints: nodeEntries,
+    outdir: 'dist',
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+  });
+}
+
+const parts = [{ name: 'node', sources: ['electron', 'shared', 'scripts'], build: buildNode }];
+
+/** @param {string} path */
+const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** @param {string} folder */
+const treeOf = (folder) =>
+  readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file));
+
+export async function buildWhatIsStale({ force = false } = {}) {
+  for (const { name, sources, build } of parts) {
+    const stamp = `dist/.built-${name}`;
+    const inputs = ['package.json', 'package-lock.json', ...sources, ...sources.flatMap(treeOf)];
+    if (!force && inputs.every((input) => changedAt(input) < changedAt(stamp))) continue;
+    await build();
+    writeFileSync(join(root, stamp), '');
+  }
+}

@@ -1,0 +1,17 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { root } from './reference.js';
+
+export const cliPath = join(root, 'dist/cli.js');
+
+/** Runs the built `runback` command to its end. */
+export function runback(args, options = {}) {
+  return new Promise((resolve) => {
+    execFile(
+      process.execPath,
+      [cliPath, ...args],
+      { maxBuffer: 2 ** 28, ...options },
+      (error, stdout, stderr) => resolve({ status: error ? error.code : 0, stdout, stderr }),
+    );
+  });
+}

@@ -1,0 +1,6 @@
+import { nodeHost } from '../../electron/cli/node-host.ts';
+import { startEngine } from '../../electron/engine/engine.ts';
+import { root } from './reference.js';
+
+/** A real engine in this process. Close it when done. */
+export const startTestEngine = () => startEngine(nodeHost(root));
