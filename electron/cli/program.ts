@@ -4,9 +4,10 @@ import { messageOf } from '../../shared/errors.ts';
 import { startEngine } from '../engine/engine.ts';
 import type { Host } from '../engine/host.ts';
 import { type AddCommand, type Cli, EXIT } from './command.ts';
+import { addSnapshot } from './commands/snapshot.ts';
 import { printMessage } from './output.ts';
 
-const commands: AddCommand[] = [];
+const commands: AddCommand[] = [addSnapshot];
 
 /** Runs one command line and leaves its status in `process.exitCode`. */
 export async function runProgram(args: string[], host: Host): Promise<void> {
