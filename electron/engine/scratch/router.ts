@@ -1,4 +1,9 @@
-import { os } from '@orpc/server';
+import { os, type } from '@orpc/server';
+import { keepErrorText } from '../procedure.ts';
+import { type Allowance, grant, untilOverMemory } from './allowance.ts';
 
 /** What a scratch process can be asked. Other people's SQL runs here and nowhere else. */
-export const scratchRouter = os.router({});
+export const scratchRouter = os.use(keepErrorText).router({
+  grant: os.input(type<Allowance>()).handler(({ input }) => grant(input)),
+  untilOverMemory: os.handler(untilOverMemory),
+});
