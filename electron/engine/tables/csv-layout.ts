@@ -1,0 +1,139 @@
+import { Refusal } from '../../../shared/errors.ts';
+import { looseName, OpenQuestion } from '../../../shared/table-files.ts';
+import type { TableFile } from './table-file.ts';
+
+// DuckDB's own sniffer takes a title for the header and knows no unloads, so the layout is found here.
+
+const SEPARATORS = [',', ';', '\t', '|'];
+const SAMPLE_ROWS = 500;
+const NULL_MARK = /^\\{1,2}N$/;
+const VALUE_NOT_NAME = /^(\\{1,2}N|[-+]?\d[\d.,:/ TZ+-]*|[0-9a-f]{32})$/;
+
+export interface CsvLayout {
+  separator: string;
+  /** COPY INTO's default: no quotes, and a backslash before any special character. */
+  backslashEscapes: boolean;
+  /** Where `\N` stands for NULL, an empty field is empty text. */
+  marksNulls: boolean;
+  /** Where every field is quoted, `""` is the only way to write NULL. */
+  quotesEverything: boolean;
+  mixesLineEnds: boolean;
+  /** A space follows every separator, as in files typed by hand. */
+  padsFields: boolean;
+  /** Rows above the data: titles and the header. */
+  skip: number;
+  /** One per field; empty for a column without a name. */
+  names: string[];
+}
+
+/** The sample's rows, each field still as written. */
+function splitRows(sample: string, separator: string, backslashEscapes: boolean): string[][] {
+  const cell = backslashEscapes
+    ? `(?:\\\\[^]|[^${separator}\\r\\n])*`
+    : `(?: ?"(?:[^"]|"")*")?[^${separator}\\r\\n]*`;
+  const rows: string[][] = [];
+  let row: string[] = [];
+  for (const [, field = '', end] of sample.matchAll(
+    new RegExp(`(${cell})([${separator}]|\\r\\n?|\\n|$)`, 'gy'),
+  )) {
+    row.push(field);
+    if (end === separator) continue;
+    rows.push(row);
+    row = [];
+    if (rows.length === SAMPLE_ROWS) break;
+  }
+  return rows;
+}
+
+const isQuoted = (field: string) => /^ ?".*"$/s.test(field);
+const unquote = (field: string) =>
+  (isQuoted(field) ? field.trim().slice(1, -1).replaceAll('""', '"') : field).trim();
+const filledCells = (row: string[]) => row.filter((field) => unquote(field) !== '').length;
+const isBlank = (row: string[]) => filledCells(row) === 0;
+
+/** The width that accounts for most of the sample's fields, and how many rows have it. */
+function usualWidth(rows: string[][]): { width: number; count: number } {
+  const counts = new Map<number, number>();
+  for (const row of rows) counts.set(row.length, (counts.get(row.length) ?? 0) + 1);
+  const [width = 1, count = 0] = [...counts].sort((a, b) => b[0] * b[1] - a[0] * a[1])[0] ?? [];
+  return { width, count };
+}
+
+function splitOneWay(sample: string, separator: string, backslashEscapes: boolean) {
+  const rows = splitRows(sample, separator, backslashEscapes);
+  const filled = rows.filter((row) => !isBlank(row));
+  const { width, count } = usualWidth(filled);
+  return { separator, backslashEscapes, rows, filled, width, count, misfits: filled.length - count };
+}
+
+function splitBestWay(sample: string) {
+  const hasOnlyEscapes = !sample.replace(/\\[N\\,;|\t\r\n"]/g, '').includes('\\');
+  const readings = SEPARATORS.map((separator) => {
+    const quoted = splitOneWay(sample, separator, false);
+    const hasEscapes = quoted.rows.flat().some((field) => NULL_MARK.test(field) || field.endsWith('\\'));
+    if (!hasEscapes || !hasOnlyEscapes) return quoted;
+    const escaped = splitOneWay(sample, separator, true);
+    const isEnclosed = quoted.count === escaped.count && quoted.filled.every((row) => row.some(isQuoted));
+    return escaped.misfits <= quoted.misfits && !isEnclosed ? escaped : quoted;
+  });
+  const rowsSplit = ({ width, count }: { width: number; count: number }) => (width > 1 ? count : 0);
+  return readings.reduce((best, next) =>
+    (rowsSplit(next) - rowsSplit(best) || next.width - best.width) > 0 ? next : best,
+  );
+}
+
+/** The first row that fills the table's width. Titles, export details and group names leave gaps. */
+function findFirstRow(rows: string[][], width: number, known: Set<string>): number {
+  const top = rows.slice(0, 30).map((row) => (row.length === width ? row : []));
+  const named = top.findIndex(
+    (row) => row.filter((field) => known.has(looseName(unquote(field)))).length > width / 2,
+  );
+  if (named >= 0) return named;
+  const widest = Math.max(...top.map(filledCells));
+  // One gap is allowed at the left, where data frames write their unnamed index.
+  const full = top.findIndex((row) => !isBlank(row) && filledCells(row) + (row[0] === '' ? 1 : 0) >= widest);
+  // Without a header, the rows above a full one are data with NULLs, not titles.
+  const hasValues = (row: string[] = []) => row.some((field) => VALUE_NOT_NAME.test(unquote(field)));
+  return hasValues(top[full]) ? top.findIndex((row) => !isBlank(row)) : full;
+}
+
+/** `givenNames` name a file's columns when it has no header. Undefined for a file with nothing in it. */
+export function findCsvLayout(file: TableFile, givenNames?: readonly string[]): CsvLayout | undefined {
+  const { separator, backslashEscapes, rows, width, count } = splitBestWay(file.sample);
+  if (count === 0) return undefined;
+  const known = new Set(givenNames?.map(looseName));
+  const start = findFirstRow(rows, width, known);
+  const first = rows[start];
+  if (!first)
+    throw new Refusal(`${file.name} has no table in its first 30 lines. Remove the lines above it.`);
+
+  const cells = first.map(unquote);
+  const values = cells.filter((cell) => VALUE_NOT_NAME.test(cell)).length;
+  const namesKnown = cells.filter((cell) => known.has(looseName(cell))).length;
+  const hasHeader = namesKnown > 0 || (values === 0 && givenNames?.length !== width);
+  if (!hasHeader && !givenNames)
+    throw new OpenQuestion({ asks: 'columnNames', file: file.name, firstRow: cells });
+  if (!hasHeader && givenNames?.length !== width) {
+    throw new Refusal(
+      `${file.name} has no header row and ${width} columns, but ${givenNames?.length} were named. Name every column, in order.`,
+    );
+  }
+
+  const table = rows.slice(start).filter((row) => !isBlank(row));
+  const fields = table.flat();
+
+  return {
+    separator,
+    padsFields:
+      width > 1 &&
+      table.every((row) => row.slice(1).every((field) => /^[ "]/.test(field))) &&
+      fields.some((field) => field.startsWith(' ')),
+    // An unload's first escape may lie beyond the sample.
+    backslashEscapes: backslashEscapes || (!hasHeader && !/["\\]/.test(file.sample)),
+    marksNulls: fields.some((field) => NULL_MARK.test(field)),
+    quotesEverything: fields.every(isQuoted),
+    mixesLineEnds: new Set(file.sample.match(/\r\n?|\n/g)).size > 1,
+    skip: start + (hasHeader ? 1 : 0),
+    names: hasHeader ? cells : [...(givenNames ?? [])],
+  };
+}

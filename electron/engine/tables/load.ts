@@ -1,0 +1,232 @@
+import { randomUUID } from 'node:crypto';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { messageOf, Refusal } from '../../../shared/errors.ts';
+import { looseName, type TableAnswers } from '../../../shared/table-files.ts';
+import { quoteName } from '../duckdb/quote.ts';
+import {
+  checkedType,
+  inferType,
+  isTextType,
+  isTimeType,
+  planRespelling,
+  strayValueNote,
+  type TypedColumn,
+  timeType,
+  whyNotCast,
+} from './column-types.ts';
+import { profileColumn, type Sighting } from './profile.ts';
+import { columnOf, describe, firstRow, refuseRepeatedNames, type Stage } from './stage.ts';
+import { stageFile } from './stage-file.ts';
+import { identifyFiles } from './table-file.ts';
+
+export interface TableOptions extends TableAnswers {
+  /** Name to type, in table order. Only these are read, found by name, or by place if there is no header. */
+  columns?: Record<string, string>;
+  /** Without `columns`: those that stay text exactly as typed, such as keys. Absent ones are passed over. */
+  textColumns?: readonly string[];
+  /** Without `columns`: those that must hold dates or times. Absent ones are passed over. */
+  timeColumns?: readonly string[];
+  /** Makes a view where all parts are Parquet. It costs nothing, but the files must stay readable. */
+  viewParquet?: boolean;
+}
+
+export interface LoadedTable {
+  columns: { name: string; type: string }[];
+  rowCount: number;
+  /** What the user should know about how the files were read. */
+  notes: string[];
+}
+
+export interface TableSource {
+  tableName: string;
+  /** The parts of one table: files, or folders of them. Not globs. */
+  paths: readonly string[];
+}
+
+interface StagedTable {
+  tableName: string;
+  stages: Stage[];
+  names: string[];
+}
+
+const GLANCE_ROWS = 1000;
+
+const isAmong = (name: string, names: readonly string[] = []) =>
+  names.map(looseName).includes(looseName(name));
+
+function namesOf(stages: Stage[], paths: readonly string[], options: TableOptions): string[] {
+  // JSON leaves out what is NULL, so only there may a part lack a column.
+  const found = new Map(
+    stages.flatMap(({ columns }) => columns.map(({ name }) => [name.toLowerCase(), name])),
+  );
+  const names = options.columns ? Object.keys(options.columns) : [...found.values()];
+  if (names.length === 0) throw new Refusal(`${paths.join(', ')} is empty. Export the table again.`);
+  for (const stage of stages) {
+    refuseRepeatedNames(stage);
+    const missing = names.find((name) => !columnOf(stage, name));
+    if (missing === undefined || stage.file.format === 'json') continue;
+    const present = stage.columns.map(({ name }) => name).join(', ');
+    throw new Refusal(
+      `${stage.file.name} has no column ${missing}, only ${present}. Export it with that column.`,
+    );
+  }
+  return names;
+}
+
+async function typeColumn(
+  connection: DuckDBConnection,
+  stages: Stage[],
+  name: string,
+  options: TableOptions,
+): Promise<TypedColumn> {
+  const isTime = isAmong(name, options.timeColumns);
+  const profile = async (rowLimit?: number) => {
+    const sightings: Sighting[] = [];
+    for (const stage of stages) {
+      const column = columnOf(stage, name);
+      if (column && isText(column, isTime))
+        sightings.push(...(await profileColumn(connection, stage, column, rowLimit)));
+    }
+    return sightings;
+  };
+  const declared = options.columns?.[name];
+  if (declared)
+    return { type: checkedType(name, declared), sightings: isTextType(declared) ? [] : await profile() };
+  if (isTime) {
+    const sightings = await profile();
+    return { type: timeType(sightings), sightings };
+  }
+  if (isAmong(name, options.textColumns)) return { type: 'VARCHAR', sightings: [] };
+  const glance = await profile(GLANCE_ROWS);
+  const sightings = glance.some(({ spelling }) => spelling === 'text') ? glance : await profile();
+  return { type: inferType(sightings, options), sightings };
+}
+
+/** Parquet's own types stand, unless it holds as text what has to be a time. */
+const isText = (column: Stage['columns'][number], isTime: boolean) =>
+  column.type === undefined || (isTime && !isTimeType(column.type));
+
+interface Reading {
+  stage: Stage;
+  name: string;
+  stored: string;
+  /** The value, ready for a cast to `type`; without a type it needs none. */
+  value: string;
+  type?: string;
+}
+
+async function explainFailure(connection: DuckDBConnection, readings: Reading[], error: unknown) {
+  for (const { stage, name, stored, value, type } of readings) {
+    if (!type) continue;
+    const [row, text] =
+      (await firstRow(
+        connection,
+        `SELECT place, stored FROM (SELECT row_number() OVER () AS place, (${stored})::VARCHAR AS stored, ${value} AS value FROM ${stage.relation})
+         WHERE value IS NOT NULL AND TRY_CAST(value AS ${type}) IS NULL LIMIT 1`,
+      ).catch(() => undefined)) ?? [];
+    if (row === undefined) continue;
+    const why = whyNotCast(String(text).trim(), type);
+    return new Refusal(`${stage.file.name}, data row ${row}, column ${name}: "${text}" ${why}.`);
+  }
+  const files = [...new Set(readings.map(({ stage }) => stage.file.name))].join(', ');
+  return new Refusal(
+    `${files} cannot be loaded (${messageOf(error).split('\n')[0]}). Check the file and its column types.`,
+  );
+}
+
+async function createTable(
+  connection: DuckDBConnection,
+  { tableName, stages, names }: StagedTable,
+  read: (stage: Stage | undefined, name: string) => Omit<Reading, 'stage' | 'name'>,
+  options: TableOptions,
+): Promise<Omit<LoadedTable, 'notes'>> {
+  const select = (stage?: Stage) => {
+    const values = names.map((name) => {
+      const { value, type } = read(stage, name);
+      return `${type ? `CAST(${value} AS ${type})` : value} AS ${quoteName(name)}`;
+    });
+    return `SELECT ${values.join(', ')} ${stage ? `FROM ${stage.relation}` : 'WHERE false'}`;
+  };
+  const query = stages.map(select).join(' UNION ALL ') || select();
+  const kind =
+    options.viewParquet && stages.every(({ file }) => file.format === 'parquet') ? 'VIEW' : 'TABLE';
+  const table = quoteName(tableName);
+  try {
+    await connection.run(`CREATE OR REPLACE ${kind} ${table} AS ${query}`);
+  } catch (error) {
+    const readings = stages.flatMap((stage) => names.map((name) => ({ stage, name, ...read(stage, name) })));
+    throw await explainFailure(connection, readings, error);
+  }
+  const [rowCount] = (await firstRow(connection, `SELECT count(*) FROM ${table}`)) ?? [];
+  return { columns: await describe(connection, table), rowCount: Number(rowCount) };
+}
+
+async function typeAndCreate(connection: DuckDBConnection, tables: StagedTable[], options: TableOptions) {
+  const stages = tables.flatMap((table) => table.stages);
+  const typed = new Map<string, TypedColumn>();
+  for (const name of new Set(tables.flatMap(({ names }) => names))) {
+    typed.set(name, await typeColumn(connection, stages, name, options));
+  }
+  const respell = planRespelling([...typed.values()], options);
+  const read = (stage: Stage | undefined, name: string) => {
+    const target = typed.get(name) as TypedColumn;
+    const column = stage && columnOf(stage, name);
+    if (!column) return { stored: 'NULL', value: 'NULL', type: target.type };
+    const stored = column.sql;
+    if (!isText(column, isAmong(name, options.timeColumns))) {
+      return { stored, value: stored, type: options.columns?.[name] };
+    }
+    return { stored, value: respell(target, `${stored}::VARCHAR`), type: target.type };
+  };
+
+  const loaded: LoadedTable[] = [];
+  for (const table of tables) {
+    const notes = table.names.flatMap((name) => {
+      const { type, sightings } = typed.get(name) as TypedColumn;
+      return (isTextType(type) && strayValueNote(sightings)) || [];
+    });
+    loaded.push({ ...(await createTable(connection, table, read, options)), notes });
+  }
+  return loaded;
+}
+
+/**
+ * Loads several exports of one source, such as a replay's frames. A column of text files gets one type
+ * across them all, and a date in one settles the order of day and month in the others.
+ * Throws a `Refusal`, or an `OpenQuestion` when a file is ambiguous.
+ */
+export async function loadTableGroup(
+  connection: DuckDBConnection,
+  sources: readonly TableSource[],
+  options: TableOptions = {},
+): Promise<LoadedTable[]> {
+  const givenNames = options.columnNames ?? (options.columns && Object.keys(options.columns));
+  const stageNames: string[] = [];
+  try {
+    const tables: StagedTable[] = [];
+    for (const { tableName, paths } of sources) {
+      const stages: Stage[] = [];
+      for (const file of await identifyFiles(paths)) {
+        const stageName = `stage_${randomUUID()}`;
+        if (file.format !== 'parquet') stageNames.push(stageName);
+        const stage = await stageFile(connection, stageName, file, givenNames);
+        if (stage) stages.push(stage);
+      }
+      tables.push({ tableName, stages, names: namesOf(stages, paths, options) });
+    }
+    return await typeAndCreate(connection, tables, options);
+  } finally {
+    for (const name of stageNames) await connection.run(`DROP TABLE IF EXISTS ${quoteName(name)}`);
+  }
+}
+
+/** Loads the parts of one table (CSV, gzipped or not, Parquet, JSON lines) as `tableName`. */
+export async function loadTableFiles(
+  connection: DuckDBConnection,
+  tableName: string,
+  paths: readonly string[],
+  options: TableOptions = {},
+): Promise<LoadedTable> {
+  const [table] = await loadTableGroup(connection, [{ tableName, paths }], options);
+  return table as LoadedTable;
+}

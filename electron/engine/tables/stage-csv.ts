@@ -1,0 +1,93 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { Refusal } from '../../../shared/errors.ts';
+import { quoteName, quoteText } from '../duckdb/quote.ts';
+import type { CsvLayout } from './csv-layout.ts';
+import { firstRow, type Stage } from './stage.ts';
+import { notText, type TableFile } from './table-file.ts';
+
+const isStrict = (layout: CsvLayout) => !layout.backslashEscapes && !layout.mixesLineEnds;
+
+function readCsv(file: TableFile, layout: CsvLayout, width: number, more: string): string {
+  const columns = Array.from({ length: width }, (_, index) => `c${index}: 'VARCHAR'`);
+  const nulls = layout.marksNulls ? `['\\N']` : `['\\N', '']`;
+  return `read_csv(${quoteText(file.pattern)}, auto_detect = false, header = false, hive_partitioning = false,
+    compression = '${file.compression}', delim = ${quoteText(layout.separator)}, skip = ${layout.skip},
+    ${layout.backslashEscapes ? `quote = '', escape = '\\'` : `quote = '"', escape = '"'`},
+    nullstr = ${nulls}, allow_quoted_nulls = ${layout.quotesEverything}, strict_mode = ${isStrict(layout)},
+    columns = {${columns.join(', ')}}, ${more})`;
+}
+
+const misshapen = (file: TableFile, place: string, cause: string) =>
+  new Refusal(
+    `${file.name}, ${place}: ${cause}. Mend or remove that line; a value that holds the separator needs double quotes.`,
+  );
+
+async function refuseBadLines(connection: DuckDBConnection, file: TableFile, layout: CsvLayout) {
+  const width = layout.names.length;
+  const [line, kind, text] =
+    (await firstRow(
+      connection,
+      `SELECT line, error_type::VARCHAR, left(trim(csv_line, e' \\r\\n'), 80) FROM table_file_rejects
+       WHERE NOT regexp_full_match(csv_line, '[\\s,;|]*|\\s*\`\`\`\\s*') ORDER BY line LIMIT 1`,
+    )) ?? [];
+  if (kind === 'INVALID ENCODING') throw notText(file.name);
+  const causes: Record<string, string> = {
+    'MISSING COLUMNS': `fewer than the table's ${width} fields`,
+    'TOO MANY COLUMNS': `more than the table's ${width} fields`,
+    'UNQUOTED VALUE': 'a quote that does not end its field',
+  };
+  if (kind)
+    throw misshapen(file, `line ${line}`, `"${text}" has ${causes[String(kind)] ?? 'no readable form'}`);
+  if (isStrict(layout)) return;
+
+  // Outside strict mode DuckDB drops surplus fields without a word.
+  const wider = readCsv(file, layout, width + 1, 'null_padding = true, parallel = false');
+  const surplus = await firstRow(connection, `SELECT c0 FROM ${wider} WHERE c${width} <> '' LIMIT 1`);
+  if (surplus)
+    throw misshapen(file, `the line that starts "${surplus[0]}"`, `it has ${causes['TOO MANY COLUMNS']}`);
+}
+
+async function refuseTotalsRow(connection: DuckDBConnection, file: TableFile, relation: string) {
+  const [label] =
+    (await firstRow(
+      connection,
+      `SELECT c0 FROM ${relation} WHERE rowid = (SELECT max(rowid) FROM ${relation})
+       AND regexp_full_match(c0, '(?i)\\s*((grand )?totals?|sum):?\\s*')
+       AND list_count([*COLUMNS(*)]) < len([*COLUMNS(*)])`,
+    )) ?? [];
+  if (label) throw new Refusal(`${file.name} ends with a totals row ("${label}"). Remove that row.`);
+}
+
+export async function stageCsv(
+  connection: DuckDBConnection,
+  stageName: string,
+  file: TableFile,
+  layout: CsvLayout,
+): Promise<Stage> {
+  const relation = quoteName(stageName);
+  const rejects = `store_rejects = true, rejects_table = 'table_file_rejects', rejects_scan = 'table_file_scans'`;
+  const isFilled = layout.names.map((_, index) => `trim(c${index}) <> ''`).join(' OR ');
+  const hasNullMark = layout.marksNulls ? ' OR c0 IS NULL' : '';
+  try {
+    await connection.run(
+      `CREATE TEMP TABLE ${relation} AS FROM ${readCsv(file, layout, layout.names.length, rejects)}
+       WHERE CASE WHEN ascii(c0) > 32 THEN true ELSE ${isFilled}${hasNullMark} END`,
+    );
+    await refuseBadLines(connection, file, layout);
+  } finally {
+    await connection.run('DROP TABLE IF EXISTS table_file_rejects; DROP TABLE IF EXISTS table_file_scans');
+  }
+  await refuseTotalsRow(connection, file, relation);
+
+  const columns: Stage['columns'] = [];
+  for (const [index, name] of layout.names.entries()) {
+    const field = `c${index}`;
+    if (!name && !(await firstRow(connection, `FROM ${relation} WHERE ${field} <> '' LIMIT 1`))) continue;
+    // Snowflake documents the mark as \\N, and some unloads hold it so.
+    const doubledMark = layout.backslashEscapes ? '\\N' : '\\\\N';
+    const text = layout.padsFields ? `nullif(regexp_replace(${field}, '^ ', ''), '')` : field;
+    const sql = layout.marksNulls ? `nullif(${text}, '${doubledMark}')` : text;
+    columns.push({ name: name || `column_${index + 1}`, sql });
+  }
+  return { file, relation, columns, mayUseDecimalComma: layout.separator === ';' };
+}

@@ -1,0 +1,202 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { DuckDBInstance } from '@duckdb/node-api';
+import fc from 'fast-check';
+import { afterAll, describe, expect, test } from 'vitest';
+import { loadTableFiles, loadTableGroup } from '../../../electron/engine/tables/load.ts';
+import { isRefusal } from '../../../shared/errors.ts';
+import { questionOf } from '../../../shared/table-files.ts';
+import { tempFolder } from '../../support/folders.js';
+
+const instance = await DuckDBInstance.create();
+const connection = await instance.connect();
+await connection.run("SET TimeZone = 'UTC'");
+afterAll(() => instance.closeSync());
+
+function save(content, name = 'rows.csv', folder = tempFolder()) {
+  const path = join(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
+
+const rowsOf = async (table) =>
+  (await connection.runAndReadAll(`SELECT COLUMNS(*)::VARCHAR FROM ${table}`)).getRowsJS();
+
+async function loadPaths(paths, options) {
+  const { columns, notes } = await loadTableFiles(connection, 't', paths, options);
+  const names = columns.map(({ name }) => name);
+  return { names, types: columns.map(({ type }) => type), rows: await rowsOf('t'), notes };
+}
+
+const load = (content, options) => loadPaths([save(content)], options);
+const failureOf = (content, options) => load(content, options).then(expect.unreachable, (error) => error);
+
+const CLEAN = 'id,name,price,seen\n007,Ada,1234.50,2026-08-01 18:00:00\n008,"Bo, b",,2026-08-13 00:30:00\n';
+const CLEAN_TABLE = {
+  names: ['id', 'name', 'price', 'seen'],
+  types: ['VARCHAR', 'VARCHAR', 'DECIMAL(18,2)', 'TIMESTAMP'],
+  rows: [
+    ['007', 'Ada', '1234.50', '2026-08-01 18:00:00'],
+    ['008', 'Bo, b', null, '2026-08-13 00:30:00'],
+  ],
+  notes: [],
+};
+const withTimes = (first, second) =>
+  CLEAN.replace('2026-08-01 18:00:00', first).replace('2026-08-13 00:30:00', second);
+
+describe('a file as people save it', () => {
+  test.each(
+    Object.entries({
+      clean: CLEAN,
+      'gzipped, whatever its name': gzipSync(CLEAN),
+      'a byte-order mark and Windows line ends': `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`,
+      'mixed line ends': CLEAN.replace('\n', '\r\n'),
+      tabs: CLEAN.replace(/,(?! )/g, '\t'),
+      'a space after each comma': CLEAN.replace(/,(?! )/g, ', '),
+      'semicolons and decimal commas': CLEAN.replace(/,(?! )/g, ';').replace('1234.50', '1.234,50'),
+      'thousands commas': CLEAN.replace('1234.50', '"1,234.50"'),
+      'a title': `Products, as of August\n\n${CLEAN}`,
+      'a padded title': `Products,,,\nExported,2026-08-20,,\n,,,\n${CLEAN}`,
+      'empty rows': `${CLEAN.replace('\n008', '\n\n   \n,,,\n008')},,,\n\n`,
+      'a trailing separator': CLEAN.replaceAll('\n', ',\n'),
+      'every field quoted':
+        '"id","name","price","seen"\n"007","Ada","1234.50","2026-08-01 18:00:00"\n"008","Bo, b","","2026-08-13 00:30:00"',
+      'day first': withTimes('01/08/2026 18:00', '13/08/2026 00:30'),
+      'month first, twelve-hour clock': withTimes('8/1/2026 6:00:00 PM', '8/13/2026 12:30:00 am'),
+      'month names': withTimes('1-AUG-2026 18:00', '"August 13, 2026 0:30"'),
+      'JSON lines':
+        '{"id":"007","name":"Ada","price":"1234.50","seen":"2026-08-01T18:00:00"}\n\n{"id":"008","name":"Bo, b","seen":"2026-08-13T00:30:00"}\n',
+    }),
+  )('%s', async (_, content) => {
+    expect(await load(content)).toEqual(CLEAN_TABLE);
+  });
+
+  test('wildcard characters in a path mean themselves', async () => {
+    const folder = tempFolder();
+    save('other\nx\n', 'a=1/rows1.csv', folder);
+    expect(await loadPaths([save(CLEAN, 'a=1/rows[1].csv', folder)])).toEqual(CLEAN_TABLE);
+  });
+
+  test('any text survives quoting and backslash escapes', async () => {
+    const text = fc.string({ unit: fc.constantFrom(...'a é,;|"\\\n\tN0'), minLength: 1, maxLength: 6 });
+    const usable = text.filter((value) => !/^\\+N$/.test(value));
+    await fc.assert(
+      fc.asyncProperty(fc.array(usable, { minLength: 1, maxLength: 4 }), async (values) => {
+        const lines = (write) => values.map((value, id) => `${id},${write(value)}\n`).join('');
+        const quoted = `id,text,gone\n${lines((value) => `"${value.replaceAll('"', '""')}",`)}`;
+        const unloaded = lines((value) => `${value.replace(/[\\,\n]/g, '\\$&')},\\N`);
+        const columns = { id: 'integer', text: 'varchar', gone: 'varchar' };
+        const expected = values.map((value, id) => [String(id), value, null]);
+        expect((await load(quoted, { columns })).rows).toEqual(expected);
+        expect((await load(unloaded, { columns })).rows).toEqual(expected);
+      }),
+      { seed: 4, numRuns: 40 },
+    );
+  });
+});
+
+describe('unloads', () => {
+  test('a folder of gzipped parts, with both spellings of NULL and a zone', async () => {
+    const folder = tempFolder();
+    save(gzipSync('1,a\\,b,2018-03-11 10:00:00.000 -0700\n2,,\\N\n'), 'data_0_0_0.csv.gz', folder);
+    save(gzipSync('3,\\\\N,2018-03-11 10:00:00.250 Z\n'), 'data_0_1_0.csv.gz', folder);
+    save(gzipSync(''), 'data_0_2_0.csv.gz', folder);
+    expect((await loadPaths([folder], { columnNames: ['id', 'name', 'seen'] })).rows).toEqual([
+      ['1', 'a,b', '2018-03-11 17:00:00+00'],
+      ['2', '', null],
+      ['3', null, '2018-03-11 10:00:00.25+00'],
+    ]);
+  });
+
+  test('without a header the names are asked for', async () => {
+    const question = questionOf(await failureOf('P1,\\N\nP2,2026-01-01\n'));
+    expect(question).toEqual({ asks: 'columnNames', file: 'rows.csv', firstRow: ['P1', '\\N'] });
+  });
+});
+
+describe('types', () => {
+  test('declared columns are found by loose name, in any order', async () => {
+    const columns = { updated_at: 'date', id: 'integer' };
+    const table = await load('ID,Remark,Updated At \n5,x,2026/1/2\n', { columns });
+    expect(table).toMatchObject({ names: ['updated_at', 'id'], rows: [['2026-01-02', '5']] });
+  });
+
+  test('keys stay as typed, and quoted emptiness is not NULL', async () => {
+    const { rows } = await load('key,note\n1.10,""\n1.1,\n', { textColumns: ['KEY'] });
+    expect(rows).toEqual([
+      ['1.10', ''],
+      ['1.1', null],
+    ]);
+  });
+
+  test('a late stray value keeps the column as text, with a note', async () => {
+    const { types, notes } = await load(`n,x\n${'1,a\n'.repeat(3000)}n/a,b\n`);
+    expect(types[0]).toBe('VARCHAR');
+    expect(notes).toEqual(['rows.csv: column n was read as text, because "n/a" is not a number.']);
+  });
+
+  test('tables loaded together share types and the order of dates', async () => {
+    await loadTableGroup(connection, [
+      { tableName: 'a', paths: [save('id,price,day\n7,1.5,01/02/2026\n')] },
+      { tableName: 'b', paths: [save('ID,price,day\n007,1.25,02/13/2026\n')] },
+    ]);
+    expect(await rowsOf('a')).toEqual([['7', '1.50', '2026-01-02']]);
+    expect(await rowsOf('b')).toEqual([['007', '1.25', '2026-02-13']]);
+  });
+
+  test('Parquet keeps its types, and can stay on disk', async () => {
+    const path = join(tempFolder(), "it's.bin");
+    await connection.run(`COPY (SELECT 7::SMALLINT AS id) TO '${path.replace("'", "''")}' (FORMAT parquet)`);
+    const table = await loadTableFiles(connection, 'v', [path], { viewParquet: true, textColumns: ['id'] });
+    expect(table).toEqual({ columns: [{ name: 'id', type: 'SMALLINT' }], rowCount: 1, notes: [] });
+    await connection.run('DROP VIEW v');
+  });
+});
+
+describe('what is ambiguous is asked about', () => {
+  test('day or month first', async () => {
+    const content = 'id,day\n1,01/02/2026\n';
+    const question = { asks: 'dateOrder', file: 'rows.csv', column: 'day', value: '01/02/2026' };
+    expect(questionOf(await failureOf(content))).toEqual(question);
+    expect((await load(content, { dateOrder: 'day-first' })).rows).toEqual([['1', '2026-02-01']]);
+    expect((await load(content, { dateOrder: 'month-first' })).rows).toEqual([['1', '2026-01-02']]);
+  });
+
+  test('decimals or thousands', async () => {
+    const content = 'id;amount\n1;1.234\n';
+    expect(questionOf(await failureOf(content))).toMatchObject({ asks: 'decimalMark', value: '1.234' });
+    expect(Number((await load(content, { decimalMark: 'comma' })).rows[0][1])).toBe(1234);
+    expect(Number((await load(content, { decimalMark: 'point' })).rows[0][1])).toBe(1.234);
+  });
+});
+
+test.each([
+  ['', {}, /is empty/],
+  ['a,b\n1,2\n3\n', {}, /line 3: "3" has fewer/],
+  ['a,b\n1,2\n1,2\n3,4,5\n', {}, /line 4: "3,4,5" has more/],
+  ['a,b\r\n1,2\n1,2\n3,4,5\n', {}, /starts "3": it has more/],
+  ['a,b\n1,"x\n2,y\n', {}, /quote/],
+  ['a,A\nx,y\n', {}, /two columns named A/],
+  ['a,b,c\nx,y,2\nTotal,,2\n', {}, /totals row/],
+  [Buffer.from('a,b\n1,caf\xe9\n', 'latin1'), {}, /not UTF-8/],
+  [Buffer.from('\ufeffa,b\n1,2\n', 'utf16le'), {}, /not UTF-8/],
+  ['PK\x03\x04', {}, /workbook/],
+  ['PAR1 cut short', {}, /cannot be read as Parquet/],
+  [gzipSync(CLEAN).subarray(0, 40), {}, /cannot be read/],
+  ['{"a":1}\n{"a":\n', {}, /cannot be read as JSON/],
+  ['a,b\n13/01/2026,01/13/2026\n', {}, /day first in "13\/01\/2026".*month first/],
+  ['a,b\n1,46235.25\n', { timeColumns: ['b'] }, /data row 1, column b: .*spreadsheet's day number/],
+  ['a,b\n1,01-02-03\n', { columns: { b: 'date' } }, /two-digit year/],
+  ['a,b\n1,2026-02-30\n', {}, /"2026-02-30" is not a date/],
+  ['a,b\n1,2\nx,3\n', { columns: { a: 'integer' } }, /data row 2, column a: "x"/],
+  ['a,b\n1,2\n', { columns: { a: 'integer', c: 'integer' } }, /no column c, only a, b/],
+  ['1,2\n', { columnNames: ['a'] }, /2 columns, but 1 were named/],
+  ['a\n1\n', { columns: { a: "int), (FROM read_text('x')" } }, /plain type/],
+])('refusal %# names its cause and leaves nothing behind', async (content, options, cause) => {
+  const error = await failureOf(content, options);
+  expect(isRefusal(error)).toBe(true);
+  expect(error.message).toMatch(cause);
+  expect(await rowsOf('(SELECT table_name FROM duckdb_tables() WHERE temporary)')).toEqual([]);
+});
