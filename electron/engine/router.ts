@@ -1,3 +1,6 @@
 import { procedure } from './procedure.ts';
+import { tableCheckRouter } from './snapshots/check/router.ts';
 
-export const router = procedure.router({});
+export const router = procedure.router({
+  tableCheck: tableCheckRouter,
+});

@@ -1,6 +1,7 @@
 import type { AddCommand } from '../command.ts';
+import { addSnapshotCheck } from './snapshot-check.ts';
 
-const subcommands: AddCommand[] = [];
+const subcommands: AddCommand[] = [addSnapshotCheck];
 
 export const addSnapshot: AddCommand = (program, cli) => {
   const snapshot = program.command('snapshot').description('replay a dbt snapshot, or check its table');

@@ -28,11 +28,14 @@ export interface TableOptions extends TableAnswers {
   timeColumns?: readonly string[];
   /** Makes a view where all parts are Parquet. It costs nothing, but the files must stay readable. */
   viewParquet?: boolean;
+  /** For a quick look: only this many rows of each file. */
+  rowLimit?: number;
 }
 
 export interface LoadedTable {
   columns: { name: string; type: string }[];
   rowCount: number;
+  isView: boolean;
   /** What the user should know about how the files were read. */
   notes: string[];
 }
@@ -158,7 +161,7 @@ async function createTable(
     throw await explainFailure(connection, readings, error);
   }
   const [rowCount] = (await firstRow(connection, `SELECT count(*) FROM ${table}`)) ?? [];
-  return { columns: await describe(connection, table), rowCount: Number(rowCount) };
+  return { columns: await describe(connection, table), rowCount: Number(rowCount), isView: kind === 'VIEW' };
 }
 
 async function typeAndCreate(connection: DuckDBConnection, tables: StagedTable[], options: TableOptions) {
@@ -209,7 +212,10 @@ export async function loadTableGroup(
       for (const file of await identifyFiles(paths)) {
         const stageName = `stage_${randomUUID()}`;
         if (file.format !== 'parquet') stageNames.push(stageName);
-        const stage = await stageFile(connection, stageName, file, givenNames);
+        const stage = await stageFile(connection, stageName, file, {
+          givenNames,
+          rowLimit: options.rowLimit,
+        });
         if (stage) stages.push(stage);
       }
       tables.push({ tableName, stages, names: namesOf(stages, paths, options) });

@@ -35,8 +35,11 @@ export type Spelling = keyof typeof SPELLINGS | 'text';
 
 export const HAS_ZONE = String.raw`(?i):\d\d(?:[.,]\d+)? ?(?:[AP]M)? ?(?:${ZONE})$`;
 
-/** Outside text columns, blanks and the word that result grids show both mean NULL. */
-export const bareValue = (sql: string) => `nullif(nullif(nullif(trim(${sql}), ''), 'null'), 'NULL')`;
+/** Outside text columns, blanks and the word that result grids show both mean NULL. Trimming is slow, so plain digits skip it. */
+export const bareValue = (
+  sql: string,
+) => `CASE WHEN ascii(${sql}) BETWEEN 45 AND 57 AND NOT suffix(${sql}, ' ') THEN ${sql}
+     WHEN trim(${sql}) NOT IN ('', 'null', 'NULL') THEN trim(${sql}) END`;
 
 /** SQL for the ISO text of a date or time in any known spelling; other values pass unchanged. */
 export function isoText(value: string, order: TableAnswers['dateOrder']): string {

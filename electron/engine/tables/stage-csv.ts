@@ -63,6 +63,7 @@ export async function stageCsv(
   stageName: string,
   file: TableFile,
   layout: CsvLayout,
+  limit: string,
 ): Promise<Stage> {
   const relation = quoteName(stageName);
   const rejects = `store_rejects = true, rejects_table = 'table_file_rejects', rejects_scan = 'table_file_scans'`;
@@ -71,9 +72,9 @@ export async function stageCsv(
   try {
     await connection.run(
       `CREATE TEMP TABLE ${relation} AS FROM ${readCsv(file, layout, layout.names.length, rejects)}
-       WHERE CASE WHEN ascii(c0) > 32 THEN true ELSE ${isFilled}${hasNullMark} END`,
+       WHERE CASE WHEN ascii(c0) > 32 THEN true ELSE ${isFilled}${hasNullMark} END ${limit}`,
     );
-    await refuseBadLines(connection, file, layout);
+    if (!limit) await refuseBadLines(connection, file, layout);
   } finally {
     await connection.run('DROP TABLE IF EXISTS table_file_rejects; DROP TABLE IF EXISTS table_file_scans');
   }

@@ -6,8 +6,8 @@ import { describe, firstRow, type Stage } from './stage.ts';
 import { stageCsv } from './stage-csv.ts';
 import type { TableFile } from './table-file.ts';
 
-async function stageParquet(connection: DuckDBConnection, file: TableFile): Promise<Stage> {
-  const relation = `read_parquet(${quoteText(file.pattern)}, hive_partitioning = false)`;
+async function stageParquet(connection: DuckDBConnection, file: TableFile, limit: string): Promise<Stage> {
+  const relation = `(FROM read_parquet(${quoteText(file.pattern)}, hive_partitioning = false) ${limit})`;
   const columns = (await describe(connection, relation)).map((column) => ({
     ...column,
     sql: quoteName(column.name),
@@ -19,6 +19,7 @@ async function stageJson(
   connection: DuckDBConnection,
   stageName: string,
   file: TableFile,
+  limit: string,
 ): Promise<Stage | undefined> {
   const relation = quoteName(stageName);
   const reading = `${quoteText(file.pattern)}, format = 'auto', compression = '${file.compression}', hive_partitioning = false`;
@@ -26,7 +27,7 @@ async function stageJson(
   await connection.run(
     `CREATE TEMP TABLE ${relation} AS SELECT COLUMNS(*)::JSON ->> '$' AS "\\0"
      FROM read_json(${reading}, records = true, maximum_depth = 1, sample_size = -1,
-       map_inference_threshold = -1, field_appearance_threshold = 0)`,
+       map_inference_threshold = -1, field_appearance_threshold = 0) ${limit}`,
   );
   const columns = (await describe(connection, relation)).map(({ name }) => ({ name, sql: quoteName(name) }));
   return { file, relation, columns, mayUseDecimalComma: false };
@@ -37,13 +38,14 @@ export async function stageFile(
   connection: DuckDBConnection,
   stageName: string,
   file: TableFile,
-  givenNames?: readonly string[],
+  { givenNames, rowLimit }: { givenNames?: readonly string[]; rowLimit?: number },
 ): Promise<Stage | undefined> {
+  const limit = rowLimit ? `LIMIT ${rowLimit}` : '';
   try {
-    if (file.format === 'parquet') return await stageParquet(connection, file);
-    if (file.format === 'json') return await stageJson(connection, stageName, file);
+    if (file.format === 'parquet') return await stageParquet(connection, file, limit);
+    if (file.format === 'json') return await stageJson(connection, stageName, file, limit);
     const layout = findCsvLayout(file, givenNames);
-    return layout && (await stageCsv(connection, stageName, file, layout));
+    return layout && (await stageCsv(connection, stageName, file, layout, limit));
   } catch (error) {
     if (isRefusal(error)) throw error;
     const format = { parquet: 'Parquet', json: 'JSON lines', csv: 'CSV' }[file.format];

@@ -150,8 +150,12 @@ describe('types', () => {
     const path = join(tempFolder(), "it's.bin");
     await connection.run(`COPY (SELECT 7::SMALLINT AS id) TO '${path.replace("'", "''")}' (FORMAT parquet)`);
     const table = await loadTableFiles(connection, 'v', [path], { viewParquet: true, textColumns: ['id'] });
-    expect(table).toEqual({ columns: [{ name: 'id', type: 'SMALLINT' }], rowCount: 1, notes: [] });
-    await connection.run('DROP VIEW v');
+    expect(table).toEqual({
+      columns: [{ name: 'id', type: 'SMALLINT' }],
+      rowCount: 1,
+      isView: true,
+      notes: [],
+    });
   });
 });
 

@@ -1,0 +1,70 @@
+import type { CheckSettings } from '../../../../shared/contract/table-check.ts';
+import { Refusal } from '../../../../shared/errors.ts';
+import { META_ROLES, type MetaRole } from '../../../../shared/snapshots/config.ts';
+import { looseName } from '../../../../shared/table-files.ts';
+import { quoteName } from '../../duckdb/quote.ts';
+import type { Column } from '../../scratch/sandbox.ts';
+
+/** The part that each column of an export plays. */
+export interface Roles {
+  all: Column[];
+  id: Column | undefined;
+  from: Column;
+  to: Column;
+  deleted: Column | undefined;
+  /** The source's columns, the key's aside. */
+  data: Column[];
+  /** Those that stand after dbt's own, where it appends what the source gained later. */
+  appended: Column[];
+  keyParts: { label: string; sql: string }[];
+  /** The columns that a key expression joins into one text. */
+  joinedColumns: Column[];
+}
+
+export const metaName = (settings: Pick<CheckSettings, 'metaColumns'>, column: MetaRole) =>
+  settings.metaColumns?.[column] ?? column;
+
+export const findColumn = (columns: Column[], name: string) =>
+  columns.find((column) => looseName(column.name) === looseName(name.replace(/^"(.*)"$/, '$1')));
+
+export function assignRoles(all: Column[], settings: CheckSettings): Roles {
+  const present = all.map(({ name }) => name).join(', ');
+  const meta = (column: MetaRole) => findColumn(all, metaName(settings, column));
+  const required = (column: MetaRole) => {
+    const found = meta(column);
+    if (found) return found;
+    throw new Refusal(
+      `The table has no column ${metaName(settings, column)}, only ${present}. Export the whole snapshot table, or give the column's name if it was renamed.`,
+    );
+  };
+  const ifNamed = (column: MetaRole) =>
+    metaName(settings, column) === column ? meta(column) : required(column);
+  const [from, to, id] = [required('dbt_valid_from'), required('dbt_valid_to'), ifNamed('dbt_scd_id')];
+
+  const keyParts = settings.keys.map((key) => {
+    const column = findColumn(all, key);
+    if (column) return { label: column.name, sql: quoteName(column.name) };
+    if (/^[\p{L}\d_]+$/u.test(key))
+      throw new Refusal(`The table has no column ${key} for the key, only ${present}.`);
+    return { label: key, sql: `(${key}\n)` };
+  });
+  const joining = settings.keys.filter((key) => /\|\||\bconcat/i.test(key));
+  const joinedWords = joining.flatMap(
+    (key) => key.replace(/'[^']*'/g, '').match(/"[^"]+"|[\p{L}\d_]+/gu) ?? [],
+  );
+
+  const metaColumns = META_ROLES.map(meta);
+  const keyColumns = settings.keys.map((key) => findColumn(all, key));
+  const data = all.filter((column) => !metaColumns.includes(column) && !keyColumns.includes(column));
+  return {
+    all,
+    id,
+    from,
+    to,
+    deleted: meta('dbt_is_deleted'),
+    data,
+    appended: data.filter((column) => all.indexOf(column) > all.indexOf(to)),
+    keyParts,
+    joinedColumns: [...new Set(joinedWords.flatMap((word) => findColumn(all, word) ?? []))],
+  };
+}

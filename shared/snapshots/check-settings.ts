@@ -1,0 +1,13 @@
+import type { CheckSettings } from '../contract/table-check.ts';
+import { rulesOf, type SnapshotConfig } from './config.ts';
+
+export function checkSettingsOf(config: SnapshotConfig): CheckSettings {
+  const { key, marker, names, updatedAt, hardDeletes } = rulesOf(config);
+  return {
+    keys: key,
+    marker: marker ?? null,
+    metaColumns: names,
+    updatedAt,
+    closesDeleted: hardDeletes !== 'ignore',
+  };
+}
