@@ -1,0 +1,123 @@
+// What Runback will translate for DuckDB. An entry belongs here only with a test of its edge cases.
+// A translation is SQL in which $1, $2, ... stand for the arguments, and text($1) for one cast to text.
+
+export interface Call {
+  count: number;
+  /** The first argument as a lower-case word, for the functions that take a part of a date. */
+  word: string | undefined;
+}
+
+/** Undefined where this form of the call has no translation. */
+export type Translation = 'same' | ((call: Call) => string | undefined);
+
+export interface Dialect {
+  functions: Record<string, Translation>;
+  /** By type name; `size` is the bracket after it, or empty. */
+  casts: Record<string, (size: string) => string | undefined>;
+  /** A value as the warehouse would spell it. */
+  text: string;
+}
+
+const withCount =
+  (...forms: [count: number, sql: string][]) =>
+  ({ count }: Call) =>
+    forms.find((form) => form[0] === count)?.[1];
+const unary = (sql: string) => withCount([1, sql]);
+const each = (count: number, write: (argument: string) => string, from = 1) =>
+  Array.from({ length: count - from + 1 }, (_, index) => write(`$${index + from}`));
+const same = (...names: string[]) => Object.fromEntries(names.map((name) => [name, 'same' as const]));
+const named = <Value>(names: string, value: Value) =>
+  Object.fromEntries(names.split(' ').map((name) => [name, value]));
+
+const trims = Object.fromEntries(
+  ['trim', 'ltrim', 'rtrim'].map((name) => [
+    name,
+    withCount([1, `${name}(text($1), ' ')`], [2, `${name}(text($1), $2)`]),
+  ]),
+);
+
+const COMMON_FUNCTIONS: Dialect['functions'] = {
+  ...same('+', '-', '*', '~~', '!~~', '~~*', '!~~*', 'nullif', 'lower', 'upper', 'length', 'abs'),
+  ...same('min', 'max', 'sum', 'count', 'count_star', 'row_number', 'rank', 'dense_rank', 'lag', 'lead'),
+  ...trims,
+  '||': withCount([2, 'text($1) || text($2)']),
+  md5: unary('md5(text($1))'),
+  replace: withCount([3, 'replace(text($1), $2, $3)']),
+};
+
+const COMMON_CASTS: Dialect['casts'] = {
+  ...named('varchar text', () => 'text($1)'),
+  ...named('float double', () => '$1::DOUBLE'),
+  date: () => '$1::DATE',
+  timestamp: (size) => (size && size !== '(6)' ? undefined : '$1::TIMESTAMP'),
+  boolean: () => '$1::BOOLEAN',
+};
+
+const unknownSpelling = (types: string) =>
+  `WHEN typeof($1) IN (${types}) AND $1 IS NOT NULL THEN error('a ' || typeof($1) || ' cast to text, whose spelling in the warehouse is not known')`;
+
+const DATE_PARTS = ['year', 'quarter', 'month', 'day', 'hour', 'minute', 'second'];
+
+function withDatePart(count: number, write: (part: string, keepsDates: boolean) => string) {
+  return (call: Call) => {
+    const part = DATE_PARTS.find((known) => call.word === known || call.word === `${known}s`);
+    return part && call.count === count ? write(part, DATE_PARTS.indexOf(part) <= 3) : undefined;
+  };
+}
+
+/** DuckDB's own skip NULLs. */
+const nullIfAnyIs = (count: number, sql: string) =>
+  `CASE WHEN ${each(count, (argument) => `${argument} IS NOT NULL`).join(' AND ')} THEN ${sql} END`;
+
+const snowflake: Dialect = {
+  text: `CASE WHEN typeof($1) = 'TIMESTAMP' THEN strftime($1::VARCHAR::TIMESTAMP, '%Y-%m-%d %H:%M:%S.%g')
+    ${unknownSpelling("'DOUBLE', 'TIMESTAMP WITH TIME ZONE'")} ELSE $1::VARCHAR END`,
+  functions: {
+    ...COMMON_FUNCTIONS,
+    ...same('round', 'floor', 'ceil', 'year', 'month', 'day'),
+    iff: withCount([3, 'CASE WHEN $1 THEN $2 ELSE $3 END']),
+    nvl: withCount([2, 'coalesce($1, $2)']),
+    nvl2: withCount([3, 'CASE WHEN $1 IS NOT NULL THEN $2 ELSE $3 END']),
+    zeroifnull: unary('coalesce($1, 0)'),
+    greatest: ({ count }) => nullIfAnyIs(count, `greatest(${each(count, String)})`),
+    least: ({ count }) => nullIfAnyIs(count, `least(${each(count, String)})`),
+    concat: ({ count }) => each(count, (argument) => `text(${argument})`).join(' || '),
+    concat_ws: ({ count }) => each(count, (argument) => `text(${argument})`, 2).join(' || $1 || '),
+    left: withCount([2, 'left(text($1), $2 * ($2 > 0)::INT)']),
+    right: withCount([2, 'right(text($1), $2 * ($2 > 0)::INT)']),
+    split_part: withCount([3, nullIfAnyIs(3, 'split_part(text($1), $2, CASE $3 WHEN 0 THEN 1 ELSE $3 END)')]),
+    ...named('to_varchar to_char', unary('text($1)')),
+    to_date: unary('$1::DATE'),
+    ...named('to_timestamp to_timestamp_ntz', unary('$1::TIMESTAMP')),
+    datediff: withDatePart(3, (part) => `date_diff('${part}', $2::TIMESTAMP, $3::TIMESTAMP)`),
+    dateadd: withDatePart(3, (part, keepsDates) => {
+      const sum = `$3::TIMESTAMP + ($2)::INTEGER * INTERVAL 1 ${part}`;
+      const typed = `CASE typeof($3) WHEN 'VARCHAR' THEN error('DATEADD() on text') ELSE cast_to_type(${sum}, $3) END`;
+return keepsDates ? typed : sum;
+    }),
+    date_trunc: withDatePart(2, (part) => `cast_to_type(date_trunc('${part}', $2), $2)`),
+  },
+  casts: {
+    ...COMMON_CASTS,
+    string: () => 'text($1)',
+    // Every integer type is NUMBER(38,0), which rounds halves away from zero.
+    ...named('integer bigint smallint', () => '$1::DECIMAL(38,0)::BIGINT'),
+    ...named('number decimal', (size: string) => `$1::DECIMAL${size || '(38,0)'}`),
+    timestamp_ntz: (size) => (size ? undefined : '$1::TIMESTAMP'),
+  },
+};
+
+const postgres: Dialect = {
+  text: `CASE ${unknownSpelling("'DOUBLE', 'TIMESTAMP WITH TIME ZONE'")} ELSE $1::VARCHAR END`,
+  functions: COMMON_FUNCTIONS,
+  casts: {
+    ...COMMON_CASTS,
+    // A length cuts the text.
+    varchar: (size) => (size ? `left(text($1), ${size})` : 'text($1)'),
+    integer: () => '$1::INTEGER',
+    bigint: () => '$1::BIGINT',
+    decimal: (size) => (size ? `$1::DECIMAL${size}` : undefined),
+  },
+};
+
+export const DIALECTS: Record<string, Dialect> = { snowflake, postgres };

@@ -1,0 +1,95 @@
+import { messageOf } from '../../../../../shared/errors.ts';
+import type { Columns, Row } from '../../../../../shared/snapshots/scenario.ts';
+import { quoteName } from '../../../duckdb/quote.ts';
+import { allowance } from '../../../scratch/allowance.ts';
+import { Sandbox } from '../../../scratch/sandbox.ts';
+import { type Seed, stageSeed } from './seed-table.ts';
+import { Untranslatable } from './syntax-tree.ts';
+import { translate } from './translate.ts';
+
+interface Relation {
+  name: string;
+  /** Database, schema and table, as far as they are known. */
+  path: string[];
+}
+
+/** All that one run's source rows are made from. */
+export interface SeedPlan {
+  adapter: string;
+  seeds: (Relation & Seed)[];
+  /** Parents first; the last is the snapshot's own query. */
+  queries: (Relation & { sql: string })[];
+}
+
+export type SeedRows = { columns: Columns; rows: Row[]; usesClock: boolean } | { problem: string };
+
+const MOST_ROWS = 50_000;
+
+const endsWith = (path: string[], tail: string[]) =>
+  tail.every((part, index) => part.toLowerCase() === path.at(index - tail.length)?.toLowerCase());
+
+async function readRows(sandbox: Sandbox, table: string) {
+  const columns = await sandbox.columns(`FROM ${table}`);
+  const texts = columns.map(({ name }) => `${quoteName(name)}::VARCHAR`);
+  const rows = await sandbox.rows<{ cells: (string | null)[] }>(
+    `SELECT [${texts.join(', ')}] AS cells FROM ${table} LIMIT ${MOST_ROWS + 1}`,
+  );
+  if (rows.length > MOST_ROWS) throw new Error(`it gives more than ${MOST_ROWS.toLocaleString('en')} rows`);
+  return {
+    columns: Object.fromEntries(columns.map(({ name, type }) => [name, type.toLowerCase()])),
+    rows: rows.map(({ cells }) =>
+      Object.fromEntries(columns.map(({ name }, index) => [name, cells[index] ?? null])),
+    ),
+  };
+}
+
+/** Runs a snapshot's query and its upstream models on seeds, as of `clock`. */
+export async function runOnSeeds({ adapter, seeds, queries }: SeedPlan, clock: string): Promise<SeedRows> {
+  const relations: Relation[] = [...seeds, ...queries];
+  const tableOf = (relation: Relation) => `relation ${relations.indexOf(relation)}`;
+  const tableFor = (path: string[]) => {
+    const found = relations.find((relation) => endsWith(relation.path, path));
+    return found && tableOf(found);
+  };
+  let working = '';
+  let sandbox: Sandbox | undefined;
+  try {
+    const staged = new Map<Relation, Awaited<ReturnType<typeof stageSeed>>>();
+    const opened = await Sandbox.open(async (connection) => {
+      if (adapter !== 'duckdb')
+        await connection.run("SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
+      for (const seed of seeds) {
+        working = seed.name;
+        staged.set(seed, await stageSeed(connection, allowance().folder, tableOf(seed), seed, adapter));
+      }
+    });
+    sandbox = opened;
+    let usesClock = false;
+    const build = async (relation: Relation, sql: string) => {
+      working = relation.name;
+      const translated = await translate(opened, sql, { adapter, clock, tableFor });
+      usesClock ||= translated.usesClock;
+      await opened.run(`CREATE OR REPLACE TABLE ${quoteName(tableOf(relation))} AS ${translated.sql}`);
+    };
+    for (const seed of seeds) {
+      working = seed.name;
+      const table = quoteName(tableOf(seed));
+      const columns = staged.get(seed) ?? [];
+      const typed = columns.map(({ name, sql }) => `${sql} AS ${quoteName(name)}`);
+      await opened.run(`CREATE OR REPLACE TABLE ${table} AS SELECT ${typed.join(', ')} FROM ${table}`);
+      const declared = columns.map(({ name }) => {
+        const type = Object.hasOwn(seed.columnTypes, name) && seed.columnTypes[name];
+        return type ? `CAST(${quoteName(name)} AS ${type}) AS ${quoteName(name)}` : quoteName(name);
+      });
+      await build(seed, `SELECT ${declared.join(', ')} FROM ${table}`);
+    }
+    for (const query of queries) await build(query, query.sql);
+    return { ...(await readRows(opened, quoteName(`relation ${relations.length - 1}`))), usesClock };
+  } catch (error) {
+    return error instanceof Untranslatable
+      ? { problem: `\`${working}\` uses ${error.message}, which Runback does not translate.` }
+      : { problem: `\`${working}\` could not be rebuilt: ${messageOf(error).split('\n')[0]}` };
+  } finally {
+    sandbox?.close();
+  }
+}

@@ -1,0 +1,62 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { quoteName, quoteText } from '../../../duckdb/quote.ts';
+import { describe, firstRow } from '../../../tables/stage.ts';
+
+// A seed is typed as dbt's CSV library (agate) types it, not as a user's export: here 007 is the number 7.
+
+export interface Seed {
+  csv: string;
+  delimiter: string;
+  /** `column_types`, in the warehouse's SQL. */
+  columnTypes: Record<string, string>;
+}
+
+const CURRENCY_OR_GROUPING = '^[%؋$ƒ៛¥₡₱£€¢﷼₪₩₭₮₦฿₤₫]+|[%؋$ƒ៛¥₡₱£€¢﷼₪₩₭₮₦฿₤₫]+$|,';
+const NUMBER = String.raw`[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`;
+const DATE = String.raw`\d{4}-\d\d?-\d\d?`;
+const SPACED_TIME = String.raw`${DATE} \d\d?:\d\d?:\d\d?`;
+const ISO_TIME = String.raw`${DATE}T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d(:?\d\d)?)?`;
+
+/** Loads the seed as text. Returns the select list that types its columns, all but those in `columnTypes`. */
+export async function stageSeed(
+  connection: DuckDBConnection,
+  folder: string,
+  table: string,
+  seed: Seed,
+  adapter: string,
+): Promise<{ name: string; sql: string }[]> {
+  const path = join(folder, 'seed.csv');
+  await writeFile(path, seed.csv);
+  await connection.run(
+    `CREATE TABLE ${quoteName(table)} AS FROM read_csv($1, header = true, all_varchar = true, skip = 0, delim = $2,
+       quote = '"', escape = '"', comment = '', null_padding = true, parallel = false, strict_mode = false)`,
+    [path, seed.delimiter],
+  );
+  const columns = [];
+  for (const { name } of await describe(connection, quoteName(table))) {
+    const value = `CASE WHEN lower(trim(${quoteName(name)})) NOT IN ('', 'null') THEN ${quoteName(name)} END`;
+    const number = `regexp_replace(trim(${value}), ${quoteText(CURRENCY_OR_GROUPING)}, '', 'g')`;
+    const all = (text: string, pattern: string, type: string) =>
+      `coalesce(bool_and(regexp_full_match(${text}, ${quoteText(pattern)}) AND (${text} IS NULL OR TRY_CAST(${text} AS ${type}) IS NOT NULL)), true)`;
+    const [isNumber, hasDecimals, isDate, isTimestamp, isBoolean] =
+      (await firstRow(
+        connection,
+        `SELECT ${all(number, NUMBER, 'DOUBLE')}, bool_or(TRY_CAST(${number} AS DOUBLE) % 1 <> 0),
+           ${all(`trim(${value})`, DATE, 'DATE')}, 
+           ${all(`trim(${value})`, SPACED_TIME, 'TIMESTAMP')} OR ${all(`trim(${value})`, ISO_TIME, 'TIMESTAMP')},
+           ${all(`trim(${value})`, '(?i)true|false', 'BOOLEAN')} FROM ${quoteName(table)}`,
+      )) ?? [];
+    const whole = adapter === 'snowflake' ? 'BIGINT' : 'INTEGER';
+    const typed = [
+      [Object.hasOwn(seed.columnTypes, name), value],
+      [isNumber, `${number}::${hasDecimals ? 'DOUBLE' : whole}`],
+      [isDate, `trim(${value})::DATE`],
+      [isTimestamp, `trim(${value})::TIMESTAMP`],
+      [isBoolean, `trim(${value})::BOOLEAN`],
+    ].find(([fits]) => fits);
+    columns.push({ name, sql: String(typed?.[1] ?? value) });
+  }
+  return columns;
+}

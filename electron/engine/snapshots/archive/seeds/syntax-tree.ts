@@ -1,0 +1,60 @@
+import type { Sandbox } from '../../../scratch/sandbox.ts';
+
+/** A node of DuckDB's own syntax tree, with the fields that translation reads. */
+export interface SyntaxNode {
+  class?: string;
+  type?: string;
+  alias?: string;
+  function_name?: string;
+  arguments?: { name?: string; expression: SyntaxNode }[];
+  child?: SyntaxNode;
+  children?: SyntaxNode[];
+  column_names?: string[];
+  literal?: { kind: string; text: string };
+  identifier?: string;
+  type_expr?: SyntaxNode;
+  type_name?: string;
+  qualified_name?: { path: string[] };
+  select_list?: SyntaxNode[];
+  [field: string]: unknown;
+}
+
+/** SQL that Runback will not run. The message names the construct. */
+export class Untranslatable extends Error {}
+
+export async function parseQuery(sandbox: Sandbox, sql: string): Promise<SyntaxNode> {
+  const [row] = await sandbox.rows<{ tree: string }>(
+    'SELECT json_serialize_sql($1::VARCHAR, skip_null := true)::VARCHAR AS tree',
+    [sql],
+  );
+  // Unknown locations are 2^64 - 1, which would not survive as a JavaScript number.
+  const tree = JSON.parse(row?.tree ?? '{}', (key, value) =>
+    key.startsWith('query_location') ? undefined : value,
+  );
+  if (tree.error)
+    throw new Untranslatable(
+      `syntax that DuckDB does not read (${String(tree.error_message).split('\n')[0]})`,
+    );
+  if (tree.statements.length !== 1) throw new Untranslatable('several statements');
+  return tree.statements[0].node;
+}
+
+export async function printQuery(sandbox: Sandbox, node: SyntaxNode): Promise<string> {
+  const [row] = await sandbox.rows<{ sql: string }>('SELECT json_deserialize_sql($1::JSON) AS sql', [
+    JSON.stringify({ error: false, statements: [{ node }] }),
+  ]);
+  return row?.sql ?? '';
+}
+
+/** Rebuilds a tree from its leaves up. */
+export async function rewrite<Tree>(
+  tree: Tree,
+  change: (node: SyntaxNode) => SyntaxNode | Promise<SyntaxNode>,
+): Promise<Tree> {
+  if (tree === null || typeof tree !== 'object') return tree;
+  const entries: [string, unknown][] = [];
+  for (const [field, value] of Object.entries(tree)) entries.push([field, await rewrite(value, change)]);
+  return (
+    Array.isArray(tree) ? entries.map(([, value]) => value) : await change(Object.fromEntries(entries))
+  ) as Tree;
+}

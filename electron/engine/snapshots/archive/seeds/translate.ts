@@ -1,0 +1,161 @@
+import { quoteText } from '../../../duckdb/quote.ts';
+import type { Sandbox } from '../../../scratch/sandbox.ts';
+import { codeOnly } from '../sql-text.ts';
+import { DIALECTS, type Dialect } from './constructs.ts';
+import { parseQuery, printQuery, rewrite, type SyntaxNode, Untranslatable } from './syntax-tree.ts';
+
+export interface Setting {
+  adapter: string;
+  /** UTC. */
+  clock: string;
+  /** The sandbox's table for a relation's path, if it has one. */
+  tableFor(path: string[]): string | undefined;
+}
+
+const CLOCK_TYPES = new Map([
+  ...['now', 'current_timestamp', 'get_current_timestamp', 'transaction_timestamp'].map(
+    (name) => [name, 'TIMESTAMPTZ'] as const,
+  ),
+  ...['localtimestamp', 'current_localtimestamp', 'sysdate'].map((name) => [name, 'TIMESTAMP'] as const),
+  ...['current_date', 'today'].map((name) => [name, 'DATE'] as const),
+]);
+const CLOCK_KEYWORDS = ['current_timestamp', 'current_date', 'localtimestamp'];
+const UNREPEATABLE =
+  /^(random|uuid\w*|gen_random_uuid|nextval|current_time|get_current_time|current_localtime)$/;
+
+const PLAIN_CLASSES = [
+  'COLUMN_REF',
+  'CONSTANT',
+  'COMPARISON',
+  'CONJUNCTION',
+  'CASE',
+  'BETWEEN',
+  'STAR',
+  'SUBQUERY',
+  'TYPE',
+];
+const PLAIN_OPERATORS = /^(OPERATOR_(NOT|IS_NULL|IS_NOT_NULL|COALESCE)|COMPARE_(NOT_)?IN)$/;
+
+/** Text that DuckDB would read without complaint, but with another meaning. */
+function refuseFalseFriends(sql: string): void {
+  const code = codeOnly(sql);
+  if (/(?<!:):(?!:)|\[/.test(code)) throw new Untranslatable('a path into semi-structured data');
+  if (code.includes('//')) throw new Untranslatable('a // comment');
+  for (const { 0: found, index } of code.matchAll(/' +'/g)) {
+    if (sql.slice(index, index + found.length).includes('\\'))
+      throw new Untranslatable('a backslash in a string');
+  }
+}
+
+class Translator {
+  usesClock = false;
+  private readonly templates = new Map<string, SyntaxNode>();
+  private readonly texts = new WeakSet<SyntaxNode>();
+
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly setting: Setting,
+    private readonly dialect: Dialect | undefined,
+  ) {}
+
+  async node(node: SyntaxNode): Promise<SyntaxNode> {
+    if (node.type === 'BASE_TABLE') return this.table(node);
+    const changed =
+      (await this.clock(node)) ?? (this.dialect ? await this.construct(node, this.dialect) : node);
+    if (changed !== node) changed.alias = node.alias;
+    return changed;
+  }
+
+  private table(node: SyntaxNode): SyntaxNode {
+    const path = node.qualified_name?.path ?? [];
+    // A bare name is a CTE's.
+    if (path.length < 2) return node;
+    const table = this.setting.tableFor(path);
+    if (!table)
+      throw new Untranslatable(`the table ${path.join('.')}, which is no seed or model of the project`);
+    const renamed = {
+      catalog_name: '',
+      schema_name: '',
+      table_name: table,
+      qualified_name: { path: [table] },
+    };
+    return { ...node, ...renamed, alias: node.alias || path.at(-1) };
+  }
+
+  private async clock(node: SyntaxNode): Promise<SyntaxNode | undefined> {
+    const keyword = CLOCK_KEYWORDS.find((word) => word === node.column_names?.join().toLowerCase());
+    const name = keyword ?? node.function_name?.toLowerCase() ?? '';
+    if (UNREPEATABLE.test(name)) throw new Untranslatable(`${name}(), whose result cannot be known`);
+    const type = CLOCK_TYPES.get(name);
+    if (!type) return undefined;
+    this.usesClock = true;
+    return this.fill(`${quoteText(this.setting.clock)}::TIMESTAMP::${type}`, []);
+  }
+
+  private async construct(node: SyntaxNode, dialect: Dialect): Promise<SyntaxNode> {
+    if (node.class === 'FUNCTION' || node.class === 'WINDOW') return this.call(node, dialect);
+    if (node.class === 'CAST') return this.cast(node, dialect);
+    if (node.sample) throw new Untranslatable('SAMPLE');
+    if (node.type === 'PIVOT' || node.type === 'TABLE_FUNCTION')
+      throw new Untranslatable(node.type.replace('_', ' '));
+    if (node.ref_type === 'ASOF') throw new Untranslatable('ASOF JOIN');
+    const isPlain =
+      !node.class || PLAIN_CLASSES.includes(node.class) || PLAIN_OPERATORS.test(node.type ?? '');
+    if (!isPlain) throw new Untranslatable(String(node.type).replaceAll('_', ' '));
+    return node;
+  }
+
+  private async call(node: SyntaxNode, { functions }: Dialect): Promise<SyntaxNode> {
+    const name = node.function_name?.toLowerCase() ?? '';
+    const translation = Object.hasOwn(functions, name) ? functions[name] : undefined;
+    if (translation === 'same') return node;
+    const values = node.arguments?.map(({ expression }) => expression) ?? [];
+    const word = (values[0]?.literal?.text ?? values[0]?.column_names?.join())?.toLowerCase();
+    const sql = translation?.({ count: values.length, word });
+    if (sql) return this.fill(sql, values);
+    if (node.is_operator) throw new Untranslatable(`the operator ${name}`);
+    throw new Untranslatable(`${translation ? 'this form of ' : ''}${name.toUpperCase()}()`);
+  }
+
+  private cast(node: SyntaxNode, { casts }: Dialect): Promise<SyntaxNode> {
+    const name = node.type_expr?.type_name?.toLowerCase() ?? '';
+    const digits = node.type_expr?.children?.map(({ literal }) => Number(literal?.text)) ?? [];
+    const size = digits.length > 0 ? `(${digits.join()})` : '';
+    // Warehouses accept more spellings than DuckDB, which would make NULLs of them.
+    if (node.try_cast) throw new Untranslatable('TRY_CAST');
+    const sql = Object.hasOwn(casts, name) ? casts[name]?.(size) : undefined;
+    if (!sql || !node.child) throw new Untranslatable(`a cast to ${name.toUpperCase()}${size}`);
+    return this.fill(sql, [node.child]);
+  }
+
+  private async fill(sql: string, values: SyntaxNode[]): Promise<SyntaxNode> {
+    const template =
+      this.templates.get(sql) ?? (await parseQuery(this.sandbox, `SELECT ${sql}`)).select_list?.[0] ?? {};
+    this.templates.set(sql, template);
+    const filled = await rewrite(template, (node) => {
+      if (node.class === 'PARAMETER') return values[Number(node.identifier) - 1] ?? node;
+      const value = node.function_name === 'text' && node.arguments?.[0]?.expression;
+      return value ? this.asText(value) : node;
+    });
+    const result = { ...filled };
+    if (sql.startsWith('text(')) this.texts.add(result);
+    return result;
+  }
+
+  /** The template repeats its argument, so wrapping what is text already would grow without bound. */
+  private asText(value: SyntaxNode): SyntaxNode | Promise<SyntaxNode> {
+    const isText = this.texts.has(value) || value.literal?.kind === 'STRING';
+    return isText || !this.dialect ? value : this.fill(this.dialect.text, [value]);
+  }
+}
+
+/** A warehouse's query as DuckDB SQL over the sandbox's tables. Throws `Untranslatable`. */
+export async function translate(sandbox: Sandbox, sql: string, setting: Setting) {
+  const dialect = DIALECTS[setting.adapter];
+  if (dialect) refuseFalseFriends(sql);
+  const translator = new Translator(sandbox, setting, dialect);
+  const tree = await rewrite(await parseQuery(sandbox, sql), (node) => translator.node(node));
+  return { sql: await printQuery(sandbox, tree), usesClock: translator.usesClock };
+}
+
+export const canRunSqlOf = (adapter: string) => adapter === 'duckdb' || Object.hasOwn(DIALECTS, adapter);
