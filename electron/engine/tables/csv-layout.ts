@@ -97,6 +97,15 @@ function findFirstRow(rows: string[][], width: number, known: Set<string>): numb
   return hasValues(top[full]) ? top.findIndex((row) => !isBlank(row)) : full;
 }
 
+/** A row that is empty but for a word above each column of numbers. */
+function holdsUnits([row = [], ...below]: string[][]): boolean {
+  const isNumeric = (column: number) =>
+    below.every((other) => /^[-\d.,]*$/.test(unquote(other[column] ?? '')));
+  const isUnit = (cell: string, column: number) =>
+    column > 0 && /^\D{1,8}$/.test(cell) && !/^(null|\\+N)$/i.test(cell) && isNumeric(column);
+  return below.length > 1 && row.map(unquote).every((cell, column) => cell === '' || isUnit(cell, column));
+}
+
 /** `givenNames` name a file's columns when it has no header. Undefined for a file with nothing in it. */
 export function findCsvLayout(file: TableFile, givenNames?: readonly string[]): CsvLayout | undefined {
   const { separator, backslashEscapes, rows, width, count } = splitBestWay(file.sample);
@@ -120,6 +129,8 @@ export function findCsvLayout(file: TableFile, givenNames?: readonly string[]): 
   }
 
   const table = rows.slice(start).filter((row) => !isBlank(row));
+  if (hasHeader && holdsUnits(table.slice(1)))
+    throw new Refusal(`${file.name} has a row of units below its header. Remove that row.`);
   const fields = table.flat();
 
   return {

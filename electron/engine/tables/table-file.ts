@@ -7,6 +7,9 @@ import { isRefusal, messageOf, Refusal } from '../../../shared/errors.ts';
 
 const SAMPLE_BYTES = 256 * 1024;
 
+/** A comment or a code fence above JSON is then reported as such, and not read as a CSV's title. */
+const JSON_START = /^\s*((#|\/\/|```).*\s+)?(\{\s*["}]|\[\s*[{\]])/;
+
 export interface TableFile {
   name: string;
   /** The path as DuckDB's readers want it, who would take `*`, `?` and `[` for wildcards. */
@@ -44,7 +47,7 @@ async function identify(path: string): Promise<TableFile> {
   }
   const sample = bytes.length < SAMPLE_BYTES ? text : text.slice(0, text.lastIndexOf('\n') + 1) || text;
   if (/^[^\n]*\0/.test(sample)) throw notText(name);
-  return { ...file, format: /^\s*(\{\s*["}]|\[\s*[{\]])/.test(sample) ? 'json' : 'csv', sample };
+  return { ...file, format: JSON_START.test(sample) ? 'json' : 'csv', sample };
 }
 
 export const notText = (name: string) =>

@@ -182,6 +182,8 @@ test.each([
   ['a,b\n1,2\n1,2\n3,4,5\n', {}, /line 4: "3,4,5" has more/],
   ['a,b\r\n1,2\n1,2\n3,4,5\n', {}, /starts "3": it has more/],
   ['a,b\n1,"x\n2,y\n', {}, /quote/],
+  ['a,b\n,kg\nx,1\ny,2\n', {}, /row of units/],
+  ['# export\n{"a":1,"b":2}\n', {}, /cannot be read as JSON/],
   ['a,A\nx,y\n', {}, /two columns named A/],
   ['a,b,c\nx,y,2\nTotal,,2\n', {}, /totals row/],
   [Buffer.from('a,b\n1,caf\xe9\n', 'latin1'), {}, /not UTF-8/],

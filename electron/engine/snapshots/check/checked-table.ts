@@ -69,12 +69,13 @@ export class CheckedTable {
   ) {}
 
   static async check({ paths, answers }: TableExport, settings: CheckSettings): Promise<CheckedTable> {
-    const { sandbox, columns, notes } = await openExport(paths, {
+    const { sandbox, columns, notes, rowCount } = await openExport(paths, {
       ...answers,
       textColumns: [...settings.keys, metaName(settings, 'dbt_scd_id')],
       timeColumns: [metaName(settings, 'dbt_valid_from'), metaName(settings, 'dbt_valid_to')],
     });
     try {
+      if (rowCount === 0) notes.push('The export has no rows, so there was nothing to check.');
       const roles = assignRoles(columns, settings);
       await storeExportTime(sandbox, settings.exportedAt);
       await storeRows(sandbox, roles);

@@ -93,7 +93,7 @@ const snowflake: Dialect = {
     dateadd: withDatePart(3, (part, keepsDates) => {
       const sum = `$3::TIMESTAMP + ($2)::INTEGER * INTERVAL 1 ${part}`;
       const typed = `CASE typeof($3) WHEN 'VARCHAR' THEN error('DATEADD() on text') ELSE cast_to_type(${sum}, $3) END`;
-return keepsDates ? typed : sum;
+      return keepsDates ? typed : sum;
     }),
     date_trunc: withDatePart(2, (part) => `cast_to_type(date_trunc('${part}', $2), $2)`),
   },

@@ -91,7 +91,6 @@ const CASES = {
       'dateadd(month, 1, day)': '2026-02-28',
       'dateadd(hour, -1, day)': '2026-01-30 23:00:00',
       "dateadd('day', 1, seen)": '2026-02-01 23:59:58',
-      
     },
     date_trunc: { "date_trunc('month', day)": '2026-01-01', 'date_trunc(hour, seen)': '2026-01-31 23:00:00' },
     '::varchar': { 'seen::varchar(50)': '2026-01-31 23:59:58.000' },

@@ -1,0 +1,89 @@
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import type { SnapshotConfig } from '../snapshots/config.ts';
+import type { ReplayInput } from '../snapshots/scenario.ts';
+import { tableAnswers } from '../table-files.ts';
+
+/** A stretch of a statement's SQL that does one thing. */
+export interface StepPart {
+  title: string;
+  /** Backticks mark code. */
+  about: string;
+  sql: string;
+}
+
+export interface SnapshotStep {
+  /** Of the statement in the run's log. */
+  seq: number;
+  kind: 'inspect' | 'create' | 'stage' | 'alter' | 'merge' | 'clean' | 'other';
+  title: string;
+  about: string;
+  sql: string;
+  parts: StepPart[];
+  durationSeconds: number | null;
+  /** The warehouse's answer, as logged. */
+  response: string | null;
+  /** The count in that answer, where it is one of rows, with what it counts. */
+  reported: string | null;
+}
+
+export interface ConfigChange {
+  key: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** One execution of a snapshot. */
+export interface SnapshotRun {
+  runId: string;
+  /** Of the snapshot's own execution where that is known, otherwise of the whole run. */
+  startedAt: string | null;
+  endedAt: string | null;
+  status: string | null;
+  message: string | null;
+  createdTable: boolean;
+  /** Runs that were executing this snapshot at the same time. */
+  overlaps: string[];
+  /** False where the run left no manifest, so that a change shows only at a later run. */
+  configIsKnown: boolean;
+  configChanges: ConfigChange[];
+  queryChanged: boolean;
+}
+
+export interface SeedReplay {
+  /** Null when no run's rows can be rebuilt. */
+  input: ReplayInput | null;
+  /** The runs that have no frame. Backticks in `reason` mark code. */
+  leftOut: { runId: string; startedAt: string | null; reason: string }[];
+  /** The run behind each frame. */
+  frameRunIds: string[];
+  /** What Runback had to assume. */
+  notes: string[];
+}
+
+export interface LibrarySnapshot {
+  uniqueId: string;
+  name: string;
+  project: string | null;
+  target: string | null;
+  runId: string;
+  config: SnapshotConfig;
+}
+
+const inRun = z.object({ runId: z.string(), uniqueId: z.string() });
+export type SnapshotInRun = z.infer<typeof inRun>;
+
+const onSeeds = inRun.extend({
+  /** An export of the real table. It supplies the exact clocks, and is compared with the last frame. */
+  realTable: z.object({ paths: z.array(z.string()).min(1), answers: tableAnswers.default({}) }).optional(),
+});
+export type OnSeedsInput = z.infer<typeof onSeeds>;
+
+export const archivedSnapshotsContract = {
+  /** Every snapshot in the library with its newest config, or those of one run. */
+  list: oc.input(z.object({ run: z.string().optional() })).output(type<LibrarySnapshot[]>()),
+  steps: oc.input(inRun).output(type<SnapshotStep[]>()),
+  /** Oldest first, within the run's project and target. */
+  history: oc.input(inRun).output(type<SnapshotRun[]>()),
+  onSeeds: oc.input(onSeeds).output(type<SeedReplay>()),
+};
