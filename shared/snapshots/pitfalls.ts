@@ -18,6 +18,18 @@ export const PITFALLS = {
     cause: 'Two runs read the table before either wrote, so both inserted the same change.',
     fix: 'Allow one run at a time, and remove the copies from the table.',
   },
+  'several-open': {
+    name: 'Several open versions of one key',
+    cause:
+      'Earlier duplicates or overlapping runs left copies open. Each change now inserts one row per copy, even from a clean source.',
+    fix: 'Remove the copies from the table.',
+  },
+  'insert-dropped': {
+    name: 'New version dropped by the MERGE',
+    cause:
+      'The new version has the id of a stored one, because its key and time give the same text. The MERGE inserts nothing and reports no error.',
+    fix: 'Use the check strategy without `updated_at`, so that each version is dated by its run.',
+  },
   'null-key': {
     name: 'NULL in the key',
     cause: 'A key with a NULL in any part matches nothing, so each run takes the row for a new one.',

@@ -59,6 +59,8 @@ export interface Strike {
   keys: string[];
   /** The frame in which it began. */
   since: number;
+  /** The rows show a pattern that may be innocent. */
+  isHint: boolean;
 }
 
 export interface FrameSummary {

@@ -1,10 +1,12 @@
 import { os, type } from '@orpc/server';
 import { keepErrorText } from '../procedure.ts';
 import { tableCheckScratch } from '../snapshots/check/scratch-router.ts';
+import { replayScratch } from '../snapshots/scratch-router.ts';
 import { type Allowance, grant, untilOverMemory } from './allowance.ts';
 
 /** What a scratch process can be asked. Other people's SQL runs here and nowhere else. */
 export const scratchRouter = os.use(keepErrorText).router({
+  replay: replayScratch,
   tableCheck: tableCheckScratch,
   grant: os.input(type<Allowance>()).handler(({ input }) => grant(input)),
   untilOverMemory: os.handler(untilOverMemory),

@@ -1,0 +1,83 @@
+import type { RealSnapshot } from '../../../../shared/contract/replay.ts';
+import type { Rules } from '../../../../shared/snapshots/config.ts';
+import { columnMentions, plainColumn, sameName } from '../../../../shared/snapshots/expression.ts';
+
+export type Kind = 'text' | 'whole' | 'decimal' | 'boolean' | 'date' | 'timestamp' | 'uuid';
+
+export interface ExampleColumn {
+  name: string;
+  type: string;
+  kind: Kind;
+  role: 'key' | 'time' | 'checked' | 'unchecked';
+  /** The snapshot's own columns were not enough to show every branch. */
+  isInvented: boolean;
+  isTypeGuessed: boolean;
+}
+
+/** The first that matches a warehouse's type gives a portable type for values of that kind. */
+const BY_TYPE: [RegExp, Kind, string][] = [
+  [/^bool/, 'boolean', 'boolean'],
+  [/^date$/, 'date', 'date'],
+  [/^timestamp.*(l?tz|with (local )?time zone)/, 'timestamp', 'timestamptz'],
+  [/^(timestamp|datetime)/, 'timestamp', 'timestamp'],
+  [
+    /^(u?(tiny|small|big|huge|byte)?int(eger|\d+)?|number|(number|numeric|decimal) ?\(\d+(, ?0)?\))$/,
+    'whole',
+    'bigint',
+  ],
+  [/^(float|double|real)/, 'decimal', 'double precision'],
+  [/^(number|numeric|decimal)/, 'decimal', 'decimal(18,2)'],
+  [/^uuid$/, 'uuid', 'uuid'],
+];
+
+const BY_NAME: [RegExp, string][] = [
+  [/(_at|_ts|_time|timestamp)$/, 'timestamp'],
+  [/(^|_)(date|day|on)$/, 'date'],
+  [/^(is|has)_/, 'boolean'],
+  [/(^|_)(price|cost|amount|total|rate|balance|salary)$/, 'decimal(18,2)'],
+  [/(^|_)(id|count|qty|quantity|number)$/, 'bigint'],
+];
+
+function typeColumn(
+  name: string,
+  given: string | null | undefined,
+  role: ExampleColumn['role'],
+  isInExpression: boolean,
+) {
+  const byName = BY_NAME.find(([pattern]) => pattern.test(name.toLowerCase()))?.[1] ?? 'varchar';
+  // Text suits whatever a key expression does to its parts, such as lower() or ||.
+  const guess =
+    role === 'time' ? (byName === 'date' ? byName : 'timestamp') : isInExpression ? 'varchar' : byName;
+  const [, kind = 'text', type = 'varchar'] =
+    BY_TYPE.find(([pattern]) => pattern.test((given || guess).toLowerCase())) ?? [];
+  return { kind, type, isTypeGuessed: !given };
+}
+
+/** The snapshot's documented columns, with those that only its config names. */
+export function exampleColumns(known: RealSnapshot['columns'], rules: Rules): ExampleColumn[] {
+  const among = (names: string[], name: string) => names.some((other) => sameName(other, name));
+  const key = rules.key.flatMap(columnMentions);
+  const inExpressions = rules.key.filter((sql) => !plainColumn(sql)).flatMap(columnMentions);
+  const times = columnMentions(rules.updatedAt ?? '');
+  const checked = rules.checkCols === 'all' ? [] : rules.checkCols.flatMap(columnMentions);
+  const comparesAll = rules.checkCols === 'all' || rules.strategy === 'timestamp';
+  const roleOf = (name: string): ExampleColumn['role'] => {
+    if (among(times, name)) return 'time';
+    if (among(key, name)) return 'key';
+    return comparesAll || among(checked, name) ? 'checked' : 'unchecked';
+  };
+
+  const columns: ExampleColumn[] = [];
+  const add = (name: string, role: ExampleColumn['role'], isInvented = false) => {
+    if (among([...columns.map((column) => column.name), ...Object.values(rules.names)], name)) return;
+    const given = known.find((column) => sameName(column.name, name))?.type;
+    columns.push({ name, role, isInvented, ...typeColumn(name, given, role, among(inExpressions, name)) });
+  };
+  const documented = known.map(({ name }) => name);
+  const undocumentedKey = key.filter((name) => !among(documented, name));
+  for (const name of [...undocumentedKey, ...documented, ...checked, ...times]) add(name, roleOf(name));
+  const lacks = (role: ExampleColumn['role']) => !columns.some((column) => column.role === role);
+  if (comparesAll && lacks('checked')) add('example_value', 'checked', true);
+  if (!comparesAll && lacks('unchecked')) add('example_unchecked', 'unchecked', true);
+  return columns;
+}

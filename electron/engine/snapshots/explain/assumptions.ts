@@ -1,0 +1,40 @@
+import { CONFIG_KEYS, isCustomStrategy } from '../../../../shared/snapshots/config.ts';
+import { plainColumn } from '../../../../shared/snapshots/expression.ts';
+import { columnsAt, type Scenario } from '../../../../shared/snapshots/scenario.ts';
+import type { Step } from '../run/step.ts';
+import { isFloat, isZoned } from '../run/types.ts';
+
+/** Where a step goes beyond what has been checked against real dbt, in sentences. */
+export function assumptionsOf(scenario: Scenario, { plan, config, warehouse, index }: Step): string[] {
+  const { dialect, merges } = warehouse;
+  const hashed = plan ? [...plan.key, plan.time].map(({ type }) => type) : [];
+  const expressions = [...(plan?.rules.key ?? []), plan?.rules.updatedAt].filter(
+    (sql) => sql && !plainColumn(sql),
+  );
+  const unknownKeys = Object.keys(config).filter((key) => !CONFIG_KEYS.includes(key));
+  const types = Object.values(columnsAt(scenario, index) ?? {});
+  const notes = [
+    dialect === 'other' &&
+      `Runback does not know the adapter ${scenario.adapter}. It assumes ${merges ? "dbt's default MERGE" : 'an update and then an insert'}, and DuckDB's spelling of values in dbt_scd_id, so the ids may differ.`,
+    isCustomStrategy(config) &&
+      plan &&
+      `${config.strategy} is a custom strategy, whose macro Runback cannot run. It assumes the ${plan.rules.strategy} strategy.`,
+    dialect === 'snowflake' &&
+      hashed.some((type) => type.startsWith('TIMESTAMP')) &&
+      "The ids assume the Snowflake account's default timestamp format, with three decimals.",
+    dialect === 'snowflake' &&
+      hashed.some(isZoned) &&
+      'The ids assume that Snowflake writes a zoned time in UTC with a Z. No real id has confirmed that.',
+    dialect === 'snowflake' &&
+      hashed.some(isFloat) &&
+      'The ids assume that Snowflake writes a float with ten digits. No real id has confirmed that.',
+    dialect === 'postgres' &&
+      types.some((type) => /^(numeric|decimal)$/i.test(type)) &&
+      'A numeric without a scale is held with 12 decimals, where PostgreSQL keeps each value as written.',
+    dialect !== 'duckdb' &&
+      expressions.length > 0 &&
+      `DuckDB works out ${expressions.join(' and ')}. Where that turns a time or a float into text, ${scenario.adapter} may spell it otherwise.`,
+    unknownKeys.length > 0 && `The replay does not use these config keys: ${unknownKeys.join(', ')}.`,
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}

@@ -1,0 +1,89 @@
+import { quoteName } from '../../duckdb/quote.ts';
+import type { Plan } from '../run/plan.ts';
+import {
+  hasChanged,
+  hashedText,
+  hashedTextOfDeletion,
+  IS_GONE,
+  IS_NEW,
+  isDeleted,
+  isOpen,
+  keyNames,
+  openVersions,
+  sameKey,
+  sourceRows,
+  withKey,
+} from '../run/rule-sql.ts';
+import type { Step } from '../run/step.ts';
+import { asMoment, findColumn } from '../run/types.ts';
+import { emptyRelation, type Relation, type Workspace } from '../run/workspace.ts';
+import { keyText } from './browsable.ts';
+import { anyOf, cellDifferences } from './cell-differences.ts';
+import { pitfallBits } from './pitfall-signs.ts';
+
+/** A step's decisions: one narrow row for each pair, in the source's order, with the deleted last. */
+export interface Decided {
+  table: string;
+  rowCount: number;
+  /** What the run found. Before a first run that is an empty table. */
+  before: Relation;
+}
+
+export const hashedTextOfDecision = (plan: Plan): string =>
+  plan.rules.hardDeletes === 'new_record'
+    ? `CASE WHEN ${IS_GONE} THEN ${hashedTextOfDeletion(plan)} ELSE ${hashedText(plan)} END`
+    : hashedText(plan);
+
+function decisionsQuery(step: Step, plan: Plan, before: Relation): string {
+  const { hardDeletes, names } = plan.rules;
+  const cells = cellDifferences(plan, step.source.columns, before.columns);
+  const key = keyNames(plan, '').join(', ');
+  const counted = (rows: string) => `SELECT *, count(*) OVER (PARTITION BY ${key}) AS __copies FROM ${rows}`;
+  const wasDeleted = findColumn(before.columns, names.dbt_is_deleted)
+    ? `CAST(o.${quoteName(names.dbt_is_deleted)} AS VARCHAR) IN ('True', 'true')`
+    : 'false';
+  const lastEnd = asMoment(
+    quoteName(names.dbt_valid_to),
+    findColumn(before.columns, names.dbt_valid_to)?.type,
+  );
+  const { merges } = plan.warehouse;
+  const knownIds = `LEFT JOIN (SELECT DISTINCT ${quoteName(names.dbt_scd_id)} AS __id FROM ${before.sql}) known
+    ON known.__id = md5(${hashedTextOfDecision(plan)})`;
+  return `WITH incoming AS (${counted(sourceRows(plan, step.source))}),
+      open AS (${counted(openVersions(plan, before))}),
+      past AS (SELECT ${withKey(plan)}, max(${lastEnd}) AS last_end FROM ${before.sql} WHERE NOT ${isOpen(plan)} GROUP BY ${key})
+    SELECT s.__row AS source_row, o.__row AS stored_row,
+      CASE WHEN ${IS_GONE} THEN ${keyText(keyNames(plan, 'o.'))} ELSE ${keyText(keyNames(plan, 's.'))} END AS __key,
+      ${hasChanged(plan)} AS __changed,
+      CASE WHEN ${IS_GONE} THEN if(${wasDeleted}, 'unchanged', 'deleted')
+        WHEN ${IS_NEW} THEN if(past.__key0 IS NULL, 'new', 'returned')
+        WHEN __changed THEN if(${wasDeleted}, 'returned', 'changed')
+        WHEN ${anyOf(cells.filter(({ isRowTime }) => !isRowTime).map(({ differs }) => differs))} THEN 'missed'
+        ELSE 'unchanged' END AS __fate,
+      __changed OR ${isDeleted(plan)} AS __closes,
+      ${IS_NEW} OR ${hardDeletes === 'new_record' ? '__closes' : '__changed'} AS __opens,
+      ${merges ? '__opens AND known.__id IS NOT NULL' : 'false'} AS __dropped,
+      ${pitfallBits({ step, plan, table: before.columns, cells })} AS pitfalls
+    FROM incoming s FULL JOIN open o ON ${sameKey(plan)} LEFT JOIN past ON ${sameKey(plan, 'past')}
+      ${merges ? knownIds : ''}
+    ORDER BY source_row NULLS LAST, stored_row`;
+}
+
+/** A run that failed before it compared anything still has its incoming rows to show. */
+const undecidedQuery = ({ source }: Step) =>
+  `SELECT __row AS source_row, NULL::BIGINT AS stored_row, '' AS __key, NULL::VARCHAR AS __fate,
+     false AS __closes, false AS __opens, false AS __dropped, 0::BIGINT AS pitfalls FROM ${source.sql}`;
+
+const decided = new WeakMap<Step, Decided>();
+
+export async function decide(workspace: Workspace, step: Step): Promise<Decided> {
+  const known = decided.get(step);
+  if (known) return known;
+  const { plan } = step;
+  const before = (await step.before?.relation()) ?? emptyRelation(plan?.columns ?? step.source.columns);
+  await workspace.setClock(step.clock);
+  const query = plan ? decisionsQuery(step, plan, before) : undecidedQuery(step);
+  const result = { ...(await workspace.createTable(step.owned, query)), before };
+  decided.set(step, result);
+  return result;
+}

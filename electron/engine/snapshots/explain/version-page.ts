@@ -1,0 +1,84 @@
+import { REPLAY_PAGE, type RowFilter } from '../../../../shared/contract/replay.ts';
+import type { Page, Version } from '../../../../shared/snapshots/report.ts';
+import { textCells } from '../frame-table.ts';
+import type { Step } from '../run/step.ts';
+import type { Relation, Workspace } from '../run/workspace.ts';
+import { KEY_CONTAINS, pageAt, totalOf, valuesOf, where } from './paging.ts';
+import { extentOf } from './summary.ts';
+
+const NOTHING = { total: 0, rows: [] };
+
+/** Duplicates can double a key's versions on every run; a lane draws only the latest. */
+const VERSIONS_IN_A_LANE = 200;
+
+/** A failed run shows the earlier table, whose marks are not its own. */
+const versionColumns = ({ failure }: Step, table: Relation) =>
+  `${textCells(table.columns)} AS cells, __key AS key, __lane::INTEGER AS lane, ${failure ? 'NULL' : '__mark'} AS mark,
+   __open AS "isOpen", __deletion AS "isDeletion", epoch_ms(__from)::DOUBLE AS "from", epoch_ms(__to)::DOUBLE AS "to"`;
+
+const versionFilter = ({ failure }: Step, table: Relation, { search, touched, asOf }: RowFilter) =>
+  where(
+    [KEY_CONTAINS, search],
+    [failure ? 'false' : `__lane IN (SELECT __lane FROM ${table.sql} WHERE __mark IS NOT NULL)`, touched],
+    ['__from <= ?::TIMESTAMP AND (__open OR ?::TIMESTAMP < __to)', asOf],
+  );
+
+export async function versionPage(
+  workspace: Workspace,
+  step: Step,
+  rowFilter: RowFilter,
+  offset: number,
+): Promise<Page<Version>> {
+  const table = await step.after?.relation();
+  if (!table) return NOTHING;
+  const filter = versionFilter(step, table, rowFilter);
+  const rows = await workspace.sandbox.rows<Version>(
+    `SELECT ${versionColumns(step, table)}
+     FROM (FROM ${table.sql} ${filter.sql} ${rowFilter.touched ? 'ORDER BY __row' : ''} ${pageAt(offset)})`,
+    valuesOf(filter),
+  );
+  const counting = {
+    count: `count(*) FROM ${table.sql}`,
+    filter,
+    unfiltered: table.rowCount,
+    offset,
+    rowsOnPage: rows.length,
+  };
+  return { total: await totalOf(workspace, counting), rows };
+}
+
+export function inLanes(versions: Version[]): Version[][] {
+  const lanes = new Map<number, Version[]>();
+  for (const version of versions) lanes.set(version.lane, [...(lanes.get(version.lane) ?? []), version]);
+  return [...lanes.values()];
+}
+
+/** Each key's whole history, whatever moment the table is shown for. */
+export async function lanePage(
+  workspace: Workspace,
+  step: Step,
+  { search, touched }: RowFilter,
+  offset: number,
+): Promise<Page<Version[]>> {
+  const table = await step.after?.relation();
+  if (!table) return NOTHING;
+  const filter = versionFilter(step, table, { search, touched });
+  const lanes = filter.sql
+    ? `SELECT DISTINCT __lane FROM ${table.sql} ${filter.sql} ORDER BY __lane ${pageAt(offset)}`
+    : `FROM range(${offset}, ${offset} + ${REPLAY_PAGE})`;
+  const versions = await workspace.sandbox.rows<Version>(
+    `SELECT ${versionColumns(step, table)} FROM ${table.sql} WHERE __lane IN (${lanes})
+     QUALIFY row_number() OVER (PARTITION BY __lane ORDER BY __row DESC) <= ${VERSIONS_IN_A_LANE} ORDER BY __row`,
+    valuesOf(filter),
+  );
+  const rows = inLanes(versions);
+  const unfiltered = (await extentOf(workspace, step)).lanes;
+  const counting = {
+    count: `count(DISTINCT __lane) FROM ${table.sql}`,
+    filter,
+    unfiltered,
+    offset,
+    rowsOnPage: rows.length,
+  };
+  return { total: await totalOf(workspace, counting), rows };
+}

@@ -1,0 +1,55 @@
+import { Refusal } from '../../../../shared/errors.ts';
+import { looseName } from '../../../../shared/table-files.ts';
+import { quoteName } from '../../duckdb/quote.ts';
+import { causeOf } from '../run/failure.ts';
+import type { TableColumn } from '../run/types.ts';
+import type { Warehouse } from '../run/warehouse.ts';
+import { numbered, type Relation, type Workspace } from '../run/workspace.ts';
+import { assertUsableNames } from './inline-rows.ts';
+import type { FileTable } from './table-files.ts';
+
+/** What is known about a file's columns from elsewhere. */
+export interface Likeness {
+  name: string;
+  type?: string;
+  length?: number | undefined;
+}
+
+/**
+ * A loaded file as a relation. Exports respell headers and text has no types, so its columns take the
+ * names of those in `like`, and also their types where the file has none of its own.
+ */
+export async function adoptFile(
+  workspace: Workspace,
+  owned: string[],
+  warehouse: Warehouse,
+  { name: fileName, file, like }: { name: string; file: FileTable; like: readonly Likeness[] },
+): Promise<Relation> {
+  const columns: TableColumn[] = file.columns.map(({ name, type }) => {
+    const twin =
+      like.find((other) => other.name === name) ??
+      like.find((other) => looseName(other.name) === looseName(name));
+    return {
+      name: warehouse.sourceName(twin?.name ?? name),
+      type: (!file.isTyped && twin?.type) || type,
+      length: twin?.length,
+    };
+  });
+  assertUsableNames(columns, fileName);
+  const values = columns.map(
+    ({ name, type }, index) =>
+      `CAST(${quoteName(file.columns[index]?.name ?? name)} AS ${type}) AS ${quoteName(name)}`,
+  );
+  if (columns.every(({ type }, index) => type === file.columns[index]?.type)) {
+    const { sql } = numbered(file.table, file.columns, file.rowCount);
+    return { sql: `(SELECT ${values.join(', ')}, __row FROM ${sql})`, columns, rowCount: file.rowCount };
+  }
+  const { table } = await workspace
+    .createTable(owned, `SELECT ${values.join(', ')} FROM ${file.table}`)
+    .catch((error) => {
+      throw new Refusal(
+        `${fileName} does not fit the other files' types (${causeOf(error)}). Give "columns".`,
+      );
+    });
+  return numbered(table, columns, file.rowCount);
+}

@@ -1,0 +1,91 @@
+import { Refusal } from '../../../../shared/errors.ts';
+import type { Columns, Row } from '../../../../shared/snapshots/scenario.ts';
+import { quoteName } from '../../duckdb/quote.ts';
+import { checkedType } from '../../tables/column-types.ts';
+import { declaredLength, duckdbType } from '../run/dialect.ts';
+import { causeOf } from '../run/failure.ts';
+import { findColumn, type TableColumn } from '../run/types.ts';
+import type { Warehouse } from '../run/warehouse.ts';
+import { numbered, type Relation, type Workspace } from '../run/workspace.ts';
+
+/** The engine's own columns travel beside the user's. */
+const RESERVED = /^__(row|mark|order|time|open_end|key\d*|lane|from|to|open|deletion|copies|changed)$/i;
+
+export function assertUsableNames(columns: readonly TableColumn[], place: string): void {
+  for (const column of columns) {
+    if (RESERVED.test(column.name))
+      throw new Refusal(`${place}: Runback needs the name ${column.name} for itself. Rename that column.`);
+    if (findColumn(columns, column.name) !== column)
+      throw new Refusal(`${place}: two columns are called ${column.name}. Rename one.`);
+  }
+}
+
+async function resolveColumns(workspace: Workspace, warehouse: Warehouse, declared: Columns, place: string) {
+  const columns: TableColumn[] = [];
+  for (const [name, type] of Object.entries(declared)) {
+    const spelled = checkedType(name, duckdbType(type, warehouse.dialect));
+    const [probed] = await workspace.probe([`NULL::${spelled}`]).catch(() => []);
+    if (!probed)
+      throw new Refusal(`${place}: column ${name} has the unknown type "${type}". Use one such as varchar.`);
+    columns.push({ name: warehouse.sourceName(name), type: probed.type, length: declaredLength(type) });
+  }
+  if (columns.length === 0) throw new Refusal(`${place} has no "columns". Name each column and its type.`);
+  assertUsableNames(columns, place);
+  return columns;
+}
+
+function textsOf(rows: Row[], names: string[], place: string): string {
+  const known = new Set(names);
+  const texts = rows.map((row, index) => {
+    const stray = Object.keys(row).find((name) => !known.has(name));
+    if (stray !== undefined)
+      throw new Refusal(
+        `${place}, row ${index + 1} has a value for "${stray}". Add that to "columns", or remove it.`,
+      );
+    return names.map((name) => (Object.hasOwn(row, name) ? (row[name]?.toString() ?? null) : null));
+  });
+  return JSON.stringify(texts);
+}
+
+const TEXT_ROWS = `(SELECT unnest(texts) AS cells, generate_subscripts(texts, 1) AS place
+  FROM (SELECT from_json($1, '[["VARCHAR"]]') AS texts))`;
+
+async function explainBadValue(workspace: Workspace, columns: TableColumn[], texts: string, place: string) {
+  for (const [index, { name, type }] of columns.entries()) {
+    const cell = `cells[${index + 1}]`;
+    const [bad] = await workspace.sandbox.rows<{ place: bigint; text: string }>(
+      `SELECT place, ${cell} AS text FROM ${TEXT_ROWS}
+       WHERE ${cell} IS NOT NULL AND TRY_CAST(${cell} AS ${type}) IS NULL LIMIT 1`,
+      [texts],
+    );
+    if (bad)
+      return `${place}, row ${bad.place}, column ${name}: "${bad.text}" is not a value of type ${type}. Correct it, or change the type.`;
+  }
+  return undefined;
+}
+
+/** A frame's written-out rows, each value cast from its text. `place` names the frame in messages. */
+export async function loadInlineRows(
+  workspace: Workspace,
+  owned: string[],
+  warehouse: Warehouse,
+  frame: { rows: Row[]; columns: Columns; place: string },
+): Promise<Relation> {
+  const { rows, place } = frame;
+  const columns = await resolveColumns(workspace, warehouse, frame.columns, place);
+  const texts = textsOf(rows, Object.keys(frame.columns), place);
+  const values = columns.map(({ name, type, length }, index) => {
+    const cut = warehouse.isStrict && length ? `[:${length}]` : '';
+    return `CAST(cells[${index + 1}]${cut} AS ${type}) AS ${quoteName(name)}`;
+  });
+  try {
+    const { table } = await workspace.createTable(owned, `SELECT ${values.join(', ')} FROM ${TEXT_ROWS}`, [
+      texts,
+    ]);
+    return numbered(table, columns, rows.length);
+  } catch (error) {
+    throw new Refusal(
+      (await explainBadValue(workspace, columns, texts, place)) ?? `${place}: ${causeOf(error)}`,
+    );
+  }
+}

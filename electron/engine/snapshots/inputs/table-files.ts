@@ -1,0 +1,113 @@
+import { stat } from 'node:fs/promises';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { Refusal } from '../../../../shared/errors.ts';
+import { rulesOf } from '../../../../shared/snapshots/config.ts';
+import { plainColumn } from '../../../../shared/snapshots/expression.ts';
+import {
+  type Columns,
+  columnsAt,
+  configAt,
+  type ReplayInput,
+} from '../../../../shared/snapshots/scenario.ts';
+import { isTextType } from '../../tables/column-types.ts';
+import { loadTableGroup, type TableOptions } from '../../tables/load.ts';
+import { duckdbType } from '../run/dialect.ts';
+import type { TableColumn } from '../run/types.ts';
+import { warehouseOf } from '../run/warehouse.ts';
+
+export interface FileTable {
+  table: string;
+  columns: TableColumn[];
+  rowCount: number;
+  /** Parquet, or read under declared columns. Otherwise its types are only inferred from text. */
+  isTyped: boolean;
+  notes: string[];
+}
+
+/** Files that are read together, so that a column gets one type in all of them. */
+interface FileGroup {
+  columns: Columns | undefined;
+  options: TableOptions;
+  files: { name: string; paths: string[]; stamps: string[] }[];
+}
+
+export const fileKey = (name: string, columns: Columns | undefined): string =>
+  JSON.stringify([name, columns]);
+
+const isParquet = (paths: string[]) => paths.every((path) => /\.parquet$/i.test(path));
+
+/** Without declared columns the config says what must stay text and what must be a time. */
+function hintsFromConfig({ scenario }: ReplayInput, allParquet: boolean): TableOptions {
+  const frames = scenario.frames.map((_, index) => ({
+    rules: rulesOf(configAt(scenario, index)),
+    declared: Object.entries(columnsAt(scenario, index) ?? {}),
+  }));
+  const distinct = (pick: (frame: (typeof frames)[number]) => (string | undefined)[]) =>
+    [...new Set(frames.flatMap(pick))].filter((name) => name !== undefined);
+  const declaredText = distinct(({ declared }) =>
+    declared.map(([name, type]) => (isTextType(type) ? name : undefined)),
+  );
+  if (allParquet) return {};
+  return {
+    textColumns: [
+      ...declaredText,
+      ...distinct(({ rules }) => [
+        ...rules.key.map(plainColumn),
+        rules.names.dbt_scd_id,
+        rules.names.dbt_is_deleted,
+      ]),
+    ],
+    timeColumns: distinct(({ rules: { updatedAt = '', names } }) => [
+      plainColumn(updatedAt),
+      names.dbt_updated_at,
+      names.dbt_valid_from,
+      names.dbt_valid_to,
+    ]),
+  };
+}
+
+async function findFile({ files }: ReplayInput, name: string): Promise<FileGroup['files'][number]> {
+  const paths = (Object.hasOwn(files, name) && files[name]) || [];
+  const found = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
+  if (paths.length === 0 || found.includes(undefined))
+    throw new Refusal(`${name} was not found. Put it beside the scenario file, or choose it again.`);
+  return { name, paths, stamps: found.map((file) => `${file?.size} ${file?.mtimeMs}`) };
+}
+
+/** All that decides what is loaded. Equal plans give equal tables, until a file changes. */
+export async function planFiles(input: ReplayInput): Promise<FileGroup[]> {
+  const { start, frames, adapter, reading } = input.scenario;
+  const uses = [
+    ...frames.map(({ file }, index) => ({ name: file, columns: columnsAt(input.scenario, index) })),
+    ...[start, ...frames.map(({ actual }) => actual)].map((name) => ({ name, columns: undefined })),
+  ];
+  const groups = new Map<string | undefined, FileGroup>();
+  for (const { name, columns } of uses) {
+    if (name === undefined) continue;
+    const group = groups.get(JSON.stringify(columns)) ?? { columns, options: {}, files: [] };
+    groups.set(JSON.stringify(columns), group);
+    if (!group.files.some((file) => file.name === name)) group.files.push(await findFile(input, name));
+  }
+  const { dialect } = warehouseOf(adapter);
+  return [...groups.values()].map(({ columns, files }) => {
+    const types = Object.entries(columns ?? {}).map(([name, type]) => [name, duckdbType(type, dialect)]);
+    const options = columns
+      ? { columns: Object.fromEntries(types) }
+      : hintsFromConfig(input, isParquet(files.flatMap(({ paths }) => paths)));
+    return { columns, files, options: { ...reading, ...options } };
+  });
+}
+
+/** Runs before the sandbox is locked. The tables are found by `fileKey`. */
+export async function loadFiles(connection: DuckDBConnection, groups: FileGroup[]) {
+  const tables = new Map<string, FileTable>();
+  for (const { columns, files, options } of groups) {
+    const sources = files.map(({ paths }, index) => ({ tableName: `file_${tables.size + index}`, paths }));
+    for (const [index, loaded] of (await loadTableGroup(connection, sources, options)).entries()) {
+      const { name, paths } = files[index] as FileGroup['files'][number];
+      const isTyped = columns !== undefined || isParquet(paths);
+      tables.set(fileKey(name, columns), { ...loaded, table: `file_${tables.size}`, isTyped });
+    }
+  }
+  return tables;
+}

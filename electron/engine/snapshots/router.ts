@@ -1,0 +1,55 @@
+import { readFile, rm } from 'node:fs/promises';
+import { Refusal } from '../../../shared/errors.ts';
+import type { ReplayInput } from '../../../shared/snapshots/scenario.ts';
+import { type EngineContext, procedure } from '../procedure.ts';
+import { type ScratchClient, scratchFor } from '../scratch/scratch.ts';
+import { exampleScenario } from './example/scenario.ts';
+import { openScenarioFile } from './inputs/scenario-file.ts';
+import { capFor } from './time-cap.ts';
+
+const scratch = (context: EngineContext) => scratchFor(context, 'replay');
+
+interface Call<Input> {
+  context: EngineContext;
+  input: Input;
+  signal?: AbortSignal;
+}
+
+/**
+ * A call that the page no longer wants is skipped, but one under way is left to finish: stopping it would
+ * end the process, and with it every loaded row. That is for `cancel`.
+ */
+const inScratch =
+  <Input extends ReplayInput, Output>(
+    work: (replay: ScratchClient['replay'], input: Input) => Promise<Output>,
+  ) =>
+  ({ context, input, signal }: Call<Input>) =>
+    scratch(context).run(
+      (client) => (signal?.aborted ? Promise.reject(new Refusal('Cancelled.')) : work(client.replay, input)),
+      capFor(input),
+    );
+
+async function takeFile(path: string | null): Promise<Blob> {
+  if (!path) throw new Refusal('There is no table yet, because no run has succeeded. Choose a later frame.');
+  const bytes = await readFile(path);
+  await rm(path);
+  return new Blob([bytes]);
+}
+
+const { replay } = procedure;
+
+export const replayRouter = {
+  open: replay.open.handler(({ input }) => openScenarioFile(input.path)),
+  example: replay.example.handler(({ input }) => exampleScenario(input)),
+  summary: replay.summary.handler(inScratch((client, input) => client.summary(input))),
+  view: replay.view.handler(inScratch((client, input) => client.view(input))),
+  decisions: replay.decisions.handler(inScratch((client, input) => client.decisions(input))),
+  versions: replay.versions.handler(inScratch((client, input) => client.versions(input))),
+  lanes: replay.lanes.handler(inScratch((client, input) => client.lanes(input))),
+  differences: replay.differences.handler(inScratch((client, input) => client.differences(input))),
+  dbtProject: replay.dbtProject.handler(inScratch((client, input) => client.dbtProject(input))),
+  tableFile: replay.tableFile.handler(
+    inScratch(async (client, input) => takeFile(await client.writeTable(input))),
+  ),
+  cancel: replay.cancel.handler(({ context }) => scratch(context).stop()),
+};

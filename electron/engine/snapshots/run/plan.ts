@@ -1,0 +1,167 @@
+import { Refusal } from '../../../../shared/errors.ts';
+import {
+  configProblem,
+  META_ROLES,
+  type MetaNames,
+  type MetaRole,
+  type Rules,
+  rulesOf,
+  type SnapshotConfig,
+} from '../../../../shared/snapshots/config.ts';
+import { CLOCK, translate } from './dialect.ts';
+import { causeOf, failureOf, RunFailure } from './failure.ts';
+import { assertRunsOnTable, lengthenText } from './table-rules.ts';
+import { findColumn, type TableColumn } from './types.ts';
+import type { Warehouse } from './warehouse.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface Typed {
+  sql: string;
+  type: string;
+}
+
+/** All that is settled about a run before it reads a row. */
+export interface Plan {
+  warehouse: Warehouse;
+  /** With the meta columns named as the warehouse spells them. */
+  rules: Rules;
+  /** Where dbt writes its own values: `rules.names`, unless the source has a column of that name. */
+  written: MetaNames;
+  key: Typed[];
+  /** `updated_at`, or the clock. */
+  time: Typed;
+  /** The `dbt_valid_to` of a new version. */
+  openEnd: Typed;
+  marker: string | undefined;
+  /** The source columns that the check strategy compares. */
+  checked: TableColumn[];
+  /** What it should compare but the table lacks. */
+  unstored: string[];
+  /** The table's columns after the run. */
+  columns: TableColumn[];
+}
+
+export function rulesOn(warehouse: Warehouse, config: SnapshotConfig): Rules {
+  const rules = rulesOf(config);
+  for (const role of META_ROLES) rules.names[role] = warehouse.foldName(rules.names[role]);
+  return rules;
+}
+
+interface Planning {
+  workspace: Workspace;
+  warehouse: Warehouse;
+  source: TableColumn[];
+}
+
+/** A missing column fails on any warehouse. Other errors in foreign SQL may be DuckDB's alone. */
+async function probe({ workspace, warehouse, source }: Planning, setting: string, expressions: string[]) {
+  try {
+    return await workspace.probe(expressions, source);
+  } catch (error) {
+    const missing = /Referenced column ("[^"]+")/.exec(causeOf(error))?.[1];
+    if (missing) {
+      const pitfall = setting === 'check_cols' ? 'source-outgrew-table' : null;
+      throw new RunFailure(`${setting} names the column ${missing}, which the source lacks.`, pitfall);
+    }
+    const { message } = failureOf(error);
+    if (warehouse.dialect === 'duckdb') throw new RunFailure(`${setting}: ${message}`);
+    throw new Refusal(
+      `Runback cannot work out ${setting} (${message}). Give its value as a column of the source, or write it in DuckDB's SQL.`,
+    );
+  }
+}
+
+async function typed(planning: Planning, setting: string, sql: string): Promise<Typed> {
+  // The cast is dbt's, and is what rejects a list of columns in one string.
+  const [column] = await probe(planning, setting, [`(${sql})`, `CAST(${sql} AS VARCHAR)`]);
+  return { sql: `(${sql})`, type: column?.type ?? 'VARCHAR' };
+}
+
+function writtenNames({ warehouse, source }: Planning, roles: MetaRole[], names: MetaNames): MetaNames {
+  const written = { ...names };
+  const taken = source.map(({ name }) => name.toLowerCase());
+  for (const role of roles) {
+    if (taken.includes(names[role].toLowerCase()) && warehouse.dialect !== 'duckdb')
+      throw new RunFailure(`The column ${names[role]} would be in the table twice. Rename it in the query.`);
+    for (let suffix = 1; taken.includes(written[role].toLowerCase()); suffix++)
+      written[role] = `${names[role]}_${suffix}`;
+    taken.push(written[role].toLowerCase());
+  }
+  return written;
+}
+
+async function comparedColumns(planning: Planning, { checkCols }: Rules, stored: TableColumn[]) {
+  const { source, warehouse } = planning;
+  const listed = checkCols === 'all' ? [] : checkCols.map((sql) => translate(sql, warehouse.dialect));
+  const probed = listed.length > 0 ? await probe(planning, 'check_cols', listed) : [];
+  // dbt looks for each by the name that the warehouse gives it, so an expression is never found.
+  const names = (checkCols === 'all' ? source : probed).map(({ name }) => name);
+  const isStored = (name: string) => stored.some((column) => column.name === name);
+  return {
+    checked: source.filter(({ name }) => names.includes(name) && isStored(name)),
+    unstored: names.filter((name) => !isStored(name)),
+  };
+}
+
+/** Throws a `RunFailure` where dbt would fail whatever the rows. `stored` is undefined on the first run. */
+export async function planRun(
+  planning: Planning,
+  config: SnapshotConfig,
+  stored: TableColumn[] | undefined,
+): Promise<Plan> {
+  const problem = configProblem(config);
+  if (problem) throw new RunFailure(`dbt rejects the config. ${problem}`);
+  const { warehouse, source } = planning;
+  const rules = rulesOn(warehouse, config);
+  const ours = (sql: string) => translate(sql, warehouse.dialect);
+
+  const key: Typed[] = [];
+  for (const part of rules.key) key.push(await typed(planning, 'unique_key', ours(part)));
+  const time = await typed(planning, 'updated_at', rules.updatedAt ? ours(rules.updatedAt) : CLOCK);
+  const marker = rules.marker && ours(rules.marker);
+  // The row time's type, widened by the marker's. A bare string takes the row time's.
+  const openEnd = await typed(
+    planning,
+    'dbt_valid_to_current',
+    `coalesce(NULL::${time.type}, ${marker ?? 'NULL'})`,
+  );
+
+  const roles = META_ROLES.filter((role) => role !== 'dbt_is_deleted' || rules.hardDeletes === 'new_record');
+  const written = writtenNames(planning, roles, rules.names);
+  // A time column that is added later also has to hold the clock, if deletions are dated.
+  const mixesClock = stored && rules.hardDeletes !== 'ignore' && time.type === 'DATE';
+  const timeType = mixesClock ? 'TIMESTAMP' : time.type;
+  const types = { dbt_updated_at: timeType, dbt_valid_from: timeType, dbt_valid_to: openEnd.type };
+  const staged = [
+    ...source,
+    ...roles.map((role) => ({
+      name: written[role],
+      type: role in types ? types[role as keyof typeof types] : 'VARCHAR',
+    })),
+  ];
+  const plan = {
+    warehouse,
+    rules,
+    written,
+    key,
+    time,
+    openEnd,
+    marker,
+    checked: [],
+    unstored: [],
+    columns: staged,
+  };
+  if (!stored) return plan;
+
+  const added = staged.filter(({ name }) => !findColumn(stored, name));
+  const later: Plan = {
+    ...plan,
+    ...(await comparedColumns(planning, rules, stored)),
+    columns: [
+      ...(warehouse.isStrict ? lengthenText(stored, source, rules) : stored),
+      ...added.map((column) => ({ ...column, addedLate: true })),
+    ],
+  };
+  assertRunsOnTable(later, config, source, stored);
+  return later;
+}

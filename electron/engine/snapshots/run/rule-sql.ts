@@ -1,0 +1,75 @@
+import type { MetaRole } from '../../../../shared/snapshots/config.ts';
+import { quoteName } from '../../duckdb/quote.ts';
+import { CLOCK } from './dialect.ts';
+import type { Plan } from './plan.ts';
+import type { Relation } from './workspace.ts';
+
+// Each of dbt's rules as a piece of SQL. The write and its explanation are both put together from these,
+// so they cannot disagree. `s` is a source row and `o` an open version; either is all NULL where the
+// other has no partner.
+
+export const stored = ({ rules }: Plan, role: MetaRole): string => `o.${quoteName(rules.names[role])}`;
+
+export const keyNames = ({ key }: Plan, alias: string): string[] =>
+  key.map((_, part) => `${alias}__key${part}`);
+
+export const withKey = ({ key }: Plan): string =>
+  key.map(({ sql }, part) => `${sql} AS __key${part}`).join(', ');
+
+export const sourceRows = (plan: Plan, source: Relation): string =>
+  `(SELECT *, ${withKey(plan)}, ${plan.time.sql} AS __time, ${plan.openEnd.sql} AS __open_end FROM ${source.sql})`;
+
+export function isOpen({ rules, marker }: Pick<Plan, 'rules' | 'marker'>, alias = ''): string {
+  const validTo = alias + quoteName(rules.names.dbt_valid_to);
+  return marker ? `(${validTo} IS NULL OR ${validTo} = (${marker}))` : `${validTo} IS NULL`;
+}
+
+export const openVersions = (plan: Plan, table: Relation): string =>
+  `(SELECT *, ${withKey(plan)} FROM ${table.sql} WHERE ${isOpen(plan)})`;
+
+/** By `=`, so a key with a NULL in any part matches nothing. */
+export const sameKey = (plan: Plan, other = 'o'): string =>
+  keyNames(plan, '')
+    .map((part) => `s.${part} = ${other}.${part}`)
+    .join(' AND ');
+
+export const IS_NEW = 'o.__row IS NULL';
+export const IS_GONE = 's.__row IS NULL';
+
+function strategySaysChanged(plan: Plan): string {
+  if (plan.rules.strategy === 'timestamp') return `${stored(plan, 'dbt_valid_from')} < s.__time`;
+  if (plan.unstored.length > 0) return 'true';
+  const differences = plan.checked.map(
+    ({ name }) => `o.${quoteName(name)} IS DISTINCT FROM s.${quoteName(name)}`,
+  );
+  return differences.join(' OR ') || 'false';
+}
+
+export function hasChanged(plan: Plan): string {
+  const returns =
+    plan.rules.hardDeletes === 'new_record' ? ` OR ${stored(plan, 'dbt_is_deleted')} = 'True'` : '';
+  return `CASE WHEN ${IS_NEW} OR ${IS_GONE} THEN false ELSE (${strategySaysChanged(plan)}${returns}) IS TRUE END`;
+}
+
+/** A NULL flag is not different from 'True', so such a row is never deleted. */
+export function isDeleted(plan: Plan): string {
+  if (plan.rules.hardDeletes === 'ignore') return 'false';
+  if (plan.rules.hardDeletes === 'invalidate') return IS_GONE;
+  return `(${IS_GONE} AND ${stored(plan, 'dbt_is_deleted')} <> 'True') IS TRUE`;
+}
+
+/** The text whose MD5 is a new version's id. */
+export function hashedText({ warehouse, key, time }: Plan): string {
+  const parts = [
+    ...key.map(({ type }, part) => warehouse.hashText(`s.__key${part}`, type)),
+    warehouse.hashText('s.__time', time.type),
+  ];
+  // concat takes NULL for empty text, as dbt does.
+  return `concat(${parts.join(", '|', ")})`;
+}
+
+export const hashedTextOfDeletion = (plan: Plan): string =>
+  `concat(${stored(plan, 'dbt_scd_id')}, '|', ${plan.warehouse.hashText(CLOCK, 'TIMESTAMP')})`;
+
+export const isStoredId = (plan: Plan, id: string, table: Relation): string =>
+  `EXISTS (SELECT 1 FROM ${table.sql} known WHERE known.${quoteName(plan.rules.names.dbt_scd_id)} = ${id})`;

@@ -1,0 +1,29 @@
+import type { Column } from '../../scratch/sandbox.ts';
+
+export interface TableColumn extends Column {
+  /** The declared length of a text column. DuckDB ignores it, but PostgreSQL does not. */
+  length?: number | undefined;
+  /** Added to the snapshot table after its first run. */
+  addedLate?: boolean;
+}
+
+export type Family = 'text' | 'number' | 'time' | 'other';
+
+/** Takes DuckDB's own spelling of a type. */
+export function familyOf(type: string): Family {
+  if (type === 'VARCHAR') return 'text';
+  if (/^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL\(.*\)|FLOAT|DOUBLE)$/.test(type)) return 'number';
+  return /^(DATE|TIMESTAMP[A-Z_ ]*)$/.test(type) ? 'time' : 'other';
+}
+
+export const isFloat = (type: string): boolean => type === 'FLOAT' || type === 'DOUBLE';
+export const isZoned = (type: string): boolean => type === 'TIMESTAMP WITH TIME ZONE';
+
+/** A value as a timestamp, or NULL where it is none. For explanations; the rules compare as dbt does. */
+export const asMoment = (sql: string, type: string | undefined): string =>
+  type && ['time', 'text'].includes(familyOf(type)) ? `TRY_CAST(${sql} AS TIMESTAMP)` : 'NULL::TIMESTAMP';
+
+export const findColumn = <Found extends Column>(
+  columns: readonly Found[],
+  name: string,
+): Found | undefined => columns.find((column) => column.name.toLowerCase() === name.toLowerCase());

@@ -1,0 +1,55 @@
+import { parseDocument, stringify, visit } from 'yaml';
+import type { z } from 'zod';
+import { messageOf, Refusal } from '../errors.ts';
+import { type Scenario, scenario } from './scenario.ts';
+
+// Values are cast from their text, so 007, 0.60 and 9007199254740993 must not pass through a double.
+const survivesAsNumber = (text: string) => String(Number(text)) === text;
+
+const parseJson = (text: string): unknown =>
+  JSON.parse(
+    text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) =>
+      token.startsWith('"') || survivesAsNumber(token) ? token : `"${token}"`,
+    ),
+  );
+
+function parseYaml(text: string): unknown {
+  const document = parseDocument(text, { merge: true });
+  const [error] = document.errors;
+  if (error) throw error;
+  visit(document, {
+    Scalar(_, node) {
+      const isRespelled = typeof node.value === 'number' && !survivesAsNumber(node.source ?? '');
+      if (isRespelled) node.value = node.source;
+    },
+  });
+  return document.toJS();
+}
+
+const placeOf = ({ path }: z.core.$ZodIssue) =>
+  path
+    .map((part) => (typeof part === 'number' ? ` ${part + 1}` : `, ${String(part)}`))
+    .join('')
+    .replace(/\b(frame|row)s (?=\d)/g, '$1 ');
+
+/** Reads JSON or YAML. JSON is YAML too, but its own parser is far quicker on many rows. */
+export function parseScenario(text: string, fileName: string): Scenario {
+  const isJson = /\.json$/i.test(fileName);
+  let data: unknown;
+  try {
+    data = isJson ? parseJson(text) : parseYaml(text);
+  } catch (error) {
+    const cause = messageOf(error).split('\n')[0]?.replace(/:$/, '');
+    throw new Refusal(`${fileName} is not valid ${isJson ? 'JSON' : 'YAML'} (${cause}). Correct it there.`);
+  }
+  if (typeof data !== 'object' || data === null || !('frames' in data))
+    throw new Refusal(`${fileName} is not a scenario. A scenario has "config", "columns" and "frames".`);
+  const result = scenario.safeParse({ name: fileName.replace(/\.\w+$/, ''), ...data });
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new Refusal(`${fileName}${issue ? `${placeOf(issue)}: ${issue.message}` : ''}.`);
+}
+
+/** YAML with a row to a line. */
+export const scenarioAsYaml = (written: Scenario): string =>
+  stringify(written, { lineWidth: 0, aliasDuplicateObjects: false });

@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { exampleScenario } from '../../../electron/engine/snapshots/example/scenario.ts';
+import { summarise } from '../../../electron/engine/snapshots/explain/summary.ts';
+import { testReplayer } from '../../support/replay.js';
+
+const named = (...names) => names.map((name) => ({ name, type: null }));
+const timestamp = {
+  strategy: 'timestamp',
+  unique_key: 'order_id',
+  updated_at: 'modified',
+  target_schema: 'history',
+  check_cols: null,
+};
+const typed = Object.entries({
+  ID: 'NUMBER(38,0)',
+  ACTIVE: 'BOOLEAN',
+  BORN: 'DATE',
+  PAYLOAD: 'VARIANT',
+  RATE: 'FLOAT',
+}).map(([name, type]) => ({ name, type }));
+
+test.each([
+  ['no known columns', { config: timestamp, columns: [] }, ['deleted', 'missed']],
+  [
+    'a list key, deletion records, a marker and new names on Snowflake',
+    {
+      adapter: 'snowflake',
+      config: {
+        ...timestamp,
+        unique_key: ['region', 'id'],
+        hard_deletes: 'new_record',
+        dbt_valid_to_current: "to_date('9999-12-31')",
+        snapshot_meta_column_names: { dbt_valid_to: 'ends', dbt_scd_id: null },
+      },
+      columns: [...typed, ...named('ends', 'dbt_scd_id')],
+    },
+    ['deleted', 'missed', 'returned'],
+  ],
+  [
+    'an expression key and some checked columns on PostgreSQL',
+    {
+      adapter: 'postgres',
+      config: {
+        strategy: 'check',
+        unique_key: "md5(cast(coalesce(cast(shop_id as text), '_') || '-' || lower(sku) as text))",
+        check_cols: ['is_live', 'price'],
+        invalidate_hard_deletes: true,
+      },
+      columns: named('price'),
+    },
+    ['deleted', 'missed', 'returned'],
+  ],
+  [
+    'all columns checked, dated by a cast column',
+    {
+      config: {
+        strategy: 'check',
+        unique_key: 'id',
+        check_cols: 'all',
+        updated_at: 'loaded::date',
+        hard_deletes: 'invalidate',
+      },
+      columns: typed,
+    },
+    ['deleted', 'returned'],
+  ],
+])('example rows reach every branch with %s', async (_, snapshot, branches) => {
+  const scenario = exampleScenario({ name: 'orders', adapter: 'duckdb', ...snapshot });
+  const replayer = await testReplayer({ browsable: true });
+  const fates = new Set();
+  for (const frame of scenario.frames.keys()) {
+    const summary = await summarise(replayer.workspace, await replayer.stepAt(scenario, frame));
+    expect(summary.failure).toBeNull();
+    for (const { pitfall } of summary.strikes)
+      expect(['stale-updated-at', 'unchecked-column', 'delete-ignored']).toContain(pitfall);
+    for (const fate of Object.keys(summary.fates)) fates.add(fate);
+  }
+  expect([...fates].sort()).toEqual(['changed', 'new', 'unchanged', ...branches].sort());
+});
+
+test('example rows say that they are made up, and what was guessed', () => {
+  const scenario = exampleScenario({
+    name: 'orders',
+    adapter: 'duckdb',
+    config: timestamp,
+    columns: [{ name: 'total', type: 'numeric' }],
+  });
+  expect(scenario).toMatchObject({
+    origin: 'example',
+    about: 'Made-up rows under the real config. The types of order_id, modified are guessed.',
+  });
+  expect(Object.keys(scenario.columns)).toEqual(['order_id', 'total', 'modified']);
+  expect(scenario.config).toEqual({ strategy: 'timestamp', unique_key: 'order_id', updated_at: 'modified' });
+});

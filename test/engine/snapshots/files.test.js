@@ -1,0 +1,149 @@
+import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { differencePage } from '../../../electron/engine/snapshots/explain/differences.ts';
+import { openScenarioFile } from '../../../electron/engine/snapshots/inputs/scenario-file.ts';
+import { planFiles } from '../../../electron/engine/snapshots/inputs/table-files.ts';
+import { parseScenario, scenarioAsYaml } from '../../../shared/snapshots/scenario-text.ts';
+import { questionOf } from '../../../shared/table-files.ts';
+import { tempFolder } from '../../support/folders.js';
+import { root } from '../../support/reference.js';
+import { BY_TIME, replayTables, testReplayer } from '../../support/replay.js';
+
+const HEADER = 'id,name,updated_at\n';
+
+/** A scenario in `own/`, with `secret.csv` beside that folder. */
+function scenarioWith(files, scenario) {
+  const parent = realpathSync(tempFolder());
+  writeFileSync(join(parent, 'secret.csv'), `${HEADER}1,secret,2026-01-01\n`);
+  const path = join(parent, 'own/scenario.json');
+  for (const [name, content] of Object.entries({
+    ...files,
+    'scenario.json': JSON.stringify({ config: BY_TIME, ...scenario }),
+  })) {
+    const target = join(parent, 'own', name);
+    mkdirSync(dirname(target), { recursive: true });
+    if (content.linkTo) symlinkSync(join(parent, content.linkTo), target);
+    else writeFileSync(target, content);
+  }
+  return path;
+}
+
+const framesOf = (...names) => ({ frames: names.map((file, index) => ({ at: `2026-03-1${index}`, file })) });
+
+async function replay(path) {
+  const input = await openScenarioFile(path);
+  return (await replayTables(await testReplayer({ input }), input.scenario)).at(-1);
+}
+
+describe('a scenario names only files in its own folder or below', () => {
+  test.each([
+    ['../secret.csv', {}],
+    ['..\\secret.csv', {}],
+    ['../*.csv', {}],
+    ['*/../../secret.csv', { 'data/a.csv': HEADER }],
+    ['link.csv', { 'link.csv': { linkTo: 'secret.csv' } }],
+    ['*.csv', { 'a.csv': HEADER, 'link.csv': { linkTo: 'secret.csv' } }],
+    ['up/secret.csv', { up: { linkTo: '.' } }],
+    ['**/*.csv', { 'data/up': { linkTo: '.' } }],
+    ['parts', { 'parts/link.csv': { linkTo: 'secret.csv' } }],
+  ])('%s is refused', async (name, files) => {
+    await expect(openScenarioFile(scenarioWith(files, framesOf(name)))).rejects.toThrow(
+      /outside its own folder/,
+    );
+  });
+
+  test('also as a starting table or a real table, and by an absolute path', async () => {
+    const frames = [{ at: '2026-03-10', rows: [] }];
+    for (const scenario of [
+      { frames, start: '../secret.csv' },
+      { frames: [{ ...frames[0], actual: join(root, 'package.json') }] },
+    ])
+      await expect(openScenarioFile(scenarioWith({}, scenario))).rejects.toThrow(/outside its own folder/);
+  });
+
+  test('a name that was given no paths reads nothing, even if such a file exists', async () => {
+    const scenario = { adapter: 'duckdb', config: BY_TIME, ...framesOf(join(root, 'package.json')) };
+    await expect(planFiles({ scenario, files: {} })).rejects.toThrow(/was not found/);
+  });
+
+  test('globs and links that stay inside work', async () => {
+    const files = {
+      'a/p1.csv': HEADER,
+      'a/b/p2.csv': HEADER,
+      'a/b/q.csv': HEADER,
+      'a/loop': { linkTo: 'own' },
+    };
+    const opened = await openScenarioFile(scenarioWith(files, framesOf('**/p[0-9].cs?')));
+    expect(
+      Object.values(opened.files)[0]
+        .map((path) => basename(path))
+        .sort(),
+    ).toEqual(['p1.csv', 'p2.csv']);
+  });
+});
+
+test('gzipped parts and JSON lines are frames of one source, and keys stay as typed', async () => {
+  const files = {
+    'one/data_0.csv.gz': gzipSync(`${HEADER}007,Ada,2026-03-01 08:00:00\n`),
+    'one/data_1.csv.gz': gzipSync(`${HEADER}7,Bo,2026-03-01 08:00:00\n`),
+    'two.jsonl': '{"id": "7", "name": "Bob", "updated_at": "2026-03-02T08:00:00"}\n',
+  };
+  const { rows } = await replay(scenarioWith(files, framesOf('one/*.gz', 'two.jsonl')));
+  expect(rows.map((row) => [row[0], row[1], row.at(-1)])).toEqual([
+    ['007', 'Ada', null],
+    ['7', 'Bo', '2026-03-02 08:00:00'],
+    ['7', 'Bob', null],
+  ]);
+});
+
+test('an ambiguous date is asked about, and the answer is kept in the scenario', async () => {
+  const files = { 'a.csv': `${HEADER}1,Ada,01/02/2026\n` };
+  const error = await replay(scenarioWith(files, framesOf('a.csv'))).catch((refusal) => refusal);
+  expect(questionOf(error)).toMatchObject({ asks: 'dateOrder', value: '01/02/2026' });
+  const { rows } = await replay(
+    scenarioWith(files, { ...framesOf('a.csv'), reading: { dateOrder: 'day-first' } }),
+  );
+  expect(rows[0][2]).toBe('2026-02-01');
+});
+
+test('a replay starts from an exported table, and lists where the real table differs afterwards', async () => {
+  const input = await openScenarioFile(join(root, 'fixtures/snapshots/exports/customers.yml'));
+  const replayer = await testReplayer({ input, browsable: true });
+  const asked = { ...input, frame: 1, against: 'actual', onlyDifferent: true, filter: {}, offset: 0 };
+  const { counts, rows, columns, latestTime } = await differencePage(replayer, asked);
+  expect(counts).toEqual({ same: 4, different: 1, leftOnly: 0, rightOnly: 0 });
+  const [{ key, differing, left, right }] = rows;
+  expect(differing.map((place) => [key, columns[place], left[place], right[place]])).toEqual([
+    ['010', 'credit', '0.00', '75.00'],
+  ]);
+  expect(latestTime).toBe('2026-03-03 06:00:00');
+});
+
+describe('scenario text', () => {
+  const yaml = (row) => `config: {}\nframes:\n  - at: 2026-03-10 06:00:00\n    rows:\n      - ${row}\n`;
+
+  test('numbers keep their spelling, in YAML and in JSON, and survive saving', () => {
+    const expected = { a: '007', b: '0.60', c: '9007199254740993', d: 5, e: '2026-03-01' };
+    const fromYaml = parseScenario(
+      yaml('{a: 007, b: 0.60, c: 9007199254740993, d: 5, e: 2026-03-01}'),
+      's.yml',
+    );
+    expect(fromYaml.frames[0].rows).toEqual([expected]);
+    expect(parseScenario(scenarioAsYaml(fromYaml), 's.yml')).toEqual(fromYaml);
+    const json =
+      '{"config": {}, "frames": [{"at": "2026-03-10", "rows": [{"a": "007", "b": 0.60, "c": 9007199254740993, "d": 5, "e": "2026-03-01"}]}]}';
+    expect(parseScenario(json, 's.json').frames[0].rows).toEqual([expected]);
+  });
+
+  test.each([
+    ['{"frames": [', 's.json', /^s\.json is not valid JSON/],
+    ['a: 1', 's.yml', /^s\.yml is not a scenario/],
+    [yaml('{a: [1]}'), 's.yml', /^s\.yml, frame 1, row 1, a: A value must be/],
+    ['config: {}\nframes: [{at: 03/10/2026, rows: []}]', 's.yml', /^s\.yml, frame 1, at: Write the time/],
+    ['config: {}\nframes: [{at: 2026-03-10}]', 's.yml', /frame 1: Give either "rows" or "file"/],
+  ])('%j is refused with its place', (text, name, message) => {
+    expect(() => parseScenario(text, name)).toThrow(message);
+  });
+});

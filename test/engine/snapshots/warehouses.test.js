@@ -1,0 +1,145 @@
+import { createHash } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { assumptionsOf } from '../../../electron/engine/snapshots/explain/assumptions.ts';
+import { BY_CHECK, BY_TIME, replayTables, scenarioOf, testReplayer } from '../../support/replay.js';
+
+const md5 = (text) => createHash('md5').update(text).digest('hex');
+const ADA = [1, 'Ada', '2026-03-01 00:00:00'];
+
+async function lastTable(scenario) {
+  const table = (await replayTables(await testReplayer(), scenario)).at(-1);
+  const column = (name) =>
+    table.rows.map((row) => row[table.columns.findIndex((other) => other.toLowerCase() === name)]);
+  return { ...table, column };
+}
+
+describe('Snowflake', () => {
+  const adapter = 'snowflake';
+
+  test('gives the ids that a real account gave', async () => {
+    const real = [
+      ['1', '2026-07-27 13:51:49.664', 'ad3ce94017f7256b6fbd69df57d8d14d'],
+      ['1', '2026-07-27 14:37:14.92', '58150a63e572754a63c204d2f1d020d4'],
+      ['2', '2026-07-27 13:51:49.664000', 'd63c4b0fb88358b0cac8de4f0a3edbf2'],
+      ['3', '2026-07-27 14:28:11.968', 'dbbe1163134d722b88104dab95da1689'],
+      ['3176', '2009-06-05 21:34:42', 'c9e3bc0b5eb3a808ee31530eccdfa503'],
+      ['3176', '2025-01-27 05:43:33.071', '3587086ff906791ad2206bfb3ab6c618'],
+    ];
+    const columns = { id: 'number(38,0)', updated_at: 'timestamp_ntz(9)' };
+    const numbers = await lastTable(
+      scenarioOf(
+        { adapter, columns },
+        real.map((row) => row.slice(0, 2)),
+      ),
+    );
+    expect(numbers.column('dbt_scd_id')).toEqual(real.map((row) => row[2]));
+    const uuid = ['4cda01b9-62e2-46c5-830f-b7f262a58fb1', '2024-04-06 16:52:37.69'];
+    const texts = await lastTable(scenarioOf({ adapter, columns: { ...columns, id: 'text' } }, [uuid]));
+    expect(texts.column('dbt_scd_id')).toEqual(['c5dbb6dec8b9da112b5a58543df790ca']);
+  });
+
+  test('fails with error 100090 when two rows close one version', async () => {
+    const newer = [1, 'Ada L', '2026-03-05 00:00:00'];
+    const table = await lastTable(scenarioOf({ adapter }, [ADA], [newer, newer]));
+    expect(table.error).toMatch(/^100090 \(42P18\)/);
+    expect(table.column('name')).toEqual(['Ada']);
+  });
+
+  test.each([
+    ["to_date('9999-12-31')", '9999-12-31 00:00:00'],
+    ["TO_DATE('31/12/9999', 'dd/mm/yyyy')", '9999-12-31 00:00:00'],
+    ["to_timestamp('9999-12-31 23:59:59', 'YYYY-MM-DD HH24:MI:SS')", '9999-12-31 23:59:59'],
+    ["to_timestamp_ntz('9999-12-31')", '9999-12-31 00:00:00'],
+    ["'9999-12-31'::timestamp_ntz(9) -- far off", '9999-12-31 00:00:00'],
+  ])('understands the marker %s', async (marker, expected) => {
+    const table = await lastTable(
+      scenarioOf({ adapter, config: { ...BY_TIME, dbt_valid_to_current: marker } }, [ADA]),
+    );
+    expect(table.column('dbt_valid_to')).toEqual([expected]);
+  });
+
+  test.each([
+    ["concat(id, '-', name)", ''],
+    ["concat_ws('-', id, name)", ''],
+    ["concat_ws('-', id, nvl(name, 'a, (b'))", '1-a, (b'],
+    ["iff(name is null, to_varchar(id), to_char(id) || '!')", '1'],
+  ])('works out the key %s', async (key, text) => {
+    const scenario = scenarioOf({ adapter, config: { ...BY_TIME, unique_key: key } }, [[1, null, ADA[2]]]);
+    expect((await lastTable(scenario)).column('dbt_scd_id')).toEqual([
+      md5(`${text}|2026-03-01 00:00:00.000`),
+    ]);
+  });
+
+  test('refuses SQL that only Snowflake knows, and does not claim that dbt would fail', async () => {
+    const scenario = scenarioOf({ adapter, config: { ...BY_TIME, unique_key: 'soundex_p123(name)' } }, [ADA]);
+    await expect(lastTable(scenario)).rejects.toThrow(/Runback cannot work out unique_key.*soundex_p123/);
+  });
+
+  test('has integers of 38 digits', async () => {
+    const table = await lastTable(scenarioOf({ adapter }, [['12345678901234567890123', 'Ada', ADA[2]]]));
+    expect(table.column('id')).toEqual(['12345678901234567890123']);
+  });
+});
+
+describe('PostgreSQL', () => {
+  const adapter = 'postgres';
+
+  test.each([
+    ['double precision', '-1234500000000000', '-1.2345e+15'],
+    ['double precision', '123456789012345', '123456789012345'],
+    ['double precision', '1e100', '1e+100'],
+    ['double precision', '-inf', '-Infinity'],
+    ['double precision', 'nan', 'NaN'],
+    ['real', '1234567', '1.234567e+06'],
+    ['real', '100000', '100000'],
+  ])('hashes the %s %s as %s', async (type, value, text) => {
+    const scenario = scenarioOf({ adapter, columns: { id: type, updated_at: 'date' } }, [
+      [value, '2026-03-01'],
+    ]);
+    expect((await lastTable(scenario)).column('dbt_scd_id')).toEqual([md5(`${text}|2026-03-01`)]);
+  });
+
+  test.each([
+    ["to_date('9999-12-31', 'YYYY-MM-DD')", '9999-12-31 00:00:00'],
+    ["to_timestamp('9999-12-31', 'YYYY-MM-DD')", '9999-12-31 00:00:00+00'],
+  ])('understands the marker %s', async (marker, expected) => {
+    const table = await lastTable(
+      scenarioOf({ adapter, config: { ...BY_TIME, dbt_valid_to_current: marker } }, [ADA]),
+    );
+    expect(table.column('dbt_valid_to')).toEqual([expected]);
+  });
+});
+
+test('"now" in a config is the replayed clock, which is read in UTC', async () => {
+  const config = { ...BY_CHECK, updated_at: 'current_timestamp::timestamp' };
+  const table = await lastTable(scenarioOf({ config }, { at: '2026-03-10T08:00+02:00', rows: [ADA] }));
+  expect(table.column('dbt_valid_from')).toEqual(['2026-03-10 06:00:00']);
+});
+
+test('a column called rowid is data like any other', async () => {
+  const columns = { id: 'integer', rowid: 'varchar' };
+  const config = { ...BY_CHECK, check_cols: 'all', hard_deletes: 'invalidate' };
+  const table = await lastTable(
+    scenarioOf(
+      { columns, config },
+      [
+        [1, null],
+        [2, null],
+      ],
+      [[1, null]],
+    ),
+  );
+  expect(table.column('dbt_valid_to')).toEqual([null, '2026-03-11 06:00:00']);
+});
+
+test('what is assumed about other adapters and custom strategies is said, and nothing on DuckDB', async () => {
+  const replayer = await testReplayer();
+  const notes = async (scenario) => assumptionsOf(scenario, await replayer.stepAt(scenario, 0));
+  expect(await notes(scenarioOf({}, [ADA]))).toEqual([]);
+  expect(
+    await notes(scenarioOf({ adapter: 'bigquery', config: { ...BY_TIME, strategy: 'mine' } }, [ADA])),
+  ).toEqual([
+    expect.stringMatching(/does not know the adapter bigquery.*default MERGE/),
+    expect.stringMatching(/mine is a custom strategy.*assumes the timestamp strategy/),
+  ]);
+});
