@@ -18,6 +18,8 @@ export const REPLAY_PAGE = 100;
 const rowFilter = z.object({
   /** Part of a key. */
   search: z.string().optional(),
+  /** A whole key. */
+  key: z.string().optional(),
   fate: z.enum(FATES).optional(),
   pitfall: z.enum(Object.keys(PITFALLS) as PitfallId[]).optional(),
   /** Only the keys whose rows this run opened or closed. */

@@ -88,13 +88,14 @@ function toDecision({ fate, key, sourceRow, kept = [], differs = [], facts, ...f
 export async function decisionPage(
   workspace: Workspace,
   step: Step,
-  { search, fate, pitfall }: RowFilter,
+  { search, key, fate, pitfall }: RowFilter,
   offset: number,
 ): Promise<Page<Decision>> {
   const { plan, source } = step;
   const { table, rowCount, before } = await decide(workspace, step);
   const filter = where(
     [KEY_CONTAINS, search],
+    ['__key = ?', key],
     ['__fate = ?', fate],
     ['pitfalls & ?::BIGINT > 0', pitfall && pitfallBit(pitfall)],
   );

@@ -11,6 +11,7 @@ import {
   isDeleted,
   isOpen,
   isStoredId,
+  keyNames,
   openVersions,
   sameKey,
   sourceRows,
@@ -81,29 +82,28 @@ function writesQuery(plan: Plan, source: Relation, table: Relation): string {
       ? [write('opened', deletionRecord(plan, source, table), isDeleted(plan))]
       : []),
   ];
-  // Only what the writes use is carried through the join, which is most of the speed on large tables.
-  const used = (alias: string, fields: string[]) =>
-    `struct_pack(${fields
-      .filter((field) => parts.some((part) => part.includes(`${alias}.${field}`)))
-      .map((field) => `${field} := ${alias}.${field}`)})`;
-  const fields = ({ columns }: Relation) => ['__row', ...columns.map(({ name }) => quoteName(name))];
-  const sourceFields = [
-    ...fields(source),
-    '__time',
-    '__open_end',
-    ...plan.key.map((_, part) => `__key${part}`),
-  ];
+  const whole = (alias: string, { columns }: Relation, ...extra: string[]) => {
+    const fields = ['__row', ...extra, ...columns.map(({ name }) => quoteName(name))];
+    return `struct_pack(${fields.map((field) => `${field} := ${alias}.${field}`)}) AS ${alias}`;
+  };
+  const needed = (rows: string, column: string) =>
+    `(FROM ${rows} WHERE __row IN (SELECT ${column} FROM affected))`;
   const isStaged = (name: string) =>
     findColumn(source.columns, name) || parts.some((part) => part.includes(` AS ${quoteName(name)}`));
   const typed = plan.columns.map(
     ({ name, type }) => `CAST(${isStaged(name) ? quoteName(name) : 'NULL'} AS ${type}) AS ${quoteName(name)}`,
   );
   const dropped = `WHERE NOT (__mark = 'opened' AND ${isStoredId(plan, `staged.${quoteName(names.dbt_scd_id)}`, table)})`;
-  return `WITH pairs AS MATERIALIZED (
-      SELECT ${used('s', sourceFields)} AS s, ${used('o', fields(table))} AS o, ${hasChanged(plan)} AS __changed
+  // The large join carries only row numbers; whole rows are fetched for the few that it lets through.
+  return `WITH affected AS MATERIALIZED (
+      SELECT s.__row AS source_row, o.__row AS stored_row, ${hasChanged(plan)} AS __changed
       FROM ${sourceRows(plan, source)} s
       ${hardDeletes === 'ignore' ? 'LEFT' : 'FULL'} JOIN ${openVersions(plan, table)} o ON ${sameKey(plan)}
-      WHERE ${IS_NEW} OR ${hasChanged(plan)} OR ${isDeleted(plan)})
+      WHERE ${IS_NEW} OR __changed OR ${isDeleted(plan)}),
+    pairs AS MATERIALIZED (
+      SELECT ${whole('s', source, '__time', '__open_end', ...keyNames(plan, ''))}, ${whole('o', table)}, __changed
+      FROM affected LEFT JOIN ${needed(sourceRows(plan, source), 'source_row')} s ON s.__row = affected.source_row
+        LEFT JOIN ${needed(table.sql, 'stored_row')} o ON o.__row = affected.stored_row)
     SELECT __mark, __order, ${typed.join(', ')}
     FROM (${parts.join(' UNION ALL BY NAME ')}) staged ${plan.warehouse.merges ? dropped : ''}`;
 }
