@@ -26,6 +26,12 @@ function parseYaml(text: string): unknown {
   return document.toJS();
 }
 
+/** YAML reads a key without a value as null, which here means the same as leaving it out. */
+const withoutNulls = (value: unknown) =>
+  typeof value === 'object' && value !== null
+    ? Object.fromEntries(Object.entries(value).filter(([, part]) => part !== null))
+    : {};
+
 const placeOf = ({ path }: z.core.$ZodIssue) =>
   path
     .map((part) => (typeof part === 'number' ? ` ${part + 1}` : `, ${String(part)}`))
@@ -44,7 +50,8 @@ export function parseScenario(text: string, fileName: string): Scenario {
   }
   if (typeof data !== 'object' || data === null || !('frames' in data))
     throw new Refusal(`${fileName} is not a scenario. A scenario has "config", "columns" and "frames".`);
-  const result = scenario.safeParse({ name: fileName.replace(/\.\w+$/, ''), ...data });
+  const frames = Array.isArray(data.frames) ? data.frames.map(withoutNulls) : data.frames;
+  const result = scenario.safeParse({ name: fileName.replace(/\.\w+$/, ''), ...withoutNulls(data), frames });
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   throw new Refusal(`${fileName}${issue ? `${placeOf(issue)}: ${issue.message}` : ''}.`);

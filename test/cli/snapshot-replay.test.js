@@ -82,6 +82,7 @@ test.each([
     [],
     /Frame 1, row 1, column id: "one" is not a value of type INTEGER/,
   ],
+  [scenarioOf({}, [[1, 'Ada', '01/02/26']]), [], /column updated_at: "01\/02\/26" is ambiguous/],
   [{ ...simple, columns: { id: 'integer' } }, [], /Frame 1, row 1 has a value for "name"/],
   [{ ...simple, columns: { id: 'integre' } }, [], /column id has the unknown type "integre"/],
   [{ ...simple, frames: [{ at: '2026-02-30', rows: [] }] }, [], /2026-02-30 is not a real time/],

@@ -34,6 +34,8 @@ export class Replayer implements Stepping {
     let files = new Map<string, FileTable>();
     const sandbox = await Sandbox.open(async (connection) => {
       files = await loadFiles(connection, groups);
+      // On written-out rows, optimising a query takes longer than running it, and an edit waits for it.
+      if (browsable && files.size === 0) await connection.run('SET enable_optimizer = false');
     });
     return new Replayer(new Workspace(sandbox), files, browsable);
   }

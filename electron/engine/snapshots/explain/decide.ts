@@ -1,4 +1,7 @@
+import type { MetaRole } from '../../../../shared/snapshots/config.ts';
+import type { Fate } from '../../../../shared/snapshots/report.ts';
 import { quoteName } from '../../duckdb/quote.ts';
+import { CLOCK } from '../run/dialect.ts';
 import type { Plan } from '../run/plan.ts';
 import {
   hasChanged,
@@ -12,6 +15,8 @@ import {
   openVersions,
   sameKey,
   sourceRows,
+  stored,
+  wholeRow,
   withKey,
 } from '../run/rule-sql.ts';
 import type { Step } from '../run/step.ts';
@@ -39,34 +44,38 @@ function decisionsQuery(step: Step, plan: Plan, before: Relation): string {
   const cells = cellDifferences(plan, step.source.columns, before.columns);
   const key = keyNames(plan, '').join(', ');
   const counted = (rows: string) => `SELECT *, count(*) OVER (PARTITION BY ${key}) AS __copies FROM ${rows}`;
-  const wasDeleted = findColumn(before.columns, names.dbt_is_deleted)
-    ? `CAST(o.${quoteName(names.dbt_is_deleted)} AS VARCHAR) IN ('True', 'true')`
-    : 'false';
-  const lastEnd = asMoment(
-    quoteName(names.dbt_valid_to),
-    findColumn(before.columns, names.dbt_valid_to)?.type,
-  );
+  const wasDeleted = (fate: Fate, otherwise: Fate) =>
+    findColumn(before.columns, names.dbt_is_deleted)
+      ? `CASE WHEN CAST(${stored(plan, 'dbt_is_deleted')} AS VARCHAR) IN ('True', 'true') THEN '${fate}' ELSE '${otherwise}' END`
+      : `'${otherwise}'`;
+  const moment = (role: MetaRole, alias = '') =>
+    asMoment(alias + quoteName(names[role]), findColumn(before.columns, names[role])?.type);
   const { merges } = plan.warehouse;
   const knownIds = `LEFT JOIN (SELECT DISTINCT ${quoteName(names.dbt_scd_id)} AS __id FROM ${before.sql}) known
     ON known.__id = md5(${hashedTextOfDecision(plan)})`;
   return `WITH incoming AS (${counted(sourceRows(plan, step.source))}),
       open AS (${counted(openVersions(plan, before))}),
-      past AS (SELECT ${withKey(plan)}, max(${lastEnd}) AS last_end FROM ${before.sql} WHERE NOT ${isOpen(plan)} GROUP BY ${key})
+      past AS (SELECT ${withKey(plan)}, max(${moment('dbt_valid_to')}) AS __last_end FROM ${before.sql} WHERE NOT ${isOpen(plan)} GROUP BY ${key}),
+      decided AS (SELECT
+        ${wholeRow('s', step.source, '__time', '__copies', ...keyNames(plan, ''))},
+        ${wholeRow('o', before, '__copies', ...keyNames(plan, ''))},
+        ${hasChanged(plan)} AS __changed,
+        CASE WHEN ${IS_GONE} THEN ${wasDeleted('unchanged', 'deleted')}
+          WHEN ${IS_NEW} THEN CASE WHEN past.__key0 IS NULL THEN 'new' ELSE 'returned' END
+          WHEN __changed THEN ${wasDeleted('returned', 'changed')}
+          WHEN ${anyOf(cells.filter(({ isRowTime }) => !isRowTime).map(({ differs }) => differs))} THEN 'missed'
+          ELSE 'unchanged' END AS __fate,
+        __changed OR ${isDeleted(plan)} AS __closes,
+        ${IS_NEW} OR ${hardDeletes === 'new_record' ? '__closes' : '__changed'} AS __opens,
+        ${merges ? '__opens AND known.__id IS NOT NULL' : 'false'} AS __dropped,
+        ${asMoment('s.__time', plan.time.type)} AS __row_time, ${moment('dbt_valid_from', 'o.')} AS __start,
+        past.__last_end, ${CLOCK} AS __clock
+      FROM incoming s FULL JOIN open o ON ${sameKey(plan)} LEFT JOIN past ON ${sameKey(plan, 'past')}
+        ${merges ? knownIds : ''})
     SELECT s.__row AS source_row, o.__row AS stored_row,
       CASE WHEN ${IS_GONE} THEN ${keyText(keyNames(plan, 'o.'))} ELSE ${keyText(keyNames(plan, 's.'))} END AS __key,
-      ${hasChanged(plan)} AS __changed,
-      CASE WHEN ${IS_GONE} THEN if(${wasDeleted}, 'unchanged', 'deleted')
-        WHEN ${IS_NEW} THEN if(past.__key0 IS NULL, 'new', 'returned')
-        WHEN __changed THEN if(${wasDeleted}, 'returned', 'changed')
-        WHEN ${anyOf(cells.filter(({ isRowTime }) => !isRowTime).map(({ differs }) => differs))} THEN 'missed'
-        ELSE 'unchanged' END AS __fate,
-      __changed OR ${isDeleted(plan)} AS __closes,
-      ${IS_NEW} OR ${hardDeletes === 'new_record' ? '__closes' : '__changed'} AS __opens,
-      ${merges ? '__opens AND known.__id IS NOT NULL' : 'false'} AS __dropped,
-      ${pitfallBits({ step, plan, table: before.columns, cells })} AS pitfalls
-    FROM incoming s FULL JOIN open o ON ${sameKey(plan)} LEFT JOIN past ON ${sameKey(plan, 'past')}
-      ${merges ? knownIds : ''}
-    ORDER BY source_row NULLS LAST, stored_row`;
+      __fate, __closes, __opens, __dropped, ${pitfallBits({ step, plan, table: before.columns, cells })} AS pitfalls
+    FROM decided ORDER BY source_row NULLS LAST, stored_row`;
 }
 
 /** A run that failed before it compared anything still has its incoming rows to show. */

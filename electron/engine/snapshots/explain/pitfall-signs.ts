@@ -1,16 +1,15 @@
 import { columnMentions } from '../../../../shared/snapshots/expression.ts';
 import { PITFALLS, type PitfallId } from '../../../../shared/snapshots/pitfalls.ts';
 import { quoteName } from '../../duckdb/quote.ts';
-import { CLOCK } from '../run/dialect.ts';
 import type { Plan } from '../run/plan.ts';
 import { hashedText, IS_GONE, IS_NEW, keyNames, stored } from '../run/rule-sql.ts';
 import type { Step } from '../run/step.ts';
 import { asMoment, familyOf, findColumn, isFloat, type TableColumn } from '../run/types.ts';
 import { anyOf, type CellDifference } from './cell-differences.ts';
 
-// A sign is a condition on one decision: its row `s`, its open version `o`, the key's closed versions
-// `past`, and the outcome `__fate`, `__opens`, `__closes` and `__dropped`. `incoming` and `open` are all
-// rows and all open versions.
+// A sign is a condition on one decision: its row `s` and its open version `o`; the outcome `__fate`,
+// `__opens`, `__closes` and `__dropped`; and the moments `__row_time`, `__start` (of the open version),
+// `__last_end` (of the key's closed ones) and `__clock`. `incoming` and `open` are all rows and all open versions.
 
 type Signs = Partial<Record<PitfallId, string | false | undefined>>;
 
@@ -53,7 +52,7 @@ function keySigns({ plan, step, table }: Scene): Signs {
       SELECT key FROM (SELECT CAST(__key0 AS VARCHAR) AS key, ${list} FROM incoming UNION ALL SELECT CAST(__key0 AS VARCHAR), ${list} FROM open)
       GROUP BY key, concat(${list}) HAVING count(DISTINCT row(${list})) > 1)`;
   return {
-    'null-key': `if(${IS_GONE}, ${hasNullKey(plan, 'o.')}, ${hasNull})`,
+    'null-key': `CASE WHEN ${IS_GONE} THEN ${hasNullKey(plan, 'o.')} ELSE ${hasNull} END`,
     'key-collision': collides,
     'duplicate-key': `s.__copies > 1 AND NOT ${hasNull} AND (${collides}) IS NOT TRUE`,
     'several-open': 's.__copies = 1 AND o.__copies > 1',
@@ -69,17 +68,15 @@ function keySigns({ plan, step, table }: Scene): Signs {
 function timeSigns({ plan, step, table }: Scene): Signs {
   const { rules, time } = plan;
   const startType = findColumn(table, rules.names.dbt_valid_from)?.type;
-  const start = asMoment(stored(plan, 'dbt_valid_from'), startType);
-  const rowTime = asMoment('s.__time', time.type);
   const hasOtherMarkers = earlierSteps(step).some(
     ({ plan: earlier, index, before }) =>
       (earlier?.marker && earlier.marker !== plan.marker) || (index === 0 && before),
   );
   const isStranded =
-    (hasOtherMarkers || step.index === 0) && `${IS_NEW} AND past.last_end > ${CLOCK} + INTERVAL 1 YEAR`;
+    (hasOtherMarkers || step.index === 0) && `${IS_NEW} AND __last_end > __clock + INTERVAL 1 YEAR`;
   const isAhead = (by: string) =>
-    `(__opens AND ${rowTime} > ${by} OR (${IS_MISSED} OR __closes) AND ${start} > ${by})`;
-  const deletedAt = `coalesce(${start}, past.last_end)`;
+    `(__opens AND __row_time > ${by} OR (${IS_MISSED} OR __closes) AND __start > ${by})`;
+  const deletedAt = `coalesce(__start, __last_end)`;
   const signs: Signs = {
     'marker-changed': isStranded,
     'marker-added':
@@ -89,19 +86,19 @@ function timeSigns({ plan, step, table }: Scene): Signs {
   return {
     ...signs,
     'null-updated-at': `__opens AND NOT ${IS_GONE} AND s.__time IS NULL OR NOT ${IS_NEW} AND ${stored(plan, 'dbt_valid_from')} IS NULL`,
-    'future-updated-at': isAhead(`${CLOCK} + ${WIDEST_ZONE}`),
-    'time-zones': `${isAhead(CLOCK)} AND ${isAhead(`${CLOCK} + ${WIDEST_ZONE}`)} IS NOT TRUE
-      OR __fate = 'returned' AND ${rowTime} > ${deletedAt} - ${WIDEST_ZONE} AND ${rowTime} < ${deletedAt}`,
-    'returned-with-old-time': `__fate = 'returned' AND ${rowTime} < ${deletedAt} AND (${isStranded}) IS NOT TRUE`,
-    'check-with-updated-at': rules.strategy === 'check' && `${IS_CHANGED} AND ${rowTime} <= ${start}`,
+    'future-updated-at': isAhead(`__clock + ${WIDEST_ZONE}`),
+    'time-zones': `${isAhead('__clock')} AND ${isAhead(`__clock + ${WIDEST_ZONE}`)} IS NOT TRUE
+      OR __fate = 'returned' AND __row_time > ${deletedAt} - ${WIDEST_ZONE} AND __row_time < ${deletedAt}`,
+    'returned-with-old-time': `__fate = 'returned' AND __row_time < ${deletedAt} AND (${isStranded}) IS NOT TRUE`,
+    'check-with-updated-at': rules.strategy === 'check' && `${IS_CHANGED} AND __row_time <= __start`,
     'date-fed-timestamps':
       startType === 'DATE' &&
       time.type.startsWith('TIMESTAMP') &&
-      `__opens AND ${rowTime} > ${rowTime}::DATE`,
+      `__opens AND __row_time > __row_time::DATE`,
   };
 }
 
-function missedSigns({ plan, step, table, cells }: Scene): Signs {
+function missedSigns({ plan, step, cells }: Scene): Signs {
   const isUnfilled = ({ stored, column }: CellDifference) =>
     !stored ? 'true' : stored.addedLate ? `o.${quoteName(column.name)} IS NULL` : 'false';
   const data = cells.filter(({ isRowTime }) => !isRowTime);
@@ -113,21 +110,17 @@ function missedSigns({ plan, step, table, cells }: Scene): Signs {
   };
   if (plan.rules.strategy === 'check') return { ...signs, 'unchecked-column': isStale };
 
-  const start = asMoment(
-    stored(plan, 'dbt_valid_from'),
-    findColumn(table, plan.rules.names.dbt_valid_from)?.type,
-  );
   const rowTime = cells.find(({ isRowTime, stored }) => isRowTime && stored);
   const wasDatedByClock = earlierSteps(step).some((earlier) => earlier.plan && !earlier.plan.rules.updatedAt);
   const isSwitched =
     wasDatedByClock &&
     rowTime &&
-    `${IS_MISSED} AND ${asMoment('s.__time', plan.time.type)} > ${asMoment(`o.${quoteName(rowTime.column.name)}`, rowTime.stored?.type)}`;
+    `${IS_MISSED} AND __row_time > ${asMoment(`o.${quoteName(rowTime.column.name)}`, rowTime.stored?.type)}`;
   return {
     ...signs,
     'strategy-switched': isSwitched,
     'stale-updated-at': `${isStale} AND ${stored(plan, 'dbt_valid_from')} IS NOT NULL
-      AND (${start} > ${CLOCK}) IS NOT TRUE AND (${isSwitched || 'false'}) IS NOT TRUE`,
+      AND (__start > __clock) IS NOT TRUE AND (${isSwitched || 'false'}) IS NOT TRUE`,
   };
 }
 
@@ -176,9 +169,8 @@ export function pitfallBits(scene: Scene): string {
   const signs = [keySigns, timeSigns, missedSigns, needlessVersionSigns, deletionSigns].flatMap(
     (find) => Object.entries(find(scene)) as [PitfallId, string | false | undefined][],
   );
+  // The first term makes the sum a BIGINT.
   return signs
-    .flatMap(([id, sign]) =>
-      sign ? `CASE WHEN ${sign} THEN ${pitfallBit(id)}::BIGINT ELSE 0::BIGINT END` : [],
-    )
-    .join(' + ');
+    .flatMap(([id, sign]) => (sign ? `CASE WHEN ${sign} THEN ${pitfallBit(id)} ELSE 0 END` : []))
+    .reduce((sum, bit) => `${sum} + ${bit}`, '0::BIGINT');
 }

@@ -4,12 +4,13 @@ import { quoteName } from '../../duckdb/quote.ts';
 import { checkedType } from '../../tables/column-types.ts';
 import { declaredLength, duckdbType } from '../run/dialect.ts';
 import { causeOf } from '../run/failure.ts';
-import { findColumn, type TableColumn } from '../run/types.ts';
+import { familyOf, findColumn, type TableColumn } from '../run/types.ts';
 import type { Warehouse } from '../run/warehouse.ts';
 import { numbered, type Relation, type Workspace } from '../run/workspace.ts';
 
 /** The engine's own columns travel beside the user's. */
-const RESERVED = /^__(row|mark|order|time|open_end|key\d*|lane|from|to|open|deletion|copies|changed)$/i;
+const RESERVED =
+  /^__(row|mark|order|time|open_end|key\d*|lane|from|to|open|deletion|copies|changed|fate|opens|closes)$/i;
 
 export function assertUsableNames(columns: readonly TableColumn[], place: string): void {
   for (const column of columns) {
@@ -34,15 +35,26 @@ async function resolveColumns(workspace: Workspace, warehouse: Warehouse, declar
   return columns;
 }
 
-function textsOf(rows: Row[], names: string[], place: string): string {
+/** DuckDB would take 01/02/26 for a day in the year 1. */
+const YEAR_NOT_FIRST = /^\s*\d{1,3}[-/. ]/;
+
+function textsOf(rows: Row[], names: string[], columns: TableColumn[], place: string): string {
   const known = new Set(names);
+  const isTime = columns.map(({ type }) => familyOf(type) === 'time');
   const texts = rows.map((row, index) => {
     const stray = Object.keys(row).find((name) => !known.has(name));
     if (stray !== undefined)
       throw new Refusal(
         `${place}, row ${index + 1} has a value for "${stray}". Add that to "columns", or remove it.`,
       );
-    return names.map((name) => (Object.hasOwn(row, name) ? (row[name]?.toString() ?? null) : null));
+    return names.map((name, column) => {
+      const text = Object.hasOwn(row, name) ? (row[name]?.toString() ?? null) : null;
+      if (text && isTime[column] && YEAR_NOT_FIRST.test(text))
+        throw new Refusal(
+          `${place}, row ${index + 1}, column ${name}: "${text}" is ambiguous. Write it as 2026-01-31.`,
+        );
+      return text;
+    });
   });
   return JSON.stringify(texts);
 }
@@ -73,7 +85,7 @@ export async function loadInlineRows(
 ): Promise<Relation> {
   const { rows, place } = frame;
   const columns = await resolveColumns(workspace, warehouse, frame.columns, place);
-  const texts = textsOf(rows, Object.keys(frame.columns), place);
+  const texts = textsOf(rows, Object.keys(frame.columns), columns, place);
   const values = columns.map(({ name, type, length }, index) => {
     const cut = warehouse.isStrict && length ? `[:${length}]` : '';
     return `CAST(cells[${index + 1}]${cut} AS ${type}) AS ${quoteName(name)}`;

@@ -33,6 +33,12 @@ export const sameKey = (plan: Plan, other = 'o'): string =>
     .map((part) => `s.${part} = ${other}.${part}`)
     .join(' AND ');
 
+/** Passes a row on to an outer query, where it goes by the same alias. */
+export function wholeRow(alias: string, { columns }: Relation, ...extra: string[]): string {
+  const fields = ['__row', ...extra, ...columns.map(({ name }) => quoteName(name))];
+  return `struct_pack(${fields.map((field) => `${field} := ${alias}.${field}`)}) AS ${alias}`;
+}
+
 export const IS_NEW = 'o.__row IS NULL';
 export const IS_GONE = 's.__row IS NULL';
 

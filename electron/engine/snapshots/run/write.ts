@@ -16,6 +16,7 @@ import {
   sameKey,
   sourceRows,
   stored,
+  wholeRow,
 } from './rule-sql.ts';
 import { findColumn } from './types.ts';
 import { nameList, type Relation, type Workspace } from './workspace.ts';
@@ -82,10 +83,6 @@ function writesQuery(plan: Plan, source: Relation, table: Relation): string {
       ? [write('opened', deletionRecord(plan, source, table), isDeleted(plan))]
       : []),
   ];
-  const whole = (alias: string, { columns }: Relation, ...extra: string[]) => {
-    const fields = ['__row', ...extra, ...columns.map(({ name }) => quoteName(name))];
-    return `struct_pack(${fields.map((field) => `${field} := ${alias}.${field}`)}) AS ${alias}`;
-  };
   const needed = (rows: string, column: string) =>
     `(FROM ${rows} WHERE __row IN (SELECT ${column} FROM affected))`;
   const isStaged = (name: string) =>
@@ -101,7 +98,7 @@ function writesQuery(plan: Plan, source: Relation, table: Relation): string {
       ${hardDeletes === 'ignore' ? 'LEFT' : 'FULL'} JOIN ${openVersions(plan, table)} o ON ${sameKey(plan)}
       WHERE ${IS_NEW} OR __changed OR ${isDeleted(plan)}),
     pairs AS MATERIALIZED (
-      SELECT ${whole('s', source, '__time', '__open_end', ...keyNames(plan, ''))}, ${whole('o', table)}, __changed
+      SELECT ${wholeRow('s', source, '__time', '__open_end', ...keyNames(plan, ''))}, ${wholeRow('o', table)}, __changed
       FROM affected LEFT JOIN ${needed(sourceRows(plan, source), 'source_row')} s ON s.__row = affected.source_row
         LEFT JOIN ${needed(table.sql, 'stored_row')} o ON o.__row = affected.stored_row)
     SELECT __mark, __order, ${typed.join(', ')}
