@@ -1,0 +1,138 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { messageOf } from '../../../shared/errors.ts';
+import { holdsCredentials, isForeign } from '../../../shared/unwanted-files.ts';
+import {
+  baseName,
+  directoryOf,
+  isArtifactName,
+  isClutter,
+  isDbtLogName,
+  isQueryLogName,
+  isZipName,
+  queryFolderOf,
+  runFolderOf,
+} from './paths.ts';
+import { projectFileFilter } from './project-files.ts';
+
+/** What will become one archive: a zip, a run's folder, or loose files that lie together. */
+export interface Input {
+  name: string;
+  origin: string;
+  files: { path: string; diskPath: string }[];
+}
+
+export interface Gathered {
+  inputs: Input[];
+  refused: { name: string; reason: string }[];
+}
+
+const slashed = (path: string) => path.replaceAll(sep, '/');
+const unpackedName = (path: string) => path.replace(/\.gz$/i, '');
+
+function isRunFile(file: string): boolean {
+  const path = unpackedName(file);
+  return (
+    isArtifactName(path) ||
+    isDbtLogName(path) ||
+    isQueryLogName(path) ||
+    /(^|\/)[^/]*dbt[^/]*\.log$/i.test(path)
+  );
+}
+
+/** Links are not followed, so nothing outside the folder is taken. */
+async function listFiles(folder: string, library: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  const listed = await Promise.all(
+    entries.map((entry) => {
+      const path = join(folder, entry.name);
+      const isOff = isForeign(entry.name) || isClutter(`${entry.name}/`) || isClutter(entry.name);
+      if (isOff || holdsCredentials(entry.name) || path === library) return [];
+      if (entry.isDirectory()) return listFiles(path, library);
+      return entry.isFile() ? [slashed(path)] : [];
+    }),
+  );
+  return listed.flat();
+}
+
+/** The folder or file that decides which archive a file belongs to. */
+function homeOf(file: string, projects: string[]): string {
+  const query = queryFolderOf(file);
+  if (query) return query.folder;
+  if (isZipName(unpackedName(file))) return file;
+  return projects.findLast((project) => file.startsWith(`${project}/`)) ?? runFolderOf(file);
+}
+
+async function filesToTake(folder: string, library: string): Promise<[home: string, file: string][]> {
+  const files = await listFiles(folder, library);
+  const projects = files
+    .filter((file) => baseName(file) === 'dbt_project.yml')
+    .map(directoryOf)
+    .sort();
+  const taken = files
+    .filter((file) => isRunFile(file) || isZipName(unpackedName(file)))
+    .map((file): [string, string] => [homeOf(file, projects), file]);
+
+  const targets = new Map(
+    taken
+      .filter(([, file]) => isArtifactName(unpackedName(file)))
+      .map(([home, file]) => [directoryOf(file), home]),
+  );
+  const isProjectFile = await projectFileFilter(projects);
+  const homes = new Set(taken.map(([home]) => home));
+  for (const file of files) {
+    if (isRunFile(file) || isZipName(unpackedName(file))) continue;
+    const written = [...file.matchAll(/\/(compiled|run)\//g)].map(({ index }) =>
+      targets.get(file.slice(0, index)),
+    );
+    const home = written.find(Boolean) ?? (isProjectFile(file) ? homeOf(file, projects) : undefined);
+    if (home && homes.has(home)) taken.push([home, file]);
+  }
+  return taken;
+}
+
+function toInput(home: string, files: Set<string>): Input {
+  const [first = home] = files;
+  const query = queryFolderOf(first);
+  const isLone = files.size === 1 && !query;
+  // Keep the part of the path that names the Snowflake object and the query.
+  const root = query?.objectName ? dirname(dirname(dirname(home))) : dirname(isLone ? first : home);
+  const origin = isLone ? first : home;
+  return {
+    name: basename(origin),
+    origin: resolve(origin),
+    files: [...files]
+      .sort()
+      .map((file) => ({ path: file.slice(root.length).replace(/^\//, ''), diskPath: file })),
+  };
+}
+
+/** Sorts the paths that a user gave into archives. Nothing is read but names and `dbt_project.yml`. */
+export async function gather(paths: string[], library: string): Promise<Gathered> {
+  const homes = new Map<string, Set<string>>();
+  const refused: Gathered['refused'] = [];
+  const add = (home: string, file: string) =>
+    homes.set(home, (homes.get(home) ?? new Set<string>()).add(file));
+
+  for (const path of paths.map((given) => resolve(given))) {
+    const refuse = (reason: string) => refused.push({ name: basename(path), reason: `${path} ${reason}` });
+    try {
+      const stats = await stat(path);
+      if (stats.isDirectory()) {
+        const taken = await filesToTake(path, library);
+        if (taken.length === 0) refuse('holds no dbt artifacts, logs or zips.');
+        for (const [home, file] of taken) add(home, file);
+      } else if (!stats.isFile()) refuse('is not a file or a folder.');
+      else if (holdsCredentials(basename(path))) refuse('holds credentials, which Runback never stores.');
+      else {
+        const file = slashed(path);
+        add(isRunFile(file) || queryFolderOf(file) ? homeOf(file, []) : file, file);
+      }
+    } catch (error) {
+      const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      refuse(isMissing ? 'does not exist.' : `cannot be read (${messageOf(error)}).`);
+    }
+  }
+  const inputs = [...homes].map(([home, files]) => toInput(home, files));
+  return { inputs: inputs.sort((a, b) => (a.origin < b.origin ? -1 : 1)), refused };
+}

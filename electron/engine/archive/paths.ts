@@ -1,0 +1,49 @@
+// What a path inside an archive says about its file. Paths here always use forward slashes.
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+export const directoryOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+export const isZipName = (path: string): boolean => /\.zip$/i.test(path);
+
+/** What operating systems and editors leave behind. */
+export const isClutter = (path: string): boolean =>
+  /(^|\/)(__MACOSX\/|\.lsp\/|\._[^/]*$|\.DS_Store$|\.folder$|dbt-lsp\.log$)/.test(path);
+
+export const isArtifactName = (path: string): boolean =>
+  /^(?!semantic_)[^/]*?(manifest|run_results|sources|catalog)[^/]*\.json$/i.test(baseName(path));
+
+export const isDbtLogName = (path: string): boolean => /^dbt\.log(\.legacy)?(\.\d+)?$/i.test(baseName(path));
+
+export const isQueryLogName = (path: string): boolean => /^query_log[^/]*\.sql$/i.test(baseName(path));
+
+/** Renamed logs and console captures; only their content can tell. */
+export const mayBeLog = (path: string): boolean => /\.(log|txt|out|jsonl|ndjson)(\.\w+){0,2}$/i.test(path);
+
+/** `logs/dbt.log.2` is the second older file of the set `logs/dbt.log`. */
+export function rotationOf(path: string): { set: string; age: number } {
+  const [, set = path, age = '0'] = /^(.*)\.(\d{1,3})$/.exec(path) ?? [];
+  return { set, age: Number(age) };
+}
+
+/** The folder that dbt ran in, as far as the path shows: the one above `target/` or `logs/`. */
+export function runFolderOf(path: string): string {
+  const directory = directoryOf(path);
+  return /^(.*[-_])?(target|logs?)([-_].*)?$/i.test(baseName(directory)) ? directoryOf(directory) : directory;
+}
+
+const QUERY_FOLDER = /^(.*query_id_([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})[^/]*)/i;
+const OBJECT_FOLDER = /([^/.]+\.[^/.]+\.(?!zip\/)[^/.]+)\/results\/query_id_[^/]*$/i;
+
+export interface QueryFolder {
+  folder: string;
+  queryId: string;
+  /** DATABASE.SCHEMA.PROJECT, where the download kept the stage's whole path. */
+  objectName: string | null;
+}
+
+export function queryFolderOf(path: string): QueryFolder | null {
+  const [, folder, queryId] = QUERY_FOLDER.exec(path) ?? [];
+  if (!folder || !queryId) return null;
+  return { folder, queryId: queryId.toLowerCase(), objectName: OBJECT_FOLDER.exec(folder)?.[1] ?? null };
+}

@@ -1,0 +1,75 @@
+import { hasFailed } from '../../../shared/statuses.ts';
+import { commandOf, typedCommand } from '../logs/commands.ts';
+import { threadName } from '../logs/line-heads.ts';
+import { parseInstant, SECOND } from '../logs/record.ts';
+import { type ArtifactFacts, type ArtifactOutput, digestOf, stageText } from './artifact.ts';
+import { asList, asNumber, asObject, asText, type JsonObject } from './lenient.ts';
+
+function timingOf(result: JsonObject) {
+  const steps = asList(result.timing).flatMap((entry) => {
+    const { name, started_at, completed_at } = asObject(entry);
+    const [from, to] = [parseInstant(started_at), parseInstant(completed_at)];
+    return from === null ? [] : [{ name, from, seconds: to === null ? null : (to - from) / SECOND }];
+  });
+  const [compile, execute] = ['compile', 'execute'].map((name) => steps.find((step) => step.name === name));
+  // dbt 2.0 gives both steps the times of the whole node.
+  const isSplit = compile?.from !== execute?.from || compile?.seconds !== execute?.seconds;
+  return {
+    started_at: steps[0]?.from ?? null,
+    compile_s: isSplit ? compile?.seconds : null,
+    run_s: isSplit ? execute?.seconds : null,
+  };
+}
+
+function rowOf(result: JsonObject, output: ArtifactOutput) {
+  const response = asObject(result.adapter_response);
+  // In 0.19 a test's message is its count of failing rows.
+  const message = asText(result.message ?? result.error);
+  const thread = asText(result.thread_id);
+  const rowsAffected = asNumber(response.rows_affected);
+  return {
+    node: asText(result.unique_id),
+    status: asText(result.status)?.toLowerCase() ?? 'unknown',
+    message: message && output.masker.text(message),
+    failures: asNumber(result.failures ?? result.message),
+    duration_s: asNumber(result.execution_time),
+    thread: thread && threadName(thread),
+    ...timingOf(result),
+    rows_affected: rowsAffected !== null && rowsAffected >= 0 ? rowsAffected : null,
+    query_id: asText(response.query_id ?? response.job_id),
+    adapter_response: output.masker.json(response),
+    compiled_id: stageText(asText(result.compiled_code), output),
+  };
+}
+
+/** run_results.json and sources.json, which list their results alike. */
+export function readResults(artifact: JsonObject, output: ArtifactOutput): ArtifactFacts {
+  const results = asList(artifact.results).map((result) => rowOf(asObject(result), output));
+  const lines = results.map((row, seq) => {
+    output.rows.add('results', { part: output.part, seq, ...row });
+    return JSON.stringify([
+      row.node,
+      row.status,
+      row.message,
+      row.failures,
+      row.duration_s,
+      row.started_at,
+      row.compiled_id,
+    ]);
+  });
+  const args = asObject(artifact.args);
+  const commandLine = asText(args.invocation_command);
+  const typed = commandLine && commandOf(commandLine);
+  const which = asText(args.which ?? args.command);
+  const starts = results.flatMap(({ started_at }) => started_at ?? []);
+  const digest = digestOf(lines);
+  return {
+    digest,
+    claim: digest,
+    command: typed || (which && typedCommand(which)),
+    commandLine: typed ? output.masker.text(commandLine) : null,
+    target: asText(args.target),
+    status: results.some(({ status }) => hasFailed(status)) ? 'error' : 'success',
+    workedAt: starts.length === 0 ? null : starts.reduce((a, b) => Math.min(a, b)),
+  };
+}

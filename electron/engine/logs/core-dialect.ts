@@ -1,0 +1,186 @@
+import { bareName, isUniqueId } from '../../../shared/node-names.ts';
+import { hasFailed } from '../../../shared/statuses.ts';
+import { CoreFacts } from './core-facts.ts';
+import { CoreMainThread } from './core-main-thread.ts';
+import { type ProgressLine, progressLine } from './core-progress.ts';
+import type { Dialect, InvocationState, Placement } from './dialect.ts';
+import type { LogRecord } from './record.ts';
+import { isBareTransaction } from './statements.ts';
+
+/** A node from its start to its end. */
+interface Lane extends Placement {
+  slot: number;
+  id: string | null;
+  compiled: boolean;
+  error: string | null;
+  /** "3 of 9", once its start line has been seen. */
+  number: string | null;
+}
+
+const NODE_LINE =
+  /^(Began running|Began compiling|Began executing|Finished running|Writing injected SQL for|Writing runtime (?:sql|SQL) for) node "?([^"\n]+)/;
+const ON_CONNECTION = /^On (\([^)\n]{1,300}\)|[a-z_]+\.[^:\n]{1,500}|[^\s:]{1,500}): /;
+const NOT_SQL = /^(?:Close$|No close available|All grants are in place)/;
+const ANSWER = /^SQL status: ([\s\S]*) in ([\d.]+) seconds$/;
+const NODE_ERROR = /^(?:\w[\w ]{0,30} Error in |Unhandled error while|Internal error executing)/;
+
+/** Python dbt, from 0.19 on, in text and as JSON. A thread works on one node at a time. */
+export class CoreDialect implements Dialect {
+  readonly #state: InvocationState;
+  readonly #facts: CoreFacts;
+  readonly #main: CoreMainThread;
+  readonly #byThread = new Map<string, Lane>();
+  readonly #open = new Map<number, Lane>();
+  #mainThread: string | null = 'MainThread';
+
+  constructor(state: InvocationState, fromStart: boolean) {
+    this.#state = state;
+    this.#facts = new CoreFacts(state.facts);
+    this.#main = new CoreMainThread(state, fromStart);
+  }
+
+  place(record: LogRecord, seq: number, clock: number): Placement {
+    const { message } = record;
+    // Snowflake runs dbt on a thread of another name.
+    if (message.startsWith('Running with dbt=')) this.#mainThread = record.thread;
+    this.#facts.read(message);
+    const first = message.charCodeAt(0);
+    const progress = first >= 0x31 && first <= 0x39 ? progressLine(message) : null;
+    const connection = record.level === 'info' ? undefined : ON_CONNECTION.exec(message)?.[1];
+
+    const lane = progress?.isHook ? undefined : this.#laneOf(record, seq, progress, connection);
+    const placement = lane ?? this.#main.place(record, seq, progress?.isHook ? progress : null);
+    this.#trackStatement(record, seq, clock, connection, placement.slot);
+    return placement;
+  }
+
+  finish(): void {
+    this.#facts.finish([...this.#state.nodes.results.values()].some(({ status }) => hasFailed(status)));
+  }
+
+  #laneOf(
+    record: LogRecord,
+    seq: number,
+    progress: ProgressLine | null,
+    connection?: string,
+  ): Lane | undefined {
+    const [, marker, id] = NODE_LINE.exec(record.message) ?? [];
+    if (marker && id && !id.startsWith('operation.')) return this.#mark(record, marker, id);
+
+    let lane = record.thread === null ? undefined : this.#byThread.get(record.thread);
+    if (progress) return this.#progress(lane, record, seq, progress);
+
+    const named = connection && isUniqueId(connection) ? connection : record.data?.nodeId;
+    if (
+      !lane &&
+      named &&
+      this.#isWorker(record) &&
+      this.#main.phase === 'run' &&
+      !named.startsWith('operation.')
+    ) {
+      // The log starts inside this node, it has no threads, or a microbatch runs on a thread of its own.
+      lane = this.#openLane(record, named, 'run');
+    }
+    if (!lane && record.thread === null && this.#open.size === 1) [lane] = this.#open.values();
+    if (!lane) return undefined;
+
+    if (NODE_ERROR.test(record.message)) lane.error = record.message;
+    // 0.x has no line for the start of execution; it follows the compile step's timing.
+    if (record.layout === 'legacy' && record.message === 'finished collecting timing info') {
+      const before = { ...lane };
+      if (lane.compiled || /^(seed|snapshot|source)\./.test(lane.id ?? '')) lane.phase = 'run';
+      return before;
+    }
+    return lane;
+  }
+
+  #isWorker({ thread }: LogRecord): boolean {
+    return thread === null || (thread !== this.#mainThread && !thread.startsWith('ThreadPool'));
+  }
+
+  #openLane(record: LogRecord, name: string, phase: Lane['phase']): Lane {
+    const slot = this.#state.nodes.slotOf(name);
+    const id = isUniqueId(name) ? name : null;
+    const lane = this.#open.get(slot) ?? { slot, id, phase, compiled: false, error: null, number: null };
+    this.#open.set(slot, lane);
+    if (record.thread !== null) this.#byThread.set(record.thread, lane);
+    this.#main.nodeStarted();
+    return lane;
+  }
+
+  #closeLane(lane: Lane): void {
+    this.#open.delete(lane.slot);
+    for (const [thread, other] of this.#byThread) if (other === lane) this.#byThread.delete(thread);
+  }
+
+  #mark(record: LogRecord, marker: string, id: string): Lane | undefined {
+    if (marker.startsWith('Writing injected')) {
+      // Also logged for the ephemeral models that a node pulls in, so it starts nothing.
+      const own = [...this.#open.values()].find((open) => open.id === id);
+      if (own) own.compiled = true;
+      return (record.thread === null ? undefined : this.#byThread.get(record.thread)) ?? own;
+    }
+    const isCompiling = marker === 'Began running' || marker === 'Began compiling';
+    const lane = this.#openLane(record, id, isCompiling ? 'compile' : 'run');
+    if (marker === 'Finished running') {
+      this.#closeLane(lane);
+      const result = this.#state.nodes.results.get(lane.slot);
+      if (result && record.data?.status) result.status = record.data.status;
+    } else lane.phase = isCompiling ? 'compile' : 'run';
+    return lane;
+  }
+
+  #progress(own: Lane | undefined, record: LogRecord, seq: number, line: ProgressLine): Lane {
+    const lane = own ?? this.#laneWithoutThread(line) ?? this.#openLane(record, line.label, 'run');
+    lane.number = line.number;
+    if (line.status === null) return lane;
+
+    const { status, failures, durationSeconds } = line;
+    const message = line.response ?? lane.error;
+    this.#state.nodes.addResult({
+      slot: lane.slot,
+      seq,
+      status,
+      message,
+      failures,
+      durationSeconds,
+      thread: record.thread,
+    });
+    // Without debug lines, nothing else ends the node.
+    if (lane.id === null) this.#closeLane(lane);
+    return lane;
+  }
+
+  #laneWithoutThread({ number, label }: ProgressLine): Lane | undefined {
+    const open = [...this.#open.values()];
+    const isNamesake = (lane: Lane) => lane.number === null && bareName(lane.id ?? '') === bareName(label);
+    return open.find((lane) => lane.number === number) ?? open.find(isNamesake);
+  }
+
+  #trackStatement(
+    record: LogRecord,
+    seq: number,
+    clock: number,
+    connection: string | undefined,
+    slot: number | null,
+  ) {
+    const { message, thread } = record;
+    const { statements } = this.#state;
+    if (connection !== undefined) {
+      const sqlOffset = `On ${connection}: `.length;
+      const sql = message.slice(sqlOffset);
+      if (NOT_SQL.test(sql) || sql === 'ROLLBACK') statements.abandon(thread, connection);
+      else {
+        const statement = { seq, slot, sqlOffset, durationSeconds: null, response: null, queryId: null };
+        statements.sent(thread, connection, clock, isBareTransaction(sql) ? null : statement);
+      }
+    } else if (message.startsWith('SQL status: ')) {
+      const [, response, seconds] = ANSWER.exec(message) ?? [];
+      if (response)
+        statements.answered(thread, clock, response, Number(seconds), record.data?.queryId ?? null);
+    } else if (message.startsWith('Snowflake ')) {
+      const queryId = /Snowflake query id: (\S+)$/.exec(message)?.[1];
+      if (queryId) statements.identified(thread, queryId);
+    }
+  }
+}

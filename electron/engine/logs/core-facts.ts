@@ -1,0 +1,64 @@
+import { commandOf, typedCommand } from './commands.ts';
+import type { LogFacts } from './dialect.ts';
+
+const FACT_LINE =
+  /^(?:Running with dbt|running dbt with|Registered adapter|Acquiring new|Concurrency:|checksum:|Command `|Sending event|\n?Done\.|(?:\[?WARNING\]?: )?Nothing to do|All checks passed|\d+ checks? failed|Flushing usage|ctrl-c|Exited because)/;
+
+/** Gathers what dbt Core says about the invocation as a whole. */
+export class CoreFacts {
+  readonly #facts: LogFacts;
+  /** Before 1.5 no line gives the outcome, and a console never has it; these stand in. */
+  #summary: 'success' | 'error' | null = null;
+  #reachedEnd = false;
+  #interrupted = false;
+
+  constructor(facts: LogFacts) {
+    this.#facts = facts;
+  }
+
+  read(message: string): void {
+    if (!FACT_LINE.test(message)) return;
+    const facts = this.#facts;
+    const find = (pattern: RegExp) => structuredClone(pattern.exec(message)?.[1]) ?? null;
+
+    if (message.startsWith('Acquiring')) facts.adapter ??= find(/^Acquiring new (\w+) connection/);
+    else if (message.startsWith('Sending')) {
+      const id = find(/'label': '([0-9a-f-]{36})'/);
+      if (id) facts.trackedIds.add(id);
+    } else if (message.startsWith('Running')) facts.dbtVersion ??= find(/^Running with dbt=(\S+)/);
+    else if (message.startsWith('running')) this.#readArguments(message);
+    else if (message.startsWith('Registered')) facts.adapter = find(/^Registered adapter: (\w+)/);
+    else if (message.startsWith('Concurrency')) facts.target = find(/\(target='(.*)'\)/) ?? facts.target;
+    else if (message.startsWith('checksum')) facts.target ??= find(/, target: (?!None,)([^,\s]+), version/);
+    else if (message.startsWith('Command')) this.#readOutcome(message);
+    else if (message.startsWith('Flushing')) this.#reachedEnd = true;
+    else if (/^(ctrl-c|Exited)/.test(message)) this.#interrupted = true;
+    else this.#summary = /ERROR=[1-9]|checks? failed/.test(message) ? 'error' : (this.#summary ?? 'success');
+  }
+
+  finish(anyNodeFailed: boolean): void {
+    const facts = this.#facts;
+    if (facts.status !== null || this.#interrupted) return;
+    const ended = this.#reachedEnd || this.#summary !== null;
+    facts.status = facts.error || (ended && anyNodeFailed) ? 'error' : this.#summary;
+  }
+
+  #readArguments(message: string): void {
+    const line = /'invocation_command': (['"])((?:\\.|(?!\1).){0,20000})\1/.exec(message)?.[2];
+    const which = /which(?:=|': )'([\w-]+)'/.exec(message)?.[1];
+    const command = line && commandOf(line);
+    if (command) this.#facts.commandLine = structuredClone(line.replace(/\\(.)/g, '$1'));
+    this.#facts.command = structuredClone(command || (which ? typedCommand(which) : null));
+  }
+
+  #readOutcome(message: string): void {
+    const [, command, outcome, seconds] =
+      /^Command `\S+ ([^`]+)` (succeeded|failed) at \S+ after ([\d.]+) seconds/.exec(message) ?? [];
+    const facts = this.#facts;
+    // A `dbt docs serve` left running writes its last line into the midst of a later invocation.
+    if (!command || facts.status !== null || (facts.command !== null && facts.command !== command)) return;
+    facts.command = structuredClone(command);
+    facts.status = outcome === 'succeeded' ? 'success' : 'error';
+    facts.elapsedSeconds = Number(seconds);
+  }
+}

@@ -1,0 +1,121 @@
+import type { Phase } from '../../../shared/contract/logs.ts';
+import { skipsParsing } from './commands.ts';
+import type { ProgressLine } from './core-progress.ts';
+import type { InvocationState, Placement } from './dialect.ts';
+import type { LoggedResult } from './node-book.ts';
+import type { LogRecord } from './record.ts';
+
+const STARTING = /^(?:Running with dbt|running dbt with|Tracking:|Sending event|Registered adapter)/;
+const PARSING = /^(?:checksum:|Partial pars|Unable to do partial|Parsing |Got an exception|1[67]\d\d: )/;
+const PARSED = /^Found \d+ \w/;
+const FINISHING =
+  /^(?:Finished running (?!node)|Command (?:end result|`)|Resource report|Flushing usage|\n?Done\.)/;
+const CLOSING = /^Connection '.*' was (?:properly closed|left open)/;
+const FATAL = /^Encountered an error(?: while [^:\n]*)?:?\s*/;
+const HOOK_COMPILED = /^(?:Writing injected SQL for node "|Compiling )(operation\.[^"\n]+)/;
+/** dbt's own lines around project hooks, as opposed to what a hook's Jinja causes. */
+const ROUTINE =
+  /^(?:$|Using \w+ connection|Acquiring new|Re-using an|Opening a new|On \S+: (?:BEGIN|COMMIT|ROLLBACK|Close)$|SQL status|Sending event|Wrote artifact|Failed to rollback|Concurrency:|Running \d+ on-run)/;
+const SUMMARY_HEAD =
+  /^(?:(?:Failure|Warning|\[(?:ERROR|WARNING)\]:) in|(\w[\w ]{0,30} Error) in) (?:unit_test|\w+) (\S+) \(/;
+
+/** Follows the invocation through its phases, and places the events that belong to no node's thread. */
+export class CoreMainThread {
+  phase: Phase;
+  readonly #state: InvocationState;
+  /** A hook's Jinja runs before any line names the hook, so its slot is named afterwards. */
+  #hookSlot: number | null = null;
+  #summarized: { result: LoggedResult; takesText: boolean } | undefined;
+  #awaitsErrorText = false;
+
+  constructor(state: InvocationState, fromStart: boolean) {
+    this.#state = state;
+    this.phase = fromStart ? 'start' : 'run';
+  }
+
+  nodeStarted(): void {
+    this.phase = 'run';
+    this.#hookSlot = null;
+  }
+
+  place(record: LogRecord, seq: number, hookLine: ProgressLine | null): Placement {
+    const { message } = record;
+    const { facts } = this.#state;
+    if (this.#awaitsErrorText && facts.error) {
+      // Before 1.0 the message is a record of its own.
+      facts.error.message = structuredClone(message);
+      this.#awaitsErrorText = false;
+      return { phase: facts.error.phase, slot: null };
+    }
+    const phase = this.#advance(message);
+    if (FATAL.test(message) && record.level !== 'info') {
+      const text = structuredClone(message.replace(FATAL, ''));
+      this.#awaitsErrorText = text === '' && facts.error === null;
+      facts.error ??= { message: text, phase, seq };
+      this.phase = 'finish';
+    }
+    if (phase === 'run') return { phase, slot: this.#hook(record, seq, hookLine) };
+    return { phase, slot: phase === 'finish' ? this.#summary(record) : null };
+  }
+
+  /** Moves on as the message demands, and gives the message's own phase. */
+  #advance(message: string): Phase {
+    if (PARSING.test(message) && this.phase !== 'finish' && this.#state.nodes.names.length === 0) {
+      this.phase = 'parse';
+    } else if (FINISHING.test(message) || (this.phase === 'run' && CLOSING.test(message)))
+      this.phase = 'finish';
+    else if (message === 'Building catalog') this.phase = 'run';
+
+    if (this.phase === 'start' && skipsParsing(this.#state.facts.command)) {
+      if (!STARTING.test(message)) this.phase = 'run';
+    } else if (this.phase === 'start' && message.startsWith('Registered adapter')) {
+      // dbt writes no line when parsing starts; this is the last one before it.
+      this.phase = 'parse';
+      return 'start';
+    } else if ((this.phase === 'start' || this.phase === 'parse') && PARSED.test(message)) {
+      this.phase = 'run';
+      return 'parse';
+    }
+    return this.phase;
+  }
+
+  #hook(record: LogRecord, seq: number, line: ProgressLine | null): number | null {
+    const { nodes } = this.#state;
+    if (record.thread?.startsWith('ThreadPool')) return null;
+    const compiled = HOOK_COMPILED.exec(record.message)?.[1];
+    let slot = this.#hookSlot;
+    const name = slot === null ? undefined : nodes.names[slot];
+    if (compiled || line) {
+      if (slot === null || (compiled && name && name !== compiled)) slot = nodes.unnamedSlot();
+      if (compiled || !name) nodes.rename(slot, compiled ?? line?.label ?? '');
+    } else if (!name && (record.message === '' || record.message.startsWith('Concurrency'))) slot = null;
+    else if (slot === null && !ROUTINE.test(record.message)) slot = nodes.unnamedSlot();
+
+    this.#hookSlot = line?.status ? null : slot;
+    if (line?.status && slot !== null) {
+      const { status, response: message, failures, durationSeconds } = line;
+      nodes.addResult({ slot, seq, status, message, failures, durationSeconds, thread: record.thread });
+    }
+    return slot;
+  }
+
+  /** The closing summary repeats each failure by name, and is the only place that says why a test failed. */
+  #summary({ message }: LogRecord): number | null {
+    const [isHead, errorKind, name = ''] = SUMMARY_HEAD.exec(message) ?? [];
+    if (isHead) {
+      const result = this.#state.nodes.failedByName(name);
+      this.#summarized = result && { result, takesText: result.message === null };
+    } else if (!/^(?:$| {2}|Got \d)/.test(message)) this.#summarized = undefined;
+    if (!this.#summarized) return null;
+
+    const { result, takesText } = this.#summarized;
+    if (result.message !== null && (message === '' || /^ {2}compiled (code|SQL) at/i.test(message))) {
+      this.#summarized.takesText = false;
+    } else if (takesText && message && (errorKind || !isHead)) {
+      result.message = structuredClone(
+        result.message === null ? message.trimStart() : `${result.message}\n${message}`,
+      );
+    }
+    return result.slot;
+  }
+}

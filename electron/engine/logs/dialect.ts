@@ -1,0 +1,37 @@
+import type { Phase } from '../../../shared/contract/logs.ts';
+import type { NodeBook } from './node-book.ts';
+import type { LogRecord } from './record.ts';
+import type { StatementTracker } from './statements.ts';
+
+/** What an invocation's log says about the invocation as a whole. */
+export interface LogFacts {
+  dbtVersion: string | null;
+  command: string | null;
+  commandLine: string | null;
+  adapter: string | null;
+  target: string | null;
+  status: 'success' | 'error' | null;
+  /** The error that stopped dbt outside any node. */
+  error: { message: string; phase: Phase; seq: number } | null;
+  elapsedSeconds: number | null;
+  /** Invocation ids seen in usage tracking lines, the only place where a 0.x log has one. */
+  trackedIds: Set<string>;
+}
+
+export interface InvocationState {
+  facts: LogFacts;
+  nodes: NodeBook;
+  statements: StatementTracker;
+}
+
+export interface Placement {
+  phase: Phase;
+  slot: number | null;
+}
+
+/** Reads one engine's messages in order, and says of each where in the run it belongs. */
+export interface Dialect {
+  place(record: LogRecord, seq: number, clock: number): Placement;
+  /** Called after the last record. */
+  finish(): void;
+}

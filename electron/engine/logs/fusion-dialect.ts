@@ -1,0 +1,185 @@
+import type { Phase } from '../../../shared/contract/logs.ts';
+import { bareName, isUniqueId } from '../../../shared/node-names.ts';
+import { commandOf, typedCommand } from './commands.ts';
+import type { Dialect, InvocationState, Placement } from './dialect.ts';
+import { loggedQuery, QUERY_HEAD } from './query-log.ts';
+import type { LogRecord } from './record.ts';
+import { isBareTransaction } from './statements.ts';
+
+const TYPE = 'model|seed|snapshot|test|unit[ _]test|source|function|analysis|exposure';
+const DURATION = String.raw`\[ *([^\]\n]{1,20})\]`;
+const STEP = new RegExp(
+  String.raw`^(Started|Finished) (?:(rendering|analyzing|running) )?(?:${DURATION} )?(${TYPE}) +(\S+)`,
+);
+const RESULT = new RegExp(
+  String.raw`^ *(Succeeded|Passed|Warned|Failed|Skipped|Stale|Reused) ${DURATION} (${TYPE}) +(\S+)`,
+);
+const NAMES_ID =
+  /^(Compiled SQL for node |Writing runtime (?:sql|SQL) for node "|Query executed on node )(\S+?)(?:"| at |:\n|:$)/;
+const SUMMARY = /^Finished '([^']+)' (successfully|with [^[\n]*?)(?: for target '([^']*)')?(?: \[|$)/m;
+
+const STATUSES: Record<string, string> = {
+  Succeeded: 'success',
+  Passed: 'pass',
+  Warned: 'warn',
+  Failed: 'error',
+  Skipped: 'skipped',
+  Stale: 'error',
+  Reused: 'reused',
+};
+
+const UNITS: Record<string, number> = { h: 3600, m: 60, s: 1, ms: 0.001 };
+
+function seconds(duration: string): number | null {
+  const parts = [...duration.matchAll(/([\d.]+)(ms|h|m|s)/g)];
+  if (parts.length === 0) return null;
+  return parts.reduce((sum, [, amount, unit = 's']) => sum + Number(amount) * (UNITS[unit] ?? 1), 0);
+}
+
+interface Lane extends Placement {
+  slot: number;
+  id: string | null;
+  label: string | null;
+}
+
+/** dbt 2.0. Its text names no thread, and calls nodes by schema and name, seldom by unique id. */
+export class FusionDialect implements Dialect {
+  readonly #state: InvocationState;
+  /** By type and bare name, which a label and a unique id have in common. */
+  readonly #lanes = new Map<string, Lane[]>();
+  /** A line that names no node is given to one only if no other is at work. */
+  readonly #busy = new Set<Lane>();
+  readonly #errors: { message: string; phase: Phase; seq: number }[] = [];
+  #phase: Phase;
+  #phaseBeforeFinish: Phase = 'start';
+
+  constructor(state: InvocationState, fromStart: boolean) {
+    this.#state = state;
+    this.#phase = fromStart ? 'start' : 'run';
+  }
+
+  place(record: LogRecord, seq: number): Placement {
+    const { message } = record;
+    if (message.startsWith(QUERY_HEAD)) return this.#query(record, seq);
+    const placement = this.#nodeLine(record, seq);
+    if (placement) return placement;
+
+    const phase = this.#advance(message);
+    this.#readFacts(record);
+    if (record.level === 'error') {
+      this.#errors.push({ message: structuredClone(message), phase: this.#phaseBeforeFinish, seq });
+    }
+    const [only, another] = this.#busy;
+    if (record.data?.nodeId) return this.#laneOf(record.data.nodeId);
+    return only && !another && !/^ *(Started|Finished) /.test(message) ? only : { phase, slot: null };
+  }
+
+  /** Errors are printed together at the end, so they are handed to their nodes by name. */
+  finish(): void {
+    const { facts, nodes } = this.#state;
+    const unclaimed = this.#errors.filter(({ message }) => {
+      const name = /(?:Error in \w+|failed row\(s\)\):|materializing \w+|Stale source) (\S+)/.exec(
+        message,
+      )?.[1];
+      const result = name ? nodes.failedByName(isUniqueId(name) ? bareName(name) : name) : undefined;
+      if (!result) return true;
+      result.message = message;
+      const failures = /^Test failed \((\d+) failed/.exec(message)?.[1];
+      if (failures) Object.assign(result, { status: 'fail', failures: Number(failures) });
+      return false;
+    });
+    const [first] = unclaimed;
+    if (first && facts.status === 'error') {
+      facts.error = { ...first, message: unclaimed.map(({ message }) => message).join('\n\n') };
+    }
+  }
+
+  #advance(message: string): Phase {
+    if (message.startsWith('Started parsing')) this.#phase = 'parse';
+    else if (/^Started (?:scheduling|debugging|on-run|rendering|running|analyzing)/.test(message))
+      this.#phase = 'run';
+    else if (/^\s*=+ (?:Execution Summary|Errors and Warnings)/.test(message)) this.#phase = 'finish';
+    if (this.#phase !== 'finish') this.#phaseBeforeFinish = this.#phase;
+    return this.#phase;
+  }
+
+  #readFacts({ message, data }: LogRecord): void {
+    const { facts } = this.#state;
+    facts.dbtVersion ??=
+      structuredClone(/^(?:Running with )?dbt(?:-\w+)?[ =](\d\S+)$/.exec(message)?.[1]) ?? null;
+    if (data?.invocationCommand) {
+      facts.commandLine = data.invocationCommand;
+      facts.command = commandOf(data.invocationCommand);
+    }
+    const [, command, outcome = '', target] = SUMMARY.exec(message) ?? [];
+    if (!command) return;
+    facts.command = structuredClone(typedCommand(command));
+    facts.status = outcome.includes('error') ? 'error' : 'success';
+    facts.target = structuredClone(target) ?? null;
+  }
+
+  /** `name` is a label or a unique id. Two nodes can share a bare name, so a lane takes one of each. */
+  #laneOf(name: string): Lane {
+    const { nodes } = this.#state;
+    const key = `${/^[a-z_]+/.exec(name)?.[0]} ${bareName(name)}`;
+    const lanes = this.#lanes.get(key) ?? [];
+    const isId = isUniqueId(name);
+    const known = (lane: Lane) => (isId ? lane.id : lane.label);
+    // A unit test's label changes its schema from one line to the next.
+    const fits = (lane: Lane) => known(lane) === null || (!isId && name.startsWith('unit_test '));
+    let lane = lanes.find((lane) => known(lane) === name) ?? lanes.find(fits);
+    if (!lane) {
+      lane = { slot: nodes.unnamedSlot(), phase: 'run', id: null, label: null };
+      this.#lanes.set(structuredClone(key), [...lanes, lane]);
+    }
+    if (known(lane) === null) {
+      lane[isId ? 'id' : 'label'] = structuredClone(name);
+      nodes.rename(lane.slot, lane.id ?? name);
+    }
+    return lane;
+  }
+
+  #nodeLine(record: LogRecord, seq: number): Placement | undefined {
+    const { message } = record;
+    const named = (type = '', name = '') =>
+      this.#laneOf(record.data?.nodeId ?? `${type.replace(' ', '_')} ${name}`);
+
+    const step = STEP.exec(message);
+    if (step) {
+      const lane = named(step[4], step[5]);
+      if (step[2] === 'running') lane.phase = 'run';
+      else if (step[4] !== 'source') lane.phase = 'compile';
+      if (step[1] === 'Started' && step[2]) this.#busy.add(lane);
+      else this.#busy.delete(lane);
+      return lane;
+    }
+    const [, word, duration = '', type, name] = RESULT.exec(message) ?? [];
+    if (word) {
+      const lane = named(type, name);
+      const isComparison = word === 'Failed' && type?.startsWith('unit') && lane.phase === 'run';
+      const status = isComparison ? 'fail' : (STATUSES[word] ?? word);
+      const result = { seq, status, message: null, failures: null, thread: null };
+      this.#state.nodes.addResult({ ...result, slot: lane.slot, durationSeconds: seconds(duration) });
+      this.#busy.delete(lane);
+      return lane;
+    }
+    const [head, marker, id] = NAMES_ID.exec(message) ?? [];
+    if (!head || !id) return undefined;
+    const placement = isUniqueId(id) ? this.#laneOf(id) : { phase: this.#phase, slot: null };
+    if (marker?.startsWith('Query') && !isBareTransaction(message.slice(head.length))) {
+      const unknown = { durationSeconds: null, response: null, queryId: null };
+      this.#state.statements.emit({ seq, slot: placement.slot, sqlOffset: head.length, ...unknown });
+    }
+    return placement;
+  }
+
+  #query({ message }: LogRecord, seq: number): Placement {
+    const { nodeId, adapter, ...query } = loggedQuery(message);
+    this.#state.facts.adapter ??= structuredClone(adapter);
+    const placement: Placement = nodeId ? this.#laneOf(nodeId) : { phase: 'run', slot: null };
+    if (!isBareTransaction(message.slice(query.sqlOffset))) {
+      this.#state.statements.emit({ seq, slot: placement.slot, ...query });
+    }
+    return placement;
+  }
+}

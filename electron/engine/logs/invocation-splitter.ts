@@ -1,0 +1,98 @@
+import type { Masker } from '../secrets/mask.ts';
+import { Invocation, type InvocationSink, type LoggedInvocation } from './invocation.ts';
+import type { Banner, Layout, LogRecord } from './record.ts';
+import type { RecordSink } from './record-splitter.ts';
+
+const STARTS = /^Running with dbt(?:-\w+)?=/;
+const ANNOUNCES_START = /^Sending event: \{'category': 'dbt', 'action': 'invocation', 'label': 'start'/;
+const TRAILER =
+  /^(?:Sending event|Flushing usage|An error was encountered while trying to flush|Error sending)/;
+/** More lines than this cannot be the few that precede a banner. */
+const MOST_HELD = 50;
+
+/** Sorts the records of a log, which every command appends to, into invocations. */
+export class InvocationSplitter implements RecordSink {
+  readonly #masker: Masker;
+  readonly #openSink: () => InvocationSink;
+  readonly #all: Invocation[] = [];
+  readonly #byId = new Map<string, Invocation>();
+  /** Text names no invocation, but two engines that write to one file at once can be told apart. */
+  readonly #byLayout = new Map<Layout, Invocation>();
+  #latest: Invocation | undefined;
+  /** Records that belong to the next invocation, if one starts right after them. */
+  #held: LogRecord[] = [];
+
+  /** `openSink` is called once per invocation, in the order of `finish`'s list. */
+  constructor(masker: Masker, openSink: () => InvocationSink) {
+    this.#masker = masker;
+    this.#openSink = openSink;
+  }
+
+  banner(banner: Banner): void {
+    const held = this.#held.splice(0);
+    const invocation =
+      this.#byId.get(`${banner.layout} ${banner.invocationId}`) ??
+      this.#open(banner.layout, banner.invocationId, true, banner);
+    this.#byLayout.set(banner.layout, invocation);
+    for (const record of held)
+      this.#add(invocation, record.layout ? record : { ...record, layout: banner.layout, time: banner.time });
+  }
+
+  record(record: LogRecord): void {
+    record.message = this.#masker.logMessage(record.message);
+    const current = record.layout === null ? undefined : this.#byLayout.get(record.layout);
+    const hasEnded = record.layout === 'core' && current?.facts.status && !TRAILER.test(record.message);
+    // From 1.5 the first tracking line is written before the banner.
+    const mayPrecede =
+      record.layout === null ||
+      (record.layout === 'core' &&
+        !STARTS.test(record.message) &&
+        (hasEnded || ANNOUNCES_START.test(record.message)));
+    if (mayPrecede && this.#held.length < MOST_HELD) this.#held.push(record);
+    else this.#route(record);
+  }
+
+  finish(): LoggedInvocation[] {
+    for (const record of this.#held.splice(0)) this.#route(record);
+    return this.#all.map((invocation) => invocation.finish());
+  }
+
+  /** Gives `record` to its invocation, after what was held before it. */
+  #route(record: LogRecord): void {
+    const invocation = this.#invocationOf(record);
+    if (!invocation) return void this.#held.push(record);
+    for (const held of [...this.#held.splice(0), record]) {
+      const isForeign = held.layout !== null && held.layout !== record.layout;
+      const timed =
+        held.layout === null && record.layout !== null
+          ? { ...held, layout: record.layout, time: record.time, day: record.day }
+          : held;
+      this.#add((isForeign && this.#invocationOf(held)) || invocation, timed);
+    }
+  }
+
+  #invocationOf({ layout, invocationId, message, data }: LogRecord): Invocation | undefined {
+    if (layout === null) return this.#latest;
+    const starts = STARTS.test(message) || (data !== null && ANNOUNCES_START.test(message));
+    if (invocationId) {
+      return this.#byId.get(`${layout} ${invocationId}`) ?? this.#open(layout, invocationId, starts);
+    }
+    const current = this.#byLayout.get(layout);
+    const awaitsStart = current?.id && current.hasStart && current.facts.dbtVersion === null;
+    return current && (!starts || awaitsStart) ? current : this.#open(layout, null, starts);
+  }
+
+  #open(layout: Layout, id: string | null, hasStart: boolean, banner?: Banner): Invocation {
+    const invocation = new Invocation(layout, id, hasStart, this.#openSink(), banner);
+    this.#all.push(invocation);
+    this.#byLayout.set(layout, invocation);
+    if (id) this.#byId.set(`${layout} ${invocation.id}`, invocation);
+    return invocation;
+  }
+
+  #add(invocation: Invocation, record: LogRecord): void {
+    if (invocation !== this.#latest) this.#latest?.pause();
+    this.#latest = invocation;
+    invocation.add(record);
+  }
+}

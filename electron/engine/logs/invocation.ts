@@ -1,0 +1,139 @@
+import { createHash } from 'node:crypto';
+import type { Phase } from '../../../shared/contract/logs.ts';
+import { LogClock } from './clock.ts';
+import { CoreDialect } from './core-dialect.ts';
+import type { Dialect, InvocationState, LogFacts } from './dialect.ts';
+import { FusionDialect } from './fusion-dialect.ts';
+import { type LoggedResult, NodeBook } from './node-book.ts';
+import { type Banner, HOUR, type Layout, type LogRecord } from './record.ts';
+import { type LoggedStatement, StatementTracker } from './statements.ts';
+
+export interface LoggedEvent {
+  seq: number;
+  clock: number;
+  level: string | null;
+  thread: string | null;
+  phase: Phase;
+  slot: number | null;
+  message: string;
+}
+
+/** Takes one invocation's rows as they are read; a log can be far too large to hold. */
+export interface InvocationSink {
+  event(event: LoggedEvent): void;
+  statement(statement: LoggedStatement): void;
+}
+
+export interface LoggedInvocation extends Omit<LogFacts, 'trackedIds' | 'elapsedSeconds'> {
+  invocationId: string | null;
+  /** The same for every copy that starts where this one does. */
+  fingerprint: string;
+  digest: string;
+  layout: Layout;
+  /** False for the rest of an invocation whose start was rotated or cut away. */
+  hasStart: boolean;
+  dated: boolean;
+  firstClock: number;
+  lastClock: number;
+  /** Clocks from here on are an hour ahead, because daylight saving time began. */
+  skippedHourAt: number | null;
+  eventCount: number;
+  nodeNames: (string | null)[];
+  results: LoggedResult[];
+}
+
+const DIGEST_BATCH = 2 ** 18;
+
+/** Reads the records of one invocation. */
+export class Invocation {
+  readonly layout: Layout;
+  readonly id: string | null;
+  hasStart: boolean;
+  eventCount = 0;
+  readonly #sink: InvocationSink;
+  readonly #clock = new LogClock();
+  readonly #state: InvocationState;
+  readonly #digest = createHash('sha256');
+  #undigested = '';
+  #fingerprint = '';
+  #dialect: Dialect | undefined;
+
+  constructor(layout: Layout, id: string | null, hasStart: boolean, sink: InvocationSink, banner?: Banner) {
+    this.layout = layout;
+    this.id = structuredClone(id);
+    this.hasStart = hasStart;
+    this.#sink = sink;
+    if (banner) this.#clock.start(banner.time, banner.day);
+    this.#state = {
+      nodes: new NodeBook(),
+      statements: new StatementTracker(sink.statement),
+      facts: {
+        dbtVersion: null,
+        command: null,
+        commandLine: null,
+        adapter: null,
+        target: null,
+        status: null,
+        error: null,
+        elapsedSeconds: null,
+        trackedIds: new Set(),
+      },
+    };
+  }
+
+  get facts(): LogFacts {
+    return this.#state.facts;
+  }
+
+  add(record: LogRecord): void {
+    const { level, thread, message } = record;
+    const seq = this.eventCount++;
+    const clock = this.#clock.read(record);
+    this.#dialect ??= this.#chooseDialect(record);
+    const { phase, slot } = this.#dialect.place(record, seq, clock);
+    this.#sink.event({ seq, clock, level, thread, phase, slot, message });
+
+    this.#undigested += `${clock} ${level} ${thread} ${message}\0`;
+    if (seq === 0) this.#fingerprint = createHash('sha256').update(this.#undigested).digest('hex');
+    if (this.#undigested.length > DIGEST_BATCH) this.pause();
+  }
+
+  /** Lets go of buffered text while another invocation is read. */
+  pause(): void {
+    this.#digest.update(this.#undigested);
+    this.#undigested = '';
+  }
+
+  finish(): LoggedInvocation {
+    this.pause();
+    this.#dialect?.finish();
+    this.#state.statements.finish();
+    const { trackedIds, elapsedSeconds, ...facts } = this.#state.facts;
+    const [trackedId = null, anotherId] = trackedIds;
+    const digest = this.#digest.digest('hex');
+    const skippedHourAt = this.#clock.skippedHourAt(elapsedSeconds);
+    return {
+      ...facts,
+      // An RPC server's log holds the ids of many requests.
+      invocationId: this.id ?? (anotherId ? null : trackedId),
+      // A console's first line is the same every day that a scheduler starts dbt on the same second.
+      fingerprint: this.layout === 'console' ? digest : this.#fingerprint,
+      digest,
+      layout: this.layout,
+      hasStart: this.hasStart,
+      dated: this.#clock.dated,
+      firstClock: this.#clock.first ?? 0,
+      lastClock: this.#clock.last - (skippedHourAt === null ? 0 : HOUR),
+      skippedHourAt,
+      eventCount: this.eventCount,
+      nodeNames: this.#state.nodes.names,
+      results: [...this.#state.nodes.results.values()],
+    };
+  }
+
+  #chooseDialect({ thread, message }: LogRecord): Dialect {
+    const isFusionJson = thread?.startsWith('tokio') || /^Running with dbt(-\w+=|=2)/.test(message);
+    const isFusion = this.layout === 'json' ? isFusionJson : ['fusion', 'query_log'].includes(this.layout);
+    return new (isFusion ? FusionDialect : CoreDialect)(this.#state, this.hasStart);
+  }
+}

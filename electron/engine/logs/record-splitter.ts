@@ -1,0 +1,75 @@
+import { lineHead, textRecord } from './line-heads.ts';
+import type { Banner, LogRecord } from './record.ts';
+
+/** A longer record goes on as further records, so that no single one can exhaust memory. */
+const LONGEST_RECORD = 4 * 1024 ** 2;
+
+export interface RecordSink {
+  record(record: LogRecord): void;
+  banner(banner: Banner): void;
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape byte
+const COLOUR_CODE = /\x1b\[[0-9;]{0,24}m/g;
+
+/** Without colour codes, with plain line ends, and without the blank lines that precede a banner. */
+export function cleanText(raw: string): string {
+  let text = raw.includes('\x1b') ? raw.replace(COLOUR_CODE, '') : raw;
+  if (text.includes('\r')) text = text.replace(/\r\r?\n/g, '\n');
+  let end = text.length;
+  while (end > 0 && text.charCodeAt(end - 1) === 0x0a) end--;
+  return text.slice(0, end);
+}
+
+/** Cuts a stream of log text into records. */
+export class RecordSplitter {
+  readonly #sink: RecordSink;
+  #unfinishedLine = '';
+  #open: LogRecord = textRecord(null, 0);
+  #inConsole = true;
+
+  constructor(sink: RecordSink) {
+    this.#sink = sink;
+  }
+
+  push(chunk: string): void {
+    const text = this.#unfinishedLine + chunk;
+    let textStart = 0;
+    let lineStart = 0;
+    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', lineStart)) {
+      const head = lineHead(text, lineStart, end, this.#inConsole);
+      if (head) {
+        this.#open.message += text.slice(textStart, lineStart);
+        this.#close();
+        if ('banner' in head) this.#sink.banner(head.banner);
+        this.#open = 'record' in head ? head.record : textRecord(null, 0);
+        this.#inConsole = this.#open.layout === 'console' || this.#open.layout === null;
+        textStart = head.textStart;
+      }
+      lineStart = end + 1;
+    }
+    this.#open.message += text.slice(textStart, lineStart);
+    this.#unfinishedLine = text.slice(lineStart);
+    if (this.#unfinishedLine.length > 4 * LONGEST_RECORD) this.push('\n');
+    else if (this.#open.message.length > LONGEST_RECORD) this.#continueInNewRecord();
+  }
+
+  /** Ends a file. The next one may continue the invocation, but dbt never rotates inside a record. */
+  end(): void {
+    if (this.#unfinishedLine) this.push('\n');
+    this.#close();
+    this.#open = textRecord(null, 0);
+  }
+
+  #continueInNewRecord(): void {
+    const next = { ...this.#open, message: '', data: null };
+    this.#close();
+    this.#open = next;
+  }
+
+  #close(): void {
+    const record = this.#open;
+    record.message = cleanText(record.message);
+    if (record.layout !== null || record.message.trim() !== '') this.#sink.record(record);
+  }
+}

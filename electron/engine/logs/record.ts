@@ -1,0 +1,56 @@
+export type Layout = 'legacy' | 'core' | 'fusion' | 'json' | 'console' | 'query_log';
+
+export const SECOND = 1_000_000;
+export const HOUR = 3600 * SECOND;
+export const DAY = 24 * HOUR;
+
+/** What a JSON event says beyond its text. */
+export interface EventData {
+  name: string | null;
+  nodeId: string | null;
+  status: string | null;
+  queryId: string | null;
+  invocationCommand: string | null;
+}
+
+/** One log entry with all its lines, in the same form for every layout. */
+export interface LogRecord {
+  /** Null for text that stands before any entry, as in a log that was cut. */
+  layout: Layout | null;
+  /** Microseconds since midnight. */
+  time: number;
+  /** Midnight of its date, in microseconds since 1970, if the line gives one. */
+  day: number | null;
+  level: string | null;
+  thread: string | null;
+  message: string;
+  invocationId: string | null;
+  data: EventData | null;
+}
+
+/** The line of `=` that opens an invocation. */
+export interface Banner {
+  layout: 'core' | 'fusion';
+  invocationId: string;
+  time: number;
+  day: number | null;
+}
+
+export const timeOfDay = (hours = '0', minutes = '0', seconds = '0', fraction = ''): number =>
+  ((+hours * 60 + +minutes) * 60 + +seconds) * SECOND + +fraction.padEnd(6, '0').slice(0, 6);
+
+export function dayOf(date: string | undefined): number | null {
+  const milliseconds = date ? Date.parse(date) : Number.NaN;
+  return Number.isNaN(milliseconds) ? null : milliseconds * 1000;
+}
+
+const INSTANT = /^(\d{4}-\d\d-\d\d)[T ](\d\d):(\d\d):(\d\d)(?:\.(\d+))?(?:([+-])(\d\d):?(\d\d))?/;
+
+/** Microseconds since 1970, which a Date would cut to milliseconds. dbt's times without a zone are UTC. */
+export function parseInstant(text: unknown): number | null {
+  const match = typeof text === 'string' ? INSTANT.exec(text) : null;
+  const day = dayOf(match?.[1]);
+  if (!match || day === null) return null;
+  const offset = (match[6] === '-' ? -1 : 1) * timeOfDay(match[7], match[8]);
+  return day + timeOfDay(match[2], match[3], match[4], match[5]) - offset;
+}

@@ -1,0 +1,75 @@
+import { SECOND } from './record.ts';
+
+export interface LoggedStatement {
+  /** Of the event that holds its text. */
+  seq: number;
+  slot: number | null;
+  /** How many characters of the event's message precede the SQL. */
+  sqlOffset: number;
+  durationSeconds: number | null;
+  response: string | null;
+  queryId: string | null;
+}
+
+interface Pending {
+  /** Null for BEGIN and COMMIT, which get an answer but are not listed. */
+  statement: LoggedStatement | null;
+  connection: string;
+  clock: number;
+}
+
+export const isBareTransaction = (sql: string): boolean =>
+  sql.length < 40 && /^\s*(begin|commit|rollback)\s*;?\s*$/i.test(sql);
+
+/** Pairs each statement with its answer, which names neither statement nor connection, only a thread. */
+export class StatementTracker {
+  readonly #pending = new Map<string | null, Pending[]>();
+  readonly emit: (statement: LoggedStatement) => void;
+
+  constructor(emit: (statement: LoggedStatement) => void) {
+    this.emit = emit;
+  }
+
+  sent(thread: string | null, connection: string, clock: number, statement: LoggedStatement | null): void {
+    this.abandon(thread, connection);
+    this.#pending.get(thread)?.push({ statement, connection, clock });
+  }
+
+  /** Gives up on an answer: the statement failed, or the adapter logs none. */
+  abandon(thread: string | null, connection: string): void {
+    // Only a console log, and the pool threads whose names are cut alike, have several connections at once.
+    const isShared = thread === null || thread === 'ThreadPool';
+    const waiting = (this.#pending.get(thread) ?? []).filter((pending) => {
+      if (isShared && pending.connection !== connection) return true;
+      if (pending.statement) this.emit(pending.statement);
+      return false;
+    });
+    this.#pending.set(thread, waiting);
+  }
+
+  answered(
+    thread: string | null,
+    clock: number,
+    response: string,
+    seconds: number,
+    queryId: string | null,
+  ): void {
+    const waiting = this.#pending.get(thread) ?? [];
+    const sentAt = clock - seconds * SECOND;
+    waiting.sort((a, b) => Math.abs(a.clock - sentAt) - Math.abs(b.clock - sentAt));
+    // A console's clock is too coarse to tell which of several statements was answered.
+    if (thread === null && waiting.length > 1) return;
+    const statement = waiting.shift()?.statement;
+    if (statement) this.emit({ ...statement, durationSeconds: seconds, response, queryId });
+  }
+
+  identified(thread: string | null, queryId: string): void {
+    const [only, another] = this.#pending.get(thread) ?? [];
+    if (only?.statement && !another) only.statement.queryId = queryId;
+  }
+
+  finish(): void {
+    for (const { statement } of [...this.#pending.values()].flat()) if (statement) this.emit(statement);
+    this.#pending.clear();
+  }
+}

@@ -1,0 +1,16 @@
+// A node is named by its unique id or, where a log gives none, by a label such as `model analytics.orders`.
+
+export const isUniqueId = (name: string): boolean => /^[a-z_]+\.[^\s.]+\./.test(name);
+
+/** `orders` from `model.shop.orders`, `test.shop.orders.1a2b3c4d5e` or `model analytics.orders`. */
+export function bareName(name: string): string {
+  if (!isUniqueId(name))
+    return (
+      name
+        .slice(name.indexOf(' ') + 1)
+        .split(/\.|::/)
+        .at(-1) ?? name
+    );
+  const parts = name.split('.');
+  return (parts[0] === 'source' || parts[0] === 'unit_test' ? parts.at(-1) : parts[2]) ?? name;
+}
