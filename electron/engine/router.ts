@@ -1,8 +1,22 @@
+import { projectsRouter } from './library/projects-router.ts';
+import { libraryRouter } from './library/router.ts';
+import { workRouter } from './library/work-router.ts';
 import { procedure } from './procedure.ts';
+import { filesRouter } from './runs/files-router.ts';
+import { logsRouter } from './runs/logs-router.ts';
+import { runsRouter } from './runs/router.ts';
 import { tableCheckRouter } from './snapshots/check/router.ts';
 import { replayRouter } from './snapshots/router.ts';
+import { sqlRouter } from './sql/router.ts';
 
 export const router = procedure.router({
+  library: libraryRouter,
+  projects: projectsRouter,
+  work: workRouter,
+  runs: runsRouter,
+  logs: logsRouter,
+  files: filesRouter,
+  sql: sqlRouter,
   replay: replayRouter,
   tableCheck: tableCheckRouter,
 });

@@ -1,9 +1,22 @@
 import type { ContractRouterClient } from '@orpc/contract';
+import { filesContract } from './files.ts';
+import { libraryContract, projectsContract } from './library.ts';
+import { logsContract } from './logs.ts';
 import { replayContract } from './replay.ts';
+import { runsContract } from './runs.ts';
+import { sqlContract } from './sql.ts';
 import { tableCheckContract } from './table-check.ts';
+import { workContract } from './work.ts';
 
 /** Everything the engine can be asked, by the page, the command line and other processes alike. */
 export const contract = {
+  library: libraryContract,
+  projects: projectsContract,
+  work: workContract,
+  runs: runsContract,
+  logs: logsContract,
+  files: filesContract,
+  sql: sqlContract,
   replay: replayContract,
   tableCheck: tableCheckContract,
 };

@@ -1,0 +1,26 @@
+import { isForeign } from '../../../shared/unwanted-files.ts';
+import { head, type Member } from '../archive/member.ts';
+import { isArtifactName, isDbtLogName, isQueryLogName, mayBeLog } from '../archive/paths.ts';
+import { QUERY_HEAD } from '../logs/query-log.ts';
+
+export type Role = 'artifact' | 'log' | 'query_log' | 'other';
+
+const SIGN_OF_A_LOG =
+  /Running with dbt(-\w+)?=|={20} \S+( \S+)? \| [0-9a-f-]{36} =|\d\d:\d\d:\d\d\.\d{6} \[(debug|info )\]|"invocation_id": ?"[^\n]{0,4000}"msg":|\d \((MainThread|Thread-\d+)\): Began running node/;
+
+/** By name where dbt chose the name, and by content where a person may have. */
+export function roleByName(path: string, cameAlone: boolean): Role | 'unsure' {
+  if (!cameAlone && /\/(compiled|run)\/.*\.(sql|csv|py|macro_spans\.json)$/.test(path)) return 'other';
+  if (isForeign(path)) return 'other';
+  if (isDbtLogName(path)) return 'log';
+  if (isQueryLogName(path)) return 'query_log';
+  if (isArtifactName(path)) return 'artifact';
+  return cameAlone || mayBeLog(path) || /\.json$/i.test(path) ? 'unsure' : 'other';
+}
+
+export async function roleByContent(member: Member): Promise<Role> {
+  const start = (await head(member)).toString('latin1');
+  if (/^.{0,3}\s*\{/.test(start) && start.slice(0, 2000).includes('"dbt_schema_version"')) return 'artifact';
+  if (start.startsWith(QUERY_HEAD)) return 'query_log';
+  return SIGN_OF_A_LOG.test(start) ? 'log' : 'other';
+}

@@ -1,0 +1,39 @@
+import { HOUR, SECOND } from '../logs/record.ts';
+import type { Part } from './part.ts';
+
+/** Every time zone differs from UTC by a multiple of this. */
+const ZONE_STEP = HOUR / 4;
+const SLACK = 60 * SECOND;
+
+export interface LogSpan {
+  first: number;
+  last: number;
+  hasStart: boolean;
+  hasEnd: boolean;
+  /** A console's clock is UTC already, and lacks only the date. */
+  isUtc: boolean;
+}
+
+/**
+ * What to add to a dateless log's clock to get UTC, or null if the artifacts do not settle it.
+ * Each artifact was written while the log ran, and only one zone and date may allow all of them.
+ */
+export function shiftToUtc(log: LogSpan, artifacts: Part[]): number | null {
+  const instants = artifacts
+    .flatMap(({ generatedAt, workedAt }) => [generatedAt, workedAt])
+    .filter((at) => at !== null);
+  if (instants.length === 0) return null;
+  let least = log.hasEnd ? Math.max(...instants) - log.last - SLACK : Number.NEGATIVE_INFINITY;
+  let most = log.hasStart ? Math.min(...instants) - log.first + SLACK : Number.POSITIVE_INFINITY;
+
+  const startedAt = artifacts.find(({ startedAt }) => startedAt !== null)?.startedAt;
+  if (startedAt && log.hasStart) {
+    [least, most] = [startedAt - log.first - 5 * SLACK, startedAt - log.first + 5 * SLACK];
+  } else if (!log.hasEnd && artifacts.every(({ kind }) => kind === 'manifest')) {
+    // A run that was killed wrote its manifest while it still logged.
+    least = Math.max(...instants) - log.last - SLACK;
+  }
+  const step = log.isUtc ? 24 * HOUR : ZONE_STEP;
+  const shift = Math.ceil(least / step) * step;
+  return shift <= most && shift + step > most ? shift : null;
+}

@@ -1,0 +1,164 @@
+import type { Notice } from '../../../shared/contract/runs.ts';
+import { ARTIFACTS } from '../artifacts/read-artifact.ts';
+import { SECOND } from '../logs/record.ts';
+import { shiftToUtc } from './date-log.ts';
+import { isLog, type Part } from './part.ts';
+import type { StitchedLog, Stretch } from './stitch-log.ts';
+
+const ALL_ROWS = { fromSeq: 0, toSeq: 2 ** 31 - 1, seqShift: 0, clockShift: 0 };
+
+const note = (text: string): Notice => ({ tone: 'note', text });
+const warning = (text: string): Notice => ({ tone: 'warning', text });
+
+const contradiction = (shown: Part, other: Part) =>
+  warning(
+    `${other.path} claims to be from this run too, but contradicts ${shown.path}, which is shown. Both are kept.`,
+  );
+
+/** Of each kind the first imported, or a fuller copy that agrees with it. */
+function chooseArtifacts(parts: Part[]): { chosen: Part[]; contradictions: Notice[] } {
+  const chosen = new Map<string, Part>();
+  const contradictions = new Map<string | null, Notice>();
+  for (const part of parts.filter((part) => !isLog(part))) {
+    const earlier = chosen.get(part.kind);
+    if (earlier && earlier.claim !== part.claim) contradictions.set(part.claim, contradiction(earlier, part));
+    else if (!earlier || part.weight > earlier.weight) chosen.set(part.kind, part);
+  }
+  return { chosen: [...chosen.values()], contradictions: [...contradictions.values()] };
+}
+
+function timesOf(stretches: Stretch[], artifacts: Part[]) {
+  const [head, tail] = [stretches[0], stretches.at(-1)];
+  const stated = artifacts.find(({ startedAt }) => startedAt !== null)?.startedAt ?? null;
+  const reported = artifacts
+    .filter(({ kind }) => kind !== 'manifest')
+    .flatMap(({ generatedAt }) => generatedAt ?? []);
+  const ended = reported.length === 0 ? null : Math.max(...reported);
+  const first = head?.part.firstClock ?? 0;
+  const last = (tail?.part.lastClock ?? 0) + (tail?.clockShift ?? 0);
+  const hasEnd = tail?.part.status != null;
+  const span = {
+    first,
+    last,
+    hasStart: head?.part.hasStart ?? false,
+    hasEnd,
+    isUtc: head?.part.layout === 'console',
+  };
+  const shift = !head ? null : head.part.dated ? 0 : shiftToUtc(span, artifacts);
+
+  const recorded = artifacts
+    .flatMap(({ generatedAt, workedAt }) => [generatedAt, workedAt])
+    .filter((at) => at !== null);
+  const logged = shift === null ? [] : [first + shift];
+  const earliest = Math.min(...recorded, ...logged);
+  const exactStart = (span.hasStart ? logged[0] : undefined) ?? stated;
+  const startedAt = exactStart ?? (Number.isFinite(earliest) ? earliest : null);
+  const endedAt = hasEnd && shift !== null ? last + shift : ended;
+  const measured =
+    span.hasStart && hasEnd
+      ? last - first
+      : exactStart !== null && endedAt !== null
+        ? endedAt - exactStart
+        : null;
+  return {
+    shift,
+    startIsEarliestRecord: startedAt !== null && exactStart === null,
+    startedAt,
+    endedAt,
+    durationS: measured === null ? null : measured / SECOND,
+    localStart: head && startedAt === null ? first : null,
+  };
+}
+
+function noticesOf(parts: Part[], chosen: Part[], log: StitchedLog): Notice[] {
+  const notices: Notice[] = [];
+  for (const { kind, newest } of Object.values(ARTIFACTS)) {
+    const newer = chosen.find((part) => part.kind === kind && (part.schemaVersion ?? 0) > newest);
+    if (!newer) continue;
+    const versions = `has schema version ${newer.schemaVersion}, and Runback knows up to ${newest}`;
+    notices.push(warning(`${newer.path} ${versions}. It was read as far as it is understood.`));
+  }
+  const joined = parts.find((part) => part.runId !== part.matchedRunId);
+  if (joined)
+    notices.push(
+      note(`Inferred: ${joined.path} names no invocation id, and was joined to this run by its times.`),
+    );
+  if (log.stretches[0]?.part.hasStart === false && log.stretches[0].part.kind === 'log') {
+    notices.push(note('The log starts in the middle of this run; its beginning was rotated or cut away.'));
+  }
+  if (log.mayHaveGap)
+    notices.push(note('The log was put together from pieces, and lines between them may be missing.'));
+  return notices;
+}
+
+/** A run's row and its contents, from all the parts that speak of it, in the order of their import. */
+export function describeRun(runId: string, parts: Part[], log: StitchedLog, sample: boolean) {
+  const { chosen, contradictions } = chooseArtifacts(parts);
+  const [shownLog] = log.stretches;
+  if (shownLog) contradictions.push(...log.contradicting.map((other) => contradiction(shownLog.part, other)));
+  const logParts = parts.filter((part) => isLog(part) && !log.contradicting.includes(part));
+  // The log knows best how dbt was called and how it ended.
+  const witnesses = [...log.stretches.map(({ part }) => part), ...logParts, ...chosen];
+  const fact = <Name extends keyof Part>(name: Name, from = witnesses) =>
+    from.find((part) => part[name] !== null)?.[name] ?? null;
+
+  const { shift, startIsEarliestRecord, ...times } = timesOf(log.stretches, chosen);
+  const queryOwner = parts
+    .filter(({ queryId }) => queryId)
+    .sort((a, b) => +a.queryIdInferred - +b.queryIdInferred)[0];
+  const objectName = fact('objectName', parts);
+  const project = fact('project') ?? fact('folderProject', parts);
+  const adapter = fact('adapter');
+  const name = `${project ?? ''}/${adapter ?? fact('folderAdapter', parts) ?? ''}`;
+
+  const notices = [...contradictions, ...noticesOf(parts, chosen, log)];
+  if (startIsEarliestRecord)
+    notices.push(note('No file says when this run started; its earliest recorded time is shown.'));
+  if (queryOwner?.queryIdInferred) {
+    notices.push(
+      note("Inferred: the query's folder has no log, so its id went to the run of its newest artifact."),
+    );
+  }
+
+  const queryLog = parts.filter(({ kind }) => kind === 'query_log').sort((a, b) => b.weight - a.weight)[0];
+  const besideLog = shownLog?.part.kind === 'log' ? queryLog : undefined;
+  const hasResults = chosen.some(({ kind }) => kind === 'run_results' || kind === 'sources');
+  const content = ({ kind, contentId }: Part) => ({ runId, kind, contentId, ...ALL_ROWS });
+  return {
+    run: {
+      runId,
+      queryId: queryOwner?.queryId,
+      objectName,
+      projectKey: `${sample ? 'sample:' : ''}${objectName ?? name}`,
+      project,
+      adapter,
+      target: fact('target'),
+      command: fact('command'),
+      commandLine: fact('commandLine'),
+      status: fact('status') ?? 'unknown',
+      dbtVersion: fact('dbtVersion'),
+      error: fact('error'),
+      ...times,
+      position: parts[0]?.partId,
+      conflicting: contradictions.length > 0,
+      sample,
+      hasArtifacts: chosen.length > 0,
+      hasDebugLog: log.stretches.some(({ part }) => part.hasDebug),
+      notices,
+    },
+    contents: [
+      ...chosen.map((part) => ({ ...content(part), givesResults: true })),
+      ...log.stretches.map(({ part, clockShift, ...range }) => ({
+        ...content(part),
+        ...range,
+        clockShift: clockShift + (shift ?? 0),
+        dated: shift !== null,
+        givesEvents: true,
+        givesResults: !hasResults,
+        // The query log has the same statements, and their durations and query ids as well.
+        givesStatements: !besideLog,
+      })),
+      ...(besideLog ? [{ ...content(besideLog), dated: true, givesStatements: true }] : []),
+    ],
+  };
+}

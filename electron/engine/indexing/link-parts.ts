@@ -1,0 +1,84 @@
+// Finds the run of each log that names none.
+
+import { z } from 'zod';
+import type { Queries } from '../duckdb/database.ts';
+import { DAY, SECOND } from '../logs/record.ts';
+import { align } from './align-logs.ts';
+import { DERIVED_ID_PREFIX } from './part.ts';
+
+const lacksId = (column: string) => `starts_with(${column}, '${DERIVED_ID_PREFIX}')`;
+const timeOfDayFrom = (from: string, to: string) => `((${to} - ${from}) % ${DAY} + ${DAY}) % ${DAY}`;
+
+/** A fragment that begins inside another copy of a log is the same invocation. */
+async function matchOverlaps(db: Queries, firstNewPart: number): Promise<void> {
+  const pairs = await db.rows(
+    z.object({
+      fragment: z.number(),
+      fragmentContent: z.number(),
+      whole: z.number(),
+      wholeContent: z.number(),
+    }),
+    `select min(a.part_id) as fragment, a.content_id as fragment_content, min(b.part_id) as whole,
+      b.content_id as whole_content
+    from store.parts a join store.parts b on a.layout = b.layout and a.own_run_id <> b.own_run_id
+    where not a.has_id and a.layout <> 'console' and greatest(a.part_id, b.part_id) >= $firstNewPart
+      and if(a.dated and b.dated, a.first_clock between b.first_clock and b.last_clock,
+        ${timeOfDayFrom('b.first_clock', 'a.first_clock')} <= b.last_clock - b.first_clock)
+    group by a.content_id, b.content_id order by fragment, whole`,
+    { firstNewPart },
+  );
+  for (const pair of pairs) {
+    if (!(await align(db, pair.wholeContent, pair.fragmentContent))?.agrees) continue;
+    await db.run(
+      `update store.parts set matched_run_id = (select matched_run_id from store.parts where part_id = $whole)
+      where ${lacksId('matched_run_id')}
+        and matched_run_id = (select matched_run_id from store.parts where part_id = $fragment)`,
+      pair,
+    );
+  }
+}
+
+/** Worked out afresh each time, because a later import can make a single fit ambiguous. */
+const JOINED_BY_TIME = `
+  with unnamed as (from store.parts where ${lacksId('matched_run_id')} and layout is not null),
+  named as (from store.parts where has_id),
+  fits as (
+    -- A dated log, and an artifact that was written while it ran.
+    select a.matched_run_id as unnamed, b.own_run_id as named, a.layout
+    from unnamed a join named b on a.dbt_version = b.dbt_version
+    where a.kind = 'log' and a.dated and b.generated_at between a.first_clock and a.last_clock + ${SECOND}
+      and coalesce(a.command = b.command, true)
+      and not exists (from named c where c.own_run_id = b.own_run_id and c.command <> a.command)
+    union
+    -- A console capture has only UTC times of day, which tell nothing beyond its own archive.
+    select a.matched_run_id, b.own_run_id, a.layout
+    from unnamed a join named b on a.archive_id = b.archive_id and a.dbt_version = b.dbt_version
+    where a.layout = 'console'
+      and ${timeOfDayFrom('a.first_clock', 'b.generated_at')} <= a.last_clock - a.first_clock + ${2 * SECOND}
+    union
+    -- dbt 2.0's query log, and the invocation that was under way at its first statement.
+    select a.matched_run_id, b.own_run_id, a.layout
+    from unnamed a join named b on a.first_clock
+      between coalesce(b.first_clock, b.started_at) and coalesce(b.last_clock, b.generated_at)
+    where a.kind = 'query_log' and starts_with(b.dbt_version, '2.')
+  )
+  select unnamed as matched_run_id, named from fits
+  qualify count(*) over (partition by unnamed) = 1
+    and (layout = 'query_log' or count(*) over (partition by named, layout) = 1)`;
+
+/** Updates `run_id` in `store.parts`, and gives the runs that gained or lost a part by it. */
+export async function linkParts(db: Queries, firstNewPart: number): Promise<string[]> {
+  const [unnamed] = await db.values(z.number(), 'select count(*) from store.parts where not has_id');
+  if (unnamed === 0) return [];
+  await matchOverlaps(db, firstNewPart);
+
+  const moves = `
+    select part_id, run_id as was, coalesce(named, matched_run_id) as becomes
+    from store.parts left join (${JOINED_BY_TIME}) using (matched_run_id)
+    where was <> becomes`;
+  const moved = await db.rows(z.object({ was: z.string(), becomes: z.string() }), moves);
+  if (moved.length > 0) {
+    await db.run(`update store.parts set run_id = becomes from (${moves}) m where m.part_id = parts.part_id`);
+  }
+  return moved.flatMap(({ was, becomes }) => [was, becomes]);
+}

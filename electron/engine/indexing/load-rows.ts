@@ -1,0 +1,78 @@
+import type { Queries } from '../duckdb/database.ts';
+import type { StagedFiles, StagedTable } from './staged-rows.ts';
+
+const SMALLEST_ROW_BUFFER = 2 ** 20;
+const BYTES_PER_CHARACTER = 3;
+
+const OF_NEW_PARTS = 'join store.loading_parts using (part)';
+const WITH_NODES = 'left join store.loading_slots slots using (part, slot)';
+
+/** Each table's staged columns, and how they become its rows. */
+const LOADS: Record<StagedTable, { columns: string; select: string }> = {
+  definitions: {
+    columns: `definition_id uuid, unique_id varchar, resource_type varchar, name varchar, enabled boolean,
+      package varchar, path varchar, database varchar, schema varchar, alias varchar, relation varchar,
+      materialized varchar, language varchar, description varchar, checksum varchar, raw_code varchar,
+      config json, columns json, details json`,
+    select:
+      'select distinct on (definition_id) staged.* from staged anti join store.definitions using (definition_id)',
+  },
+  texts: {
+    columns: 'text_id uuid, text varchar',
+    select: 'select distinct on (text_id) staged.* from staged anti join store.texts using (text_id)',
+  },
+  members: {
+    columns: 'part bigint, unique_id varchar, definition_id uuid, compiled_id uuid, run_path varchar',
+    select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,
+  },
+  edges: {
+    columns: 'part bigint, parent_id varchar, child_id varchar',
+    select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,
+  },
+  catalog: {
+    columns: 'part bigint, unique_id varchar, columns json',
+    select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,
+  },
+  results: {
+    columns: `part bigint, slot integer, node varchar, seq integer, status varchar, message varchar, failures double,
+      duration_s double, thread varchar, started_at bigint, compile_s double, run_s double, rows_affected double,
+      query_id varchar, adapter_response varchar, compiled_id uuid`,
+    select: `select content_id, coalesce(staged.node, slots.node) as node, staged.* exclude (part, slot, node)
+      from staged ${OF_NEW_PARTS} ${WITH_NODES} where coalesce(staged.node, slots.node) is not null`,
+  },
+  events: {
+    columns:
+      'part bigint, slot integer, seq integer, clock bigint, level varchar, thread varchar, phase varchar, message varchar',
+    select: `select content_id, node, staged.* exclude (part, slot)
+        replace (clock - if(clock >= skipped_hour_at, 3600000000, 0) as clock)
+      from staged ${OF_NEW_PARTS} ${WITH_NODES}`,
+  },
+  statements: {
+    columns:
+      'part bigint, slot integer, seq integer, sql_offset integer, duration_s double, response varchar, query_id varchar',
+    select: `select content_id, node, staged.* exclude (part, slot) from staged ${OF_NEW_PARTS} ${WITH_NODES}`,
+  },
+};
+
+/** Bulk-loads the rows of the parts that `store.loading_parts` lists. */
+export async function loadRows(db: Queries, tables: StagedTable[], staged: StagedFiles[]): Promise<void> {
+  const rowBuffer = Math.max(
+    SMALLEST_ROW_BUFFER,
+    ...staged.map(({ longestRow }) => longestRow * BYTES_PER_CHARACTER),
+  );
+  for (const table of tables) {
+    const files = staged.flatMap(({ paths }) => paths[table] ?? []);
+    if (files.length === 0) continue;
+    const { columns, select } = LOADS[table];
+    const types = columns.replace(/(\w+) (\w+)/g, "'$1': '$2'");
+    await db.run(
+      `insert into store.${table} by name
+      with staged as (
+        from read_json($files, format = 'newline_delimited', columns = {${types}}, hive_partitioning = false,
+          maximum_object_size = ${rowBuffer})
+      )
+      ${select}`,
+      { files },
+    );
+  }
+}

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { RunError } from '../../../shared/contract/runs.ts';
+
+const text = z.string().nullable().default(null);
+const number = z.number().nullable().default(null);
+const flag = z.boolean().default(false);
+
+export const jsonOf = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (typeof value === 'string' ? JSON.parse(value) : value), schema);
+
+/**
+ * What one file says about one run: a JSON artifact, or one invocation's share of a log.
+ * Runs are put together from parts, whichever archives those came in. Times are microseconds.
+ */
+export const PartFacts = z.object({
+  kind: z.enum(['manifest', 'run_results', 'sources', 'catalog', 'log', 'query_log']),
+  path: z.string(),
+  /** dbt's invocation id or, with `hasId` false, one derived from the content. */
+  ownRunId: z.string(),
+  hasId: z.boolean(),
+  /** Of all that is indexed; equal parts share their rows. */
+  digest: z.string(),
+  /** Of what must agree between two artifacts of one run and kind. */
+  claim: text,
+  /** How much it holds, to choose between copies: events, or compiled nodes. */
+  weight: z.number().default(0),
+  schemaVersion: number,
+  dbtVersion: text,
+  project: text,
+  adapter: text,
+  target: text,
+  command: text,
+  commandLine: text,
+  status: z.enum(['success', 'error']).nullable().default(null),
+  error: jsonOf(RunError.nullable()).default(null),
+  startedAt: number,
+  generatedAt: number,
+  /** The earliest time of any node's work. */
+  workedAt: number,
+  layout: text,
+  hasStart: flag,
+  hasDebug: flag,
+  dated: flag,
+  firstClock: number,
+  lastClock: number,
+});
+export type PartFacts = z.infer<typeof PartFacts>;
+
+/** A row of `store.parts`. */
+export const Part = PartFacts.extend({
+  partId: z.number(),
+  archiveId: z.string(),
+  contentId: z.number(),
+  folder: z.string(),
+  queryId: text,
+  /** True if the query's folder has no log to say whose id it is. */
+  queryIdInferred: flag,
+  objectName: text,
+  /** The project and adapter of the files around it. */
+  folderProject: text,
+  folderAdapter: text,
+  /** `ownRunId`, or the run whose log it was found to overlap. */
+  matchedRunId: z.string(),
+  /** `matchedRunId`, or the run that it was joined to by time. */
+  runId: z.string(),
+});
+export type Part = z.infer<typeof Part>;
+
+export const DERIVED_ID_PREFIX = 'derived-';
+
+export const identity = (invocationId: string | null, fingerprint: string) => ({
+  ownRunId: invocationId ?? DERIVED_ID_PREFIX + fingerprint.slice(0, 20),
+  hasId: invocationId !== null,
+});
+
+export const isLog = ({ kind }: PartFacts): boolean => kind === 'log' || kind === 'query_log';

@@ -1,0 +1,72 @@
+// What a part's neighbours in its archive tell about it: its Snowflake query, and its project.
+
+import { groupBy } from '../../../shared/group-by.ts';
+import { isUniqueId } from '../../../shared/node-names.ts';
+import { queryFolderOf, rotationOf, runFolderOf } from '../archive/paths.ts';
+import type { Part } from './part.ts';
+import type { StagedPart } from './reading.ts';
+
+export type Surroundings = Pick<
+  Part,
+  'folder' | 'queryId' | 'queryIdInferred' | 'objectName' | 'folderProject' | 'folderAdapter'
+>;
+
+export interface PlacedPart extends StagedPart, Surroundings {
+  /** The manifest whose nodes this log's labels most likely name. */
+  manifest: StagedPart | undefined;
+}
+
+/** Leftovers of earlier runs ship in a query's folder too; the query is the last invocation in its log. */
+function queryOwner(parts: StagedPart[]): { runId: string | undefined; inferred: boolean } {
+  const logged = parts.findLast(({ facts }) => facts.kind === 'log');
+  if (logged) return { runId: logged.facts.ownRunId, inferred: false };
+  const newest = parts.toSorted((a, b) => (a.facts.generatedAt ?? 0) - (b.facts.generatedAt ?? 0)).at(-1);
+  return { runId: newest?.facts.ownRunId, inferred: true };
+}
+
+/** Packages' nodes run too, but the project's own are nearly always the most. */
+function commonestPackage(logs: StagedPart[]): string | null {
+  const ids = logs.flatMap(({ nodeNames }) => nodeNames.filter((name) => name !== null && isUniqueId(name)));
+  const packages = [...groupBy(new Set(ids), (id) => id?.split('.')[1] ?? null)];
+  return packages.sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? null;
+}
+
+export function placeParts(parts: StagedPart[]): PlacedPart[] {
+  const manifests = parts.filter(({ facts }) => facts.kind === 'manifest');
+  const manifestByRun = groupBy(manifests, ({ facts }) => facts.ownRunId);
+  const manifestByFolder = groupBy(manifests, ({ facts }) => runFolderOf(facts.path));
+  const byQuery = groupBy(parts, ({ facts }) => queryFolderOf(facts.path)?.queryId);
+  const owners = new Map([...byQuery].map(([queryId, inFolder]) => [queryId, queryOwner(inFolder)]));
+
+  const placed = new Map<StagedPart, PlacedPart>();
+  for (const [file, inFile] of groupBy(parts, ({ facts }) => rotationOf(facts.path).set)) {
+    const folder = runFolderOf(file);
+    const beside = manifestByFolder.get(folder) ?? [];
+    // Loose downloads of several projects can share a folder, and then it tells nothing.
+    const isOneProject = beside.every(({ facts }) => facts.project === beside[0]?.facts.project);
+    const neighbour =
+      inFile.map(({ facts }) => manifestByRun.get(facts.ownRunId)?.[0]).findLast(Boolean) ??
+      (isOneProject ? beside[0] : undefined);
+    const adapters = new Set(inFile.flatMap(({ facts }) => facts.adapter ?? []));
+    const folderProject = neighbour?.facts.project ?? commonestPackage(inFile);
+    const folderAdapter =
+      neighbour?.facts.adapter ?? (adapters.size === 1 ? ([...adapters][0] ?? null) : null);
+    const query = queryFolderOf(file);
+    const owner = query && owners.get(query.queryId);
+
+    for (const part of inFile) {
+      const ownsQuery = owner?.runId === part.facts.ownRunId;
+      placed.set(part, {
+        ...part,
+        folder,
+        folderProject,
+        folderAdapter,
+        manifest: manifestByRun.get(part.facts.ownRunId)?.[0] ?? neighbour,
+        queryId: ownsQuery ? (query?.queryId ?? null) : null,
+        queryIdInferred: ownsQuery && Boolean(owner?.inferred),
+        objectName: query?.objectName ?? null,
+      });
+    }
+  }
+  return parts.flatMap((part) => placed.get(part) ?? []);
+}

@@ -1,0 +1,130 @@
+import { hash } from 'node:crypto';
+import { holdsCredentials } from '../../../shared/unwanted-files.ts';
+import { LIMITS } from '../archive/limits.ts';
+import { CHUNK_BYTES, type Member, Unreadable } from '../archive/member.ts';
+import { walkArchive } from '../archive/walk.ts';
+import { parseJson, readArtifact } from '../artifacts/read-artifact.ts';
+import { Masker } from '../secrets/mask.ts';
+import { type Role, roleByContent, roleByName } from './classify.ts';
+import { readLog, rotatedRuns } from './read-logs.ts';
+import { type Reading, type ReadingJob, SHARES, type StagedPart } from './reading.ts';
+import { StagedRows } from './staged-rows.ts';
+
+type OnProgress = (path: string, fraction: number) => void;
+
+/** One thread's share of reading an archive into staged rows. */
+class ShareReader {
+  readonly reading: Reading = { parts: [], gaps: [], ignored: [], secrets: [], staged: [] };
+  readonly rows: StagedRows;
+  readonly #job: ReadingJob;
+  readonly #onProgress: OnProgress;
+  /** A results stage has most artifacts twice, loose and zipped. */
+  readonly #byBytes = new Map<string, StagedPart>();
+  #nextPart: number;
+
+  constructor(job: ReadingJob, onProgress: OnProgress) {
+    this.#job = job;
+    this.#onProgress = onProgress;
+    this.#nextPart = job.firstPart;
+    this.rows = new StagedRows(job.stagePrefix);
+  }
+
+  readonly noteGap = (error: unknown): void => {
+    if (!(error instanceof Unreadable)) throw error;
+    this.reading.gaps.push({ path: error.path, message: error.message });
+  };
+
+  async readContainer(members: Member[], cameAlone: boolean): Promise<void> {
+    const byRole: Record<Role, Member[]> = { artifact: [], log: [], query_log: [], other: [] };
+    for (const member of members) {
+      const named = roleByName(member.path, cameAlone);
+      const role = named === 'unsure' ? await roleByContent(member).catch(this.noteGap) : named;
+      if (role) byRole[role].push(member);
+    }
+    if (this.#job.share === 'artifacts') {
+      for (const member of byRole.artifact) await this.#readArtifact(member).catch(this.noteGap);
+    } else {
+      for (const files of rotatedRuns(byRole.log)) await this.#readLog(files, 'log');
+      for (const file of byRole.query_log) await this.#readLog([file], 'query_log');
+    }
+    const turn = SHARES.indexOf(this.#job.share);
+    for (const [index, member] of byRole.other.entries()) {
+      if (index % SHARES.length === turn) await this.#check(member).catch(this.noteGap);
+    }
+  }
+
+  async #readArtifact(member: Member): Promise<void> {
+    const { path } = member;
+    this.#onProgress(path, 0);
+    const { bytesId, parse } = await loadJson(member);
+    const twin = this.#byBytes.get(bytesId);
+    if (twin) return void this.reading.parts.push({ ...twin, facts: { ...twin.facts, path } });
+
+    const output = { part: this.#nextPart++, rows: this.rows, masker: new Masker() };
+    const facts = readArtifact(path, parse(), output);
+    if (!facts) return void this.reading.ignored.push(path);
+    const staged = { part: output.part, facts, nodeNames: [], skippedHourAt: null };
+    this.#byBytes.set(bytesId, staged);
+    this.reading.parts.push(staged);
+    if (output.masker.found) this.reading.secrets.push(path);
+  }
+
+  async #readLog(files: Member[], kind: 'log' | 'query_log'): Promise<void> {
+    const masker = new Masker();
+    const output = {
+      rows: this.rows,
+      masker,
+      nextPart: () => this.#nextPart++,
+      onProgress: this.#onProgress,
+    };
+    const paths = files.map(({ path }) => path);
+    try {
+      const parts = await readLog(files, kind, output);
+      for (const part of parts) this.reading.parts.push(part);
+      if (parts.length === 0) this.reading.ignored.push(...paths);
+      if (masker.found) this.reading.secrets.push(...paths.slice(-1));
+    } catch (error) {
+      this.noteGap(error);
+      // Rows that were staged before the fault showed belong to no part, and so are never loaded.
+      const intact = files.filter(({ path }) => path !== faultyPath(error));
+      if (intact.length < files.length)
+        for (const rest of rotatedRuns(intact)) await this.#readLog(rest, kind);
+    }
+  }
+
+  /** Unpacks a file that is not indexed, to check its CRC and to see whether it holds a secret. */
+  async #check(member: Member): Promise<void> {
+    if (holdsCredentials(member.path)) this.reading.secrets.push(member.path);
+    if (member.size === null || member.size > CHUNK_BYTES) {
+      if (!member.diskPath) for await (const _ of member.chunks());
+      return;
+    }
+    const masker = new Masker();
+    masker.text((await member.read(CHUNK_BYTES)).toString('latin1'));
+    if (masker.found) this.reading.secrets.push(member.path);
+  }
+}
+
+/** The member's path, which for a gzipped one lacks the `.gz` that its fault is reported under. */
+const faultyPath = (error: unknown) => (error as Unreadable).path.replace(/\.gz$/i, '');
+
+/** Lets go of the bytes before the text is parsed, and of the text after, since a manifest can be huge. */
+async function loadJson(member: Member) {
+  const bytes = await member.read(LIMITS.jsonBytes);
+  const held = [new TextDecoder().decode(bytes)];
+  return { bytesId: hash('sha256', bytes), parse: () => parseJson(member.path, held.pop() ?? '') };
+}
+
+export async function readShare(job: ReadingJob, onProgress: OnProgress): Promise<Reading> {
+  const reader = new ShareReader(job, onProgress);
+  try {
+    let isOutermost = true;
+    for await (const members of walkArchive(job.files, { onUnreadable: reader.noteGap })) {
+      await reader.readContainer(members, isOutermost && job.files.length === 1);
+      isOutermost = false;
+    }
+    return { ...reader.reading, staged: [reader.rows.finish()] };
+  } finally {
+    reader.rows.close();
+  }
+}

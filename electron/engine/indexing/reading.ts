@@ -1,0 +1,40 @@
+import type { StoredFile } from '../archive/walk.ts';
+import type { PartFacts } from './part.ts';
+import type { StagedFiles } from './staged-rows.ts';
+
+/** Two threads read each archive, one its JSON artifacts and one its logs. */
+export const SHARES = ['artifacts', 'logs'] as const;
+
+export interface ReadingJob {
+  share: (typeof SHARES)[number];
+  files: StoredFile[];
+  /** Staged files' paths start with this. */
+  stagePrefix: string;
+  /** Numbers for this job's parts count up from here. */
+  firstPart: number;
+}
+
+export interface StagedPart {
+  /** The mark on its staged rows. Copies of one file share it. */
+  part: number;
+  facts: PartFacts;
+  /** A log's nodes by slot. */
+  nodeNames: (string | null)[];
+  skippedHourAt: number | null;
+}
+
+export interface Gap {
+  path: string;
+  message: string;
+}
+
+export interface Reading {
+  parts: StagedPart[];
+  gaps: Gap[];
+  ignored: string[];
+  secrets: string[];
+  staged: StagedFiles[];
+}
+
+export type ReaderMessage =
+  { step: string; fraction: number } | { reading: Reading } | { failure: string; code: string | undefined };

@@ -1,0 +1,67 @@
+import { groupBy } from '../../../shared/group-by.ts';
+import type { Queries } from '../duckdb/database.ts';
+import { DAY } from '../logs/record.ts';
+import { align } from './align-logs.ts';
+import type { Part } from './part.ts';
+
+/** The events `fromSeq` to `toSeq` of one copy, and where they stand in the run's whole log. */
+export interface Stretch {
+  part: Part;
+  fromSeq: number;
+  toSeq: number;
+  seqShift: number;
+  clockShift: number;
+}
+
+export interface StitchedLog {
+  stretches: Stretch[];
+  /** Copies that say something else than the stitched log does. */
+  contradicting: Part[];
+  /** True if two stretches do not overlap, so that events between them may be missing. */
+  mayHaveGap: boolean;
+}
+
+const endOf = ({ toSeq, seqShift }: Stretch) => toSeq + seqShift + 1;
+
+/** One invocation can be logged as text, as JSON and on the console; the fullest of them is shown. */
+function fullestLayout(copies: Part[]): Part[] {
+  const weightOf = (parts: Part[]) => Math.max(...parts.map(({ weight }) => weight));
+  const rank = (parts: Part[]) => weightOf(parts) * (parts[0]?.layout === 'console' ? 0.5 : 1);
+  return [...groupBy(copies, ({ layout }) => layout).values()].sort((a, b) => rank(b) - rank(a))[0] ?? [];
+}
+
+/** Lays the partial and repeated copies of one invocation's log end to end. */
+export async function stitchLog(db: Queries, copies: Part[]): Promise<StitchedLog> {
+  const distinct = [...groupBy(copies, ({ contentId }) => contentId).values()].flatMap((same) =>
+    same.slice(0, 1),
+  );
+  const candidates = fullestLayout(distinct);
+  const head = candidates.find(({ hasStart }) => hasStart);
+  const sinceStart = ({ firstClock, dated }: Part) => {
+    const since = (firstClock ?? 0) - (head?.firstClock ?? 0);
+    return !head || (dated && head.dated) ? since : ((since % DAY) + DAY) % DAY;
+  };
+  const [first, ...rest] = candidates.sort((a, b) => sinceStart(a) - sinceStart(b) || b.weight - a.weight);
+  if (!first) return { stretches: [], contradicting: [], mayHaveGap: false };
+
+  let last: Stretch = { part: first, fromSeq: 0, toSeq: first.weight - 1, seqShift: 0, clockShift: 0 };
+  const log: StitchedLog = { stretches: [last], contradicting: [], mayHaveGap: false };
+  for (const part of rest) {
+    const start = (first.firstClock ?? 0) + sinceStart(part) - sinceStart(first);
+    const follows = start >= (last.part.lastClock ?? 0) + last.clockShift;
+    const overlap = await align(db, last.part.contentId, part.contentId);
+    if (overlap ? !overlap.agrees : !follows || part.hasStart) {
+      log.contradicting.push(part);
+      continue;
+    }
+    const seqShift = overlap ? last.seqShift + overlap.seqShift : endOf(last);
+    if (seqShift + part.weight <= endOf(last)) continue;
+    // The earlier copy may end inside its last record, which the later one has whole.
+    if (overlap) last.toSeq--;
+    else log.mayHaveGap = true;
+    const clockShift = overlap ? last.clockShift + overlap.clockShift : start - (part.firstClock ?? 0);
+    last = { part, fromSeq: endOf(last) - seqShift, toSeq: part.weight - 1, seqShift, clockShift };
+    log.stretches.push(last);
+  }
+  return log;
+}

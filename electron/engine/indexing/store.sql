@@ -1,0 +1,89 @@
+-- The index's own tables. All of it is derived from the originals and the journal.
+-- Clocks and instants are microseconds. Rows hang on a content_id, which equal parts share.
+create schema store;
+
+create table store.meta (name varchar, value varchar);
+
+create table store.archives (
+  archive_id varchar, name varchar, origin varchar, imported_at varchar, bytes bigint, sample boolean,
+  position integer,
+  gaps varchar, -- JSON: [{path, message}]
+  secrets varchar -- JSON: paths
+);
+
+-- See part.ts for the columns.
+create table store.parts (
+  part_id integer, archive_id varchar, content_id integer, kind varchar, path varchar, folder varchar,
+  own_run_id varchar, has_id boolean, matched_run_id varchar, run_id varchar,
+  digest varchar, claim varchar, weight integer, schema_version integer, dbt_version varchar,
+  project varchar, adapter varchar, target varchar, command varchar, command_line varchar,
+  status varchar, error varchar, started_at bigint, generated_at bigint, worked_at bigint,
+  layout varchar, has_start boolean, has_debug boolean, dated boolean, first_clock bigint, last_clock bigint,
+  query_id varchar, query_id_inferred boolean, object_name varchar, folder_project varchar, folder_adapter varchar
+);
+
+-- A node as its manifest defines it, stored once however many runs have it.
+create table store.definitions (
+  definition_id uuid, unique_id varchar, resource_type varchar, name varchar, enabled boolean,
+  package varchar, path varchar, database varchar, schema varchar, alias varchar, relation varchar,
+  materialized varchar, language varchar, description varchar, checksum varchar, raw_code varchar,
+  config json,
+  columns json, -- [{name, type, description}]
+  details json
+);
+
+-- Compiled SQL, stored once likewise.
+create table store.texts (text_id uuid, text varchar);
+
+-- The nodes of a manifest.
+create table store.members (content_id integer, unique_id varchar, definition_id uuid, compiled_id uuid, run_path varchar);
+
+create table store.edges (content_id integer, parent_id varchar, child_id varchar);
+
+create table store.catalog (content_id integer, unique_id varchar, columns json);
+
+-- `node` is a unique id or, where a log gives none, a label such as 'model analytics.orders'.
+create table store.results (
+  content_id integer, node varchar, seq integer, status varchar, message varchar, failures double,
+  duration_s double, thread varchar, started_at bigint, compile_s double, run_s double,
+  rows_affected double, query_id varchar, adapter_response varchar, compiled_id uuid
+);
+
+create table store.events (
+  content_id integer, node varchar, seq integer, clock bigint, level varchar, thread varchar, phase varchar,
+  message varchar
+);
+
+-- A statement's SQL is the message of its event, from sql_offset on.
+create table store.statements (
+  content_id integer, node varchar, seq integer, sql_offset integer, duration_s double, response varchar,
+  query_id varchar
+);
+
+-- Worked out from the parts by assemble-runs.ts.
+create table store.runs (
+  run_id varchar, query_id varchar, object_name varchar, project_key varchar, project varchar, target varchar,
+  command varchar, command_line varchar, status varchar, dbt_version varchar, adapter varchar,
+  started_at bigint, ended_at bigint, duration_s double,
+  local_start bigint, -- the log's first clock, if the run cannot be dated
+  position integer, -- orders undated runs as their logs do
+  conflicting boolean, sample boolean, has_artifacts boolean, has_debug_log boolean,
+  error varchar, notices varchar,
+  results integer, failed integer, warned integer, skipped integer
+);
+
+-- Which contents make up a run. A log can be stitched from ranges of several.
+create table store.run_contents (
+  run_id varchar, kind varchar, content_id integer, from_seq integer, to_seq integer, seq_shift integer,
+  clock_shift bigint, -- to UTC if the run is dated, otherwise to the clock of the log's first range
+  dated boolean, gives_events boolean, gives_results boolean, gives_statements boolean
+);
+
+-- The journal's changes to projects, folded.
+create table store.project_names (project_id varchar, name varchar);
+create table store.project_merges (project_key varchar, project_id varchar);
+create table store.project_moves (run_id varchar, project_id varchar);
+
+-- Work space of one load: which staged parts are new, and the names of their nodes.
+create table store.loading_parts (part bigint, content_id integer, skipped_hour_at bigint);
+create table store.loading_slots (part bigint, slot integer, node varchar);

@@ -1,0 +1,86 @@
+create macro store.instant(microseconds) as make_timestamptz(microseconds::bigint);
+
+create macro store.unique_id_of(node) as case when regexp_matches(node, '^[a-z_]+\.[^\s.]+\.') then node end;
+
+-- The views in `store` serve the screens; the others are public, and docs/views.md describes them.
+
+create view store.run_list as
+with placed as (
+  select r.*, coalesce(moves.project_id, merges.project_id, r.project_key) as project_id
+  from store.runs r
+  left join store.project_moves moves using (run_id)
+  left join store.project_merges merges using (project_key)
+),
+-- Runs that were merged or split into a project take its name.
+inherited as (select project_key as project_id, arg_max(project, position) as name from store.runs group by all)
+select placed.* replace (
+    coalesce(names.name, case when project_id <> project_key then inherited.name end, placed.project) as project,
+    store.instant(started_at) as started_at,
+    store.instant(ended_at) as ended_at
+  ),
+  strftime(make_timestamp(local_start), '%H:%M:%S') as local_time
+from placed
+left join store.project_names names using (project_id)
+left join inherited using (project_id);
+
+create view store.run_nodes as
+select c.run_id, m.compiled_id, m.run_path, d.*
+from store.run_contents c
+join store.members m using (content_id)
+join store.definitions d using (definition_id);
+
+create view store.run_results as
+select c.run_id, c.kind as origin, r.* exclude (content_id) replace (r.seq + c.seq_shift as seq)
+from store.run_contents c
+join store.results r using (content_id)
+where c.gives_results and r.seq between c.from_seq and c.to_seq;
+
+create view store.run_events as
+select c.run_id, c.dated, e.* exclude (content_id) replace (e.seq + c.seq_shift as seq, e.clock + c.clock_shift as clock)
+from store.run_contents c
+join store.events e using (content_id)
+where c.gives_events and e.seq between c.from_seq and c.to_seq;
+
+create view store.run_statements as
+select c.run_id, s.seq + c.seq_shift as seq, s.node, substr(e.message, s.sql_offset + 1) as sql,
+  s.duration_s, s.response, s.query_id,
+  case when c.dated then store.instant(e.clock + c.clock_shift) end as logged_at
+from store.run_contents c
+join store.statements s using (content_id)
+join store.events e on e.content_id = s.content_id and e.seq = s.seq
+where c.gives_statements and s.seq between c.from_seq and c.to_seq;
+
+create view runs as
+select run_id, query_id, object_name, project, target, command, status, dbt_version, adapter, started_at, ended_at,
+  duration_s, local_time, command_line, project_id, results, failed, warned, skipped, conflicting, sample
+from store.run_list;
+comment on view runs is 'One row for each dbt invocation.';
+
+create view nodes as
+select run_id, unique_id, resource_type, name, enabled, package, path, database, schema, alias, materialized,
+  description, checksum, raw_code, config
+from store.run_nodes;
+comment on view nodes is 'Each model, test, source and so on in a run''s own manifest.';
+
+create view edges as
+select c.run_id, e.parent_id, e.child_id
+from store.run_contents c
+join store.edges e using (content_id);
+comment on view edges is 'Which node depends on which, in a run''s own manifest.';
+
+create view results as
+select run_id, store.unique_id_of(node) as unique_id, status, origin, message, failures::bigint as failures,
+  duration_s, store.instant(started_at) as started_at, thread, rows_affected::bigint as rows_affected, query_id, node
+from store.run_results;
+comment on view results is 'How each node ended.';
+
+create view log_events as
+select run_id, seq, case when dated then store.instant(clock) end as logged_at, level, thread, phase,
+  store.unique_id_of(node) as unique_id, message, node
+from store.run_events;
+comment on view log_events is 'The log, with each event''s phase and node.';
+
+create view statements as
+select run_id, seq, store.unique_id_of(node) as unique_id, sql, duration_s, logged_at, response, query_id
+from store.run_statements;
+comment on view statements is 'Each SQL statement that dbt logged as sent.';

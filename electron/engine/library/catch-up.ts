@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { messageOf } from '../../../shared/errors.ts';
+import type { Database, Queries } from '../duckdb/database.ts';
+import { loadArchives, type ReadArchive, unloadArchives } from '../indexing/load-archives.ts';
+import type { Reading } from '../indexing/reading.ts';
+import { discardStaged, inBatches, recordOf } from './batches.ts';
+import { isDiskFull } from './disk-full.ts';
+import type { Holdings, ImportEntry } from './holdings.ts';
+import type { Library } from './library.ts';
+
+export async function writeProjects(
+  db: Queries,
+  { projectNames, projectMerges, projectMoves }: Holdings,
+): Promise<void> {
+  await db.run(
+    'delete from store.project_names; delete from store.project_merges; delete from store.project_moves',
+  );
+  await db.append(
+    'project_names',
+    [...projectNames].map(([projectId, name]) => ({ projectId, name })),
+  );
+  await db.append(
+    'project_merges',
+    [...projectMerges].map(([projectKey, projectId]) => ({ projectKey, projectId })),
+  );
+  await db.append(
+    'project_moves',
+    [...projectMoves].map(([runId, projectId]) => ({ runId, projectId })),
+  );
+}
+
+async function* readAgain(library: Library, entries: ImportEntry[]): AsyncIterable<ReadArchive> {
+  for (const [done, entry] of entries.entries()) {
+    const report = (step: string, fraction: number) =>
+      library.announce({ done: done + fraction, total: entries.length, step });
+    report(`Reading ${entry.name}`, 0);
+    const files = library.storedFiles(entry.archiveId);
+    const reading = await library.readers
+      .read(files, library.paths.staging, library.closing, report)
+      .catch((error): Reading => {
+        if (library.closing.aborted || isDiskFull(error)) throw error;
+        // One lost original must not keep the rest of the library shut.
+        const message = `The library's copy of ${entry.name} cannot be read (${messageOf(error)}). Remove it and import it again.`;
+        return { parts: [], gaps: [{ path: entry.name, message }], ignored: [], secrets: [], staged: [] };
+      });
+    yield { archive: recordOf(entry), reading };
+  }
+}
+
+async function dropRemoved(db: Database, archiveIds: string[]): Promise<void> {
+  await db.transaction(async (queries) => {
+    await unloadArchives(queries, archiveIds);
+    await queries.append('meta', [{ name: 'holds removed rows' }]);
+  });
+}
+
+/** Makes the index agree with the journal: after a removal, after a crash, or from nothing. */
+export async function catchUp(library: Library): Promise<{ holdsRemovedRows: boolean }> {
+  const { db, holdings } = library;
+  const indexed = new Set(await db.values(z.string(), 'select archive_id from store.archives'));
+  const removed = [...indexed].filter((archiveId) => !holdings.archives.has(archiveId));
+  if (removed.length > 0) await dropRemoved(db, removed);
+
+  const missing = [...holdings.archives.values()].filter(({ archiveId }) => !indexed.has(archiveId));
+  await inBatches(readAgain(library, missing), async (batch) => {
+    await db.transaction((queries) => loadArchives(queries, batch), library.closing);
+    batch.forEach(discardStaged);
+  });
+  if (holdings.projectNames.size + holdings.projectMerges.size > 0) {
+    await db.transaction((queries) => writeProjects(queries, holdings));
+  }
+  const marks = await db.values(z.string(), 'select name from store.meta');
+  return { holdsRemovedRows: marks.includes('holds removed rows') };
+}

@@ -1,0 +1,222 @@
+import { hash } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { z } from 'zod';
+import type { ImportedArchive, ImportReport, Progress } from '../../../shared/contract/library.ts';
+import { isRefusal, messageOf, Refusal } from '../../../shared/errors.ts';
+import type { Gathered, Input } from '../archive/gather.ts';
+import { Budget } from '../archive/limits.ts';
+import { queryFolderOf } from '../archive/paths.ts';
+import type { Queries } from '../duckdb/database.ts';
+import { loadArchives, type ReadArchive } from '../indexing/load-archives.ts';
+import type { Reading } from '../indexing/reading.ts';
+import { discardStaged, inBatches, recordOf } from './batches.ts';
+import { isDiskFull } from './disk-full.ts';
+import type { ImportEntry } from './holdings.ts';
+import { isDamage, needsReopening } from './index-file.ts';
+import type { Library } from './library.ts';
+import type { Incoming } from './originals.ts';
+
+type Copy = Incoming & { path: string };
+
+interface Candidate extends ReadArchive {
+  entry: ImportEntry;
+  copies: Copy[];
+}
+
+/** As much of a candidate as exists so far, all of which must be cleaned up. */
+type Unfinished = Pick<Candidate, 'copies'> & Partial<Candidate>;
+
+export interface ImportOptions {
+  sample: boolean;
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+const COPIES_AT_ONCE = 16;
+
+/** The same for the same content under another name; only the Snowflake query in a path adds anything. */
+function archiveIdOf(copies: Copy[]): string {
+  const lines = copies.map(({ sha256, path }) => {
+    const query = queryFolderOf(path);
+    return [sha256, query?.queryId, query?.objectName].filter(Boolean).join(' ');
+  });
+  return lines.length === 1 && lines[0] === copies[0]?.sha256
+    ? (lines[0] ?? '')
+    : hash('sha256', lines.sort().join('\n'));
+}
+
+function whyNothingWasRead(name: string, { gaps }: Reading): string {
+  if (gaps.length > 0) return gaps.map(({ message }) => message).join('\n');
+  return `${name} holds nothing that dbt wrote. Runback reads manifest.json, run_results.json, sources.json and catalog.json of dbt 0.19 or later, and dbt's logs: loose, zipped or gzipped.`;
+}
+
+function reasonFor(name: string, error: unknown): string {
+  if (isRefusal(error)) return error.message;
+  if (isDiskFull(error))
+    return `${name} was not imported: the library's disk is full. Free some space and try again.`;
+  return `${name} could not be imported (${messageOf(error)}).`;
+}
+
+/** One import. Each archive goes in whole or not at all, and none is held back by another's fault. */
+class Import {
+  readonly report: ImportReport = { imported: [], skipped: [], refused: [], runToOpen: null };
+  readonly #library: Library;
+  readonly #options: ImportOptions;
+  readonly #taken = new Set<string>();
+  readonly #leftovers = new Set<Unfinished>();
+
+  constructor(library: Library, options: ImportOptions) {
+    this.#library = library;
+    this.#options = options;
+  }
+
+  async run(inputs: Input[]): Promise<void> {
+    try {
+      await inBatches(this.#candidates(inputs), (batch) => this.#commit(batch));
+    } finally {
+      for (const leftover of this.#leftovers) this.#discard(leftover);
+    }
+  }
+
+  async *#candidates(inputs: Input[]): AsyncIterable<Candidate> {
+    for (const [done, input] of inputs.entries()) {
+      const onStep = (step: string, fraction: number) =>
+        this.#options.onProgress({ done: done + fraction, total: inputs.length, step });
+      const work: Unfinished = { copies: [] };
+      this.#leftovers.add(work);
+      try {
+        onStep(`Copying ${input.name}`, 0);
+        await this.#copy(input, work.copies);
+        const read = await this.#read(input, work.copies, (step, fraction) =>
+          onStep(step, 0.1 + 0.6 * fraction),
+        );
+        Object.assign(work, read);
+        if (read?.reading.parts.length === 0) throw new Refusal(whyNothingWasRead(input.name, read.reading));
+        if (read) {
+          this.#taken.add(read.entry.archiveId);
+          onStep(`Indexing ${input.name}`, 0.75);
+          yield Object.assign(work, read);
+          continue;
+        }
+      } catch (error) {
+        this.#refuse(input.name, error);
+      }
+      this.#discard(work);
+    }
+  }
+
+  async #copy({ name, files }: Input, copies: Copy[]): Promise<void> {
+    const sizes = await Promise.all(files.map(async ({ diskPath }) => (await stat(diskPath)).size));
+    new Budget().spend(name, { entries: files.length, bytes: sizes.reduce((sum, size) => sum + size, 0) });
+    const waiting = files.values();
+    const copyRest = async () => {
+      for (const { path, diskPath } of waiting) {
+        copies.push({ path, ...(await this.#library.originals.receiveFile(diskPath, this.#options.signal)) });
+      }
+    };
+    const outcomes = await Promise.allSettled(Array.from({ length: COPIES_AT_ONCE }, copyRest));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    copies.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** Undefined if the library has the archive already. */
+  async #read({ name, origin }: Input, copies: Copy[], onStep: (step: string, fraction: number) => void) {
+    const { holdings, readers, paths } = this.#library;
+    const archiveId = archiveIdOf(copies);
+    if (holdings.archives.has(archiveId) || this.#taken.has(archiveId)) {
+      this.report.skipped.push({ archiveId, name });
+      return undefined;
+    }
+    const reading = await readers.read(copies, paths.staging, this.#options.signal, onStep);
+    const files = copies.map(({ path, sha256, size }) => ({ path, sha256, size }));
+    const { sample } = this.#options;
+    const entry: ImportEntry = {
+      type: 'imported',
+      archiveId,
+      name,
+      origin,
+      sample,
+      files,
+      at: new Date().toISOString(),
+    };
+    return { entry, archive: recordOf(entry), reading };
+  }
+
+  async #commit(batch: Candidate[]): Promise<void> {
+    const library = this.#library;
+    let imported: ImportedArchive[] | undefined;
+    try {
+      await library.db.transaction(async (queries) => {
+        const before = await queries.values(z.string(), 'select run_id from store.runs');
+        await loadArchives(queries, batch);
+        const described = await describe(queries, batch, new Set(before));
+        this.#options.signal.throwIfAborted();
+        for (const { copies } of batch) for (const copy of copies) library.originals.keep(copy);
+        library.record(batch.map(({ entry }) => entry));
+        imported = described;
+      }, this.#options.signal);
+    } catch (error) {
+      // Once in the journal an archive is in the library, and the index catches up when it is next opened.
+      if (imported || needsReopening(error) || isDamage(error)) library.reopen({ discard: isDamage(error) });
+      if (isDamage(error) && !imported) throw error;
+      if (!imported && batch.length > 1 && !isDiskFull(error) && !this.#options.signal.aborted) {
+        for (const candidate of batch) await this.#commit([candidate]);
+      } else if (!imported) for (const { entry } of batch) this.#refuse(entry.name, error);
+    }
+    this.report.imported.push(...(imported ?? []));
+    for (const candidate of batch) this.#discard(candidate);
+    library.announce();
+  }
+
+  #refuse(name: string, error: unknown): void {
+    this.#options.signal.throwIfAborted();
+    this.report.refused.push({ name, reason: reasonFor(name, error) });
+  }
+
+  #discard(work: Unfinished): void {
+    if (!this.#leftovers.delete(work)) return;
+    for (const { diskPath } of work.copies) rmSync(diskPath, { force: true });
+    if (work.reading) discardStaged({ reading: work.reading });
+  }
+}
+
+async function describe(db: Queries, batch: Candidate[], known: Set<string>): Promise<ImportedArchive[]> {
+  const held = await db.rows(
+    z.object({ archiveId: z.string(), runIds: z.array(z.string()) }),
+    `select archive_id, list(distinct run_id order by run_id) as run_ids from store.parts
+    where list_contains($archiveIds, archive_id) group by archive_id`,
+    { archiveIds: batch.map(({ entry }) => entry.archiveId) },
+  );
+  return batch.map(({ entry: { archiveId, name }, reading: { gaps, ignored, secrets } }) => {
+    const runIds = held.find((row) => row.archiveId === archiveId)?.runIds ?? [];
+    const newRuns = runIds.filter((runId) => !known.has(runId) && known.add(runId)).length;
+    return { archiveId, name, runIds, newRuns, gaps: gaps.map(({ message }) => message), ignored, secrets };
+  });
+}
+
+export async function importArchives(
+  library: Library,
+  { inputs, refused }: Gathered,
+  options: ImportOptions,
+): Promise<ImportReport> {
+  const signal = AbortSignal.any([options.signal, library.closing]);
+  const report = await library.read(() =>
+    library.write(async () => {
+      const work = new Import(library, { ...options, signal });
+      await work.run(inputs);
+      return work.report;
+    }),
+  );
+  const archiveIds = [...report.imported, ...report.skipped].map(({ archiveId }) => archiveId);
+  const newest = () =>
+    library.db.values(
+      z.string(),
+      `select run_id from store.runs
+      where run_id in (select run_id from store.parts where archive_id in (select unnest($archiveIds)))
+      order by has_artifacts desc, started_at desc nulls last, position desc limit 1`,
+      { archiveIds },
+    );
+  const [runToOpen = null] = archiveIds.length === 0 ? [] : await library.read(newest).catch(() => []);
+  return { ...report, refused: [...refused, ...report.refused], runToOpen };
+}

@@ -1,0 +1,77 @@
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { messageOf } from '../../../shared/errors.ts';
+import { Database } from '../duckdb/database.ts';
+import { OFFLINE_SETTINGS } from '../duckdb/offline.ts';
+import { quoteText } from '../duckdb/quote.ts';
+import storeSql from '../indexing/store.sql?raw';
+import viewsSql from '../indexing/views.sql?raw';
+import type { LibraryPaths } from './folder.ts';
+
+export const isDamage = (error: unknown): boolean =>
+  /Corrupt database|Serialization Error|Data Corruption|Could not read (enough bytes|from file).*index\.duckdb/i.test(
+    messageOf(error),
+  );
+
+/** After a failed write, such as on a full disk, DuckDB refuses all work until it is opened again. */
+export const needsReopening = (error: unknown): boolean =>
+  /FATAL|has been invalidated/.test(messageOf(error));
+
+export function discardIndex({ index }: LibraryPaths): void {
+  for (const path of [`${index}.wal`, index]) rmSync(path, { force: true });
+}
+
+async function openFile(paths: LibraryPaths): Promise<Database> {
+  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const db = new Database(
+    await DuckDBInstance.create(paths.index, {
+      ...OFFLINE_SETTINGS,
+      memory_limit: '1GB',
+      temp_directory: join(paths.staging, 'spill'),
+    }),
+  );
+  await db.run(`
+    set global TimeZone = 'UTC';
+    set allowed_directories = [${quoteText(paths.staging)}];
+    set enable_external_access = false;
+    set lock_configuration = true`);
+  return db;
+}
+
+const VERSION = "select value from store.meta where name = 'version'";
+
+/** Opens the index, or starts an empty one if it is missing, damaged or from another version. */
+export async function openIndex(paths: LibraryPaths, version: string): Promise<Database> {
+  let db = await openFile(paths).catch(() => undefined);
+  const tables = await db
+    ?.values(z.string(), "select table_name from duckdb_tables() where schema_name = 'store'")
+    .catch(() => undefined);
+  if (tables?.length !== 0) {
+    const stored = await db?.values(z.string(), VERSION).catch(() => undefined);
+    if (db && stored?.[0] === version) return db;
+    await db?.close();
+    discardIndex(paths);
+    db = undefined;
+  }
+  db ??= await openFile(paths);
+  await db.transaction(async (queries) => {
+    await queries.run(storeSql + viewsSql);
+    await queries.append('meta', [{ name: 'version', value: version }]);
+  });
+  return db;
+}
+
+/** Deleted rows linger in a DuckDB file, so erasing them takes a fresh copy. Closes `db`. */
+export async function replaceWithCompactCopy(db: Database, paths: LibraryPaths): Promise<void> {
+  const copy = join(paths.staging, 'compact.duckdb');
+  rmSync(copy, { force: true });
+  await db.run(`
+    attach ${quoteText(copy)} as compact;
+    copy from database "index" to compact;
+    delete from compact.store.meta where name = 'holds removed rows';
+    detach compact`);
+  await db.close();
+  discardIndex(paths);
+  renameSync(copy, paths.index);
+}

@@ -1,0 +1,103 @@
+import { hash } from 'node:crypto';
+import { closeSync, fsyncSync, openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
+import { WorkKind } from '../../../shared/contract/work.ts';
+import { Refusal } from '../../../shared/errors.ts';
+
+export const LIBRARY_FORMAT = 1;
+
+const Sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+
+/** Released libraries hold these, so a change here needs a new format and a migration. */
+const Change = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('created'), format: z.int() }),
+  z.object({
+    type: z.literal('imported'),
+    archiveId: Sha256,
+    name: z.string(),
+    origin: z.string(),
+    sample: z.boolean(),
+    files: z.array(z.object({ path: z.string(), sha256: Sha256, size: z.int() })),
+  }),
+  z.object({ type: z.literal('removed'), archiveId: Sha256 }),
+  z.object({ type: z.literal('work-saved'), kind: WorkKind, name: z.string(), sha256: Sha256 }),
+  z.object({ type: z.literal('work-removed'), kind: WorkKind, name: z.string() }),
+  z.object({ type: z.literal('project-renamed'), projectId: z.string(), name: z.string() }),
+  z.object({ type: z.literal('projects-merged'), from: z.string(), into: z.string() }),
+  z.object({
+    type: z.literal('project-split'),
+    projectId: z.string(),
+    name: z.string(),
+    runIds: z.array(z.string()),
+  }),
+]);
+export type Change = z.infer<typeof Change>;
+
+const Entry = Change.and(z.object({ at: z.string() }));
+export type Entry = z.infer<typeof Entry>;
+
+function parseLine(path: string, line: string, index: number): Entry {
+  let entry: Entry;
+  try {
+    entry = Entry.parse(JSON.parse(line));
+  } catch {
+    throw new Refusal(
+      `Line ${index + 1} of ${path} is damaged, or was written by a newer Runback. Update Runback, or restore the file from a backup.`,
+    );
+  }
+  if (entry.type === 'created' && entry.format > LIBRARY_FORMAT) {
+    throw new Refusal(
+      `${path} has library format ${entry.format}, from a newer Runback. Update Runback to open it.`,
+    );
+  }
+  return entry;
+}
+
+/** The library's record of what happened to it: one JSON line a change, each naming the hash of the one before. */
+export class Journal {
+  readonly entries: Entry[];
+  readonly #path: string;
+  #bytes: number;
+  #lastLine: string | undefined;
+
+  constructor(path: string) {
+    this.#path = path;
+    const content = readFileSync(path, { flag: 'a+' });
+    // A line without its end is one that a crash cut off, before anything relied on it.
+    this.#bytes = content.lastIndexOf('\n') + 1;
+    const lines = content.toString('utf8', 0, this.#bytes).split('\n').slice(0, -1);
+    this.entries = lines.map((line, index) => parseLine(path, line, index));
+    this.#lastLine = lines.at(-1);
+    if (lines.length === 0) this.append([{ type: 'created', format: LIBRARY_FORMAT }]);
+  }
+
+  /** Returns once the changes are on disk. */
+  append(changes: Change[]): Entry[] {
+    const entries = changes.map((change) => ({ at: new Date().toISOString(), ...change }));
+    let line = this.#lastLine;
+    let text = '';
+    for (const entry of entries) {
+      line = JSON.stringify({ ...entry, previous: line === undefined ? null : hash('sha256', line) });
+      text += `${line}\n`;
+    }
+    this.#cutToWholeLines();
+    const file = openSync(this.#path, 'a');
+    try {
+      writeFileSync(file, text);
+      fsyncSync(file);
+    } catch (error) {
+      this.#cutToWholeLines();
+      throw error;
+    } finally {
+      closeSync(file);
+    }
+    this.#bytes += Buffer.byteLength(text);
+    this.#lastLine = line;
+    this.entries.push(...entries);
+    return entries;
+  }
+
+  #cutToWholeLines(): void {
+    truncateSync(this.#path, this.#bytes);
+  }
+}

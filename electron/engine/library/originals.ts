@@ -1,0 +1,61 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { CHUNK_BYTES } from '../archive/member.ts';
+import type { LibraryPaths } from './folder.ts';
+
+/** A copy that is not part of the library yet. */
+export interface Incoming {
+  diskPath: string;
+  sha256: string;
+  size: number;
+}
+
+/** The files that users gave, byte for byte, named by their SHA-256. */
+export class Originals {
+  readonly #paths: LibraryPaths;
+
+  constructor(paths: LibraryPaths) {
+    this.#paths = paths;
+  }
+
+  pathOf(sha256: string): string {
+    return join(this.#paths.originals, sha256.slice(0, 2), sha256);
+  }
+
+  receiveFile(path: string, signal: AbortSignal): Promise<Incoming> {
+    return this.receive(() => createReadStream(path, { highWaterMark: CHUNK_BYTES, signal }));
+  }
+
+  /** Hashes what it writes, so the name is right even if the source changes meanwhile. */
+  async receive(chunks: () => Iterable<Buffer> | AsyncIterable<Buffer>): Promise<Incoming> {
+    const diskPath = join(this.#paths.incoming, randomUUID());
+    const digest = createHash('sha256');
+    const file = await open(diskPath, 'wx', 0o600);
+    let size = 0;
+    try {
+      for await (const chunk of chunks()) {
+        digest.update(chunk);
+        size += chunk.length;
+        await file.writeFile(chunk);
+      }
+      await file.datasync();
+    } catch (error) {
+      rmSync(diskPath);
+      throw error;
+    } finally {
+      await file.close();
+    }
+    return { diskPath, sha256: digest.digest('hex'), size };
+  }
+
+  keep({ diskPath, sha256 }: Incoming): void {
+    mkdirSync(dirname(this.pathOf(sha256)), { recursive: true, mode: 0o700 });
+    renameSync(diskPath, this.pathOf(sha256));
+  }
+
+  erase(sha256: string): void {
+    rmSync(this.pathOf(sha256), { force: true });
+  }
+}

@@ -1,0 +1,113 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { WebSocket } from 'ws';
+import { Refusal } from '../../../shared/errors.ts';
+import { readBuildStamp } from '../build-stamp.ts';
+import { Readers } from '../indexing/readers.ts';
+import { defaultLibraryFolder, partsOf, prepareFolder } from './folder.ts';
+import { connectToHolder, type HolderLink, serveAsHolder } from './holder.ts';
+import { Library } from './library.ts';
+import { tryLock } from './lock.ts';
+
+export interface LibraryChoice {
+  library?: string | undefined;
+  /** Without `library`, a fresh one that is deleted when the session closes; with it, the host deletes it. */
+  temporary?: boolean | undefined;
+}
+
+export type Access = { library: Library; close(): Promise<void> } | HolderLink;
+
+const PATIENCE_MS = 30_000;
+const RETRY_MS = 40;
+
+/** One engine's use of a library: as its holder, or as a client of the process that is. */
+export class LibrarySession {
+  readonly readers: Readers;
+  readonly #appFolder: string;
+  readonly #serve: (socket: WebSocket) => void;
+  #choice: LibraryChoice;
+  #access: Promise<Access> | undefined;
+  #isClosed = false;
+
+  constructor(appFolder: string, choice: LibraryChoice, serve: (socket: WebSocket) => void) {
+    this.readers = new Readers(appFolder);
+    this.#appFolder = appFolder;
+    this.#choice = choice;
+    this.#serve = serve;
+  }
+
+  /** Opens the library on first use, and takes over from a holder that has gone. */
+  async access(): Promise<Access> {
+    if (this.#isClosed) throw new Error('The library is closed.');
+    this.#access ??= this.#open(this.#choice);
+    const attempt = this.#access;
+    const forget = () => {
+      if (this.#access === attempt) this.#access = undefined;
+    };
+    const access = await attempt.catch((error) => {
+      forget();
+      throw error;
+    });
+    if ('library' in access || !access.isLost()) return access;
+    forget();
+    return this.access();
+  }
+
+  /** The present library stays open if the new one cannot be. */
+  async switchTo(folder: string): Promise<void> {
+    prepareFolder(partsOf(resolve(folder)));
+    const [previous, earlierChoice] = [this.#access, this.#choice];
+    this.#choice = { library: folder };
+    this.#access = shut(previous).then(() => this.#open({ library: folder }));
+    await this.access().catch((error) => {
+      this.#choice = earlierChoice;
+      throw error;
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await shut(this.#access);
+    await this.readers.stop();
+  }
+
+  async #open({ library: folder, temporary = false }: LibraryChoice): Promise<Access> {
+    const isOwn = temporary && folder === undefined;
+    const paths = partsOf(
+      isOwn ? mkdtempSync(join(tmpdir(), 'runback-library-')) : resolve(folder ?? defaultLibraryFolder()),
+    );
+    const stamp = readBuildStamp(this.#appFolder);
+    prepareFolder(paths);
+
+    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await setTimeout(RETRY_MS)) {
+      const lock = await tryLock(paths.lock);
+      if (!lock) {
+        const holder = await connectToHolder(paths.holder, stamp.contract);
+        if (holder) return holder;
+        continue;
+      }
+      try {
+        const library = new Library({ paths, temporary, indexVersion: stamp.index, readers: this.readers });
+        const holder = await serveAsHolder(paths.holder, stamp.contract, this.#serve);
+        const close = async () => {
+          holder.close();
+          await library.close().finally(() => lock.release());
+          if (isOwn) rmSync(paths.folder, { recursive: true, force: true });
+        };
+        return { library, close };
+      } catch (error) {
+        lock.release();
+        throw error;
+      }
+    }
+    throw new Refusal(
+      `Another process has ${paths.folder} open and does not answer. Close it and try again.`,
+    );
+  }
+}
+
+async function shut(access: Promise<Access> | undefined): Promise<void> {
+  await (await access?.catch(() => undefined))?.close();
+}

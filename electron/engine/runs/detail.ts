@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { Notice, type RunDetail, RunError, RunRow } from '../../../shared/contract/runs.ts';
+import type { Queries } from '../duckdb/database.ts';
+import { jsonOf } from '../indexing/part.ts';
+import { findRun, nearestArtifact } from './find.ts';
+
+const StoredRun = RunRow.extend({
+  error: jsonOf(RunError.nullable()),
+  notices: jsonOf(z.array(Notice)),
+  hasDebugLog: z.boolean(),
+});
+
+/** Unreadable files in the run's folders may have been its own. */
+async function gapNotices(db: Queries, runId: string): Promise<Notice[]> {
+  const messages = await db.values(
+    z.string(),
+    `select distinct gap.message
+    from (select archive_id, unnest(from_json(gaps, '[{"path": "varchar", "message": "varchar"}]')) as gap from store.archives where gaps <> '[]')
+    join store.parts using (archive_id)
+    where run_id = $runId and (folder = '' or starts_with(gap.path, folder || '/'))
+    order by 1 limit 20`,
+    { runId },
+  );
+  return messages.map((message) => ({ tone: 'warning', text: `${message} What it held is missing here.` }));
+}
+
+export async function runDetail(db: Queries, name: string): Promise<RunDetail> {
+  const runId = await findRun(db, name);
+  const [[run], manifest, gaps, kinds, statusCounts] = await Promise.all([
+    db.rows(StoredRun, 'from store.run_list where run_id = $runId', { runId }),
+    nearestArtifact(db, runId, 'manifest'),
+    gapNotices(db, runId),
+    db.values(z.string(), 'select kind from store.run_contents where run_id = $runId', { runId }),
+    db.rows(
+      z.object({ status: z.string(), count: z.number() }),
+      'select status, count(*) as count from store.run_results where run_id = $runId group by status order by count desc, status',
+      { runId },
+    ),
+  ]);
+  if (!run) throw new Error(`The index lacks run ${runId}.`);
+
+  const notices = [...gaps, ...run.notices];
+  const note = (text: string) => notices.push({ tone: 'note', text });
+  if (manifest && manifest.runId !== runId) {
+    note(
+      `This run has no manifest of its own. Code and configs are borrowed from run ${manifest.runId.slice(0, 8)}, and may differ.`,
+    );
+  }
+  if (run.results > 0 && !kinds.includes('run_results') && !kinds.includes('sources')) {
+    note('This run has no run_results.json; its node results were read from the log.');
+  }
+  const hasLog = kinds.includes('log') || kinds.includes('query_log');
+  return { ...run, notices, manifestRunId: manifest?.runId ?? null, hasLog, statusCounts };
+}

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import type { FileText, RunFile } from '../../../shared/contract/files.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import { holdsCredentials } from '../../../shared/unwanted-files.ts';
+import type { Library } from '../library/library.ts';
+import { withLibrary } from '../library/with-library.ts';
+import { procedure } from '../procedure.ts';
+import { maskFile } from '../secrets/mask-file.ts';
+
+const SHOWN_BYTES = 4 * 1024 ** 2;
+
+async function filesOf(library: Library, runId: string): Promise<RunFile[]> {
+  const records = await library.db.rows(
+    z.object({ archiveId: z.string(), folder: z.string(), path: z.string(), isOwn: z.boolean() }),
+    `select archive_id, folder, path, bool_or(run_id = $runId) as is_own
+    from store.parts semi join (from store.parts where run_id = $runId) using (archive_id, folder)
+    group by all order by length(folder), min(part_id)`,
+    { runId },
+  );
+  const files = new Map<string, RunFile>();
+  for (const [first, ...rest] of groupBy(
+    records,
+    ({ archiveId, folder }) => `${archiveId} ${folder}`,
+  ).values()) {
+    if (!first) continue;
+    const { archiveId, folder } = first;
+    for (const { path, size } of await library.files.list(archiveId, folder)) {
+      const record = [first, ...rest].find((candidate) => candidate.path === path);
+      const key = `${archiveId} ${path}`;
+      const name = files.get(key)?.name ?? path.slice(folder ? folder.length + 1 : 0);
+      files.set(key, {
+        archiveId,
+        path,
+        name,
+        size,
+        role: record ? (record.isOwn ? 'own' : 'other run') : null,
+      });
+    }
+  }
+  return [...files.values()].sort((a, b) => Number(!a.role) - Number(!b.role) || (a.name < b.name ? -1 : 1));
+}
+
+async function textOf(library: Library, archiveId: string, path: string): Promise<FileText> {
+  if (holdsCredentials(path))
+    return { text: null, why: 'This file holds credentials, so Runback does not show it.' };
+  const bytes = await library.files.read(archiveId, path, SHOWN_BYTES);
+  if (!bytes) return { text: null, why: 'The archive has no such file.' };
+  if (bytes.subarray(0, 8000).includes(0)) return { text: null, why: 'This is not a text file.' };
+  return {
+    text: maskFile(path, new TextDecoder().decode(bytes.subarray(0, SHOWN_BYTES))),
+    cut: bytes.length > SHOWN_BYTES,
+  };
+}
+
+const files = procedure.files.use(withLibrary);
+
+export const filesRouter = {
+  list: files.list.handler(async ({ context: { library }, input: { runId, search = '', offset, limit } }) => {
+    const words = search.toLowerCase().split(' ');
+    const found = (await filesOf(library, runId)).filter(({ name }) =>
+      words.every((word) => name.toLowerCase().includes(word)),
+    );
+    return { total: found.length, rows: found.slice(offset, offset + limit) };
+  }),
+
+  read: files.read.handler(({ context: { library }, input }) =>
+    textOf(library, input.archiveId, input.path).catch((error) => ({ text: null, why: messageOf(error) })),
+  ),
+};

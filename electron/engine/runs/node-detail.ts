@@ -1,0 +1,203 @@
+import { z } from 'zod';
+import type { Code, NodeDetail, RunNode } from '../../../shared/contract/runs.ts';
+import { baseName, directoryOf } from '../archive/paths.ts';
+import type { Queries } from '../duckdb/database.ts';
+import type { Library } from '../library/library.ts';
+import { Masker } from '../secrets/mask.ts';
+import { nearestArtifact } from './find.ts';
+import { listNodes } from './nodes.ts';
+
+const text = z.string().nullable();
+
+const Definition = z.object({
+  resourceType: z.string(),
+  name: z.string(),
+  package: text,
+  path: text,
+  innerPath: text,
+  runPath: text,
+  language: text,
+  description: text,
+  materialized: text,
+  relation: text,
+  rawCode: text,
+  compiledCode: text,
+});
+type Definition = z.infer<typeof Definition>;
+
+const LARGEST_SQL_FILE = 4 * 1024 ** 2;
+
+const missing = (why: string): Code => ({ text: null, why });
+
+/** Where dbt writes a node's SQL, below `target/compiled/` or `target/run/`; versions differ. */
+function placesOf({ package: owner, path, innerPath, runPath, name }: Definition): string[] {
+  const stated = runPath && /(?:^|\/)run\/(.+)$/.exec(runPath.replaceAll('/./', '/'))?.[1];
+  const nested = [innerPath && baseName(innerPath), innerPath, `${name}.sql`].map(
+    (inner) => `${owner}/${path}/${inner}`,
+  );
+  return [...new Set([stated || '', `${owner}/${path}`, ...nested, path ?? ''])].filter(Boolean);
+}
+
+/**
+ * `target/` keeps only the last file written for a node. It is this run's if the run is known to have
+ * worked in that folder, and no later invocation in the folder's log got as far with the node.
+ */
+async function writtenFile(
+  library: Library,
+  runId: string,
+  node: string,
+  definition: Definition,
+  phase: 'compile' | 'run',
+) {
+  const targets = await library.db.rows(
+    z.object({ archiveId: z.string(), path: z.string() }),
+    `select distinct artifact.archive_id, artifact.path
+    from store.parts artifact
+    join store.parts mine on mine.archive_id = artifact.archive_id and mine.folder = artifact.folder and mine.run_id = $runId
+    where artifact.kind in ('manifest', 'run_results') and not exists (
+      from store.parts own_log
+      join store.parts later on later.archive_id = own_log.archive_id and later.folder = own_log.folder
+        and later.kind = 'log' and later.part_id > own_log.part_id and later.run_id <> $runId
+      join store.events e on e.content_id = later.content_id and e.node = $node and e.phase = $phase
+      where own_log.archive_id = mine.archive_id and own_log.folder = mine.folder
+        and own_log.kind = 'log' and own_log.run_id = $runId
+    ) and not exists (
+      from store.parts newer join store.results r using (content_id)
+      where newer.archive_id = mine.archive_id and newer.folder = mine.folder and newer.kind = 'run_results'
+        and newer.generated_at > mine.generated_at and newer.run_id <> $runId and r.node = $node
+        and ($phase = 'compile' or newer.command not in ('compile', 'docs generate'))
+    )
+    order by artifact.path`,
+    { runId, node, phase },
+  );
+  for (const { archiveId, path } of targets) {
+    const folder = `${directoryOf(path)}/${phase === 'run' ? 'run' : 'compiled'}`;
+    const present = new Set((await library.files.list(archiveId, folder)).map((file) => file.path));
+    const place = placesOf(definition).find((candidate) => present.has(`${folder}/${candidate}`));
+    const bytes =
+      place &&
+      (await library.files.read(archiveId, `${folder}/${place}`, LARGEST_SQL_FILE).catch(() => null));
+    if (bytes && bytes.length <= LARGEST_SQL_FILE) {
+      const from = `${baseName(directoryOf(path))}/${baseName(folder)}/${place}`;
+      return { text: new Masker().text(new TextDecoder().decode(bytes)), from };
+    }
+  }
+  return undefined;
+}
+
+async function runSqlOf(
+  library: Library,
+  runId: string,
+  run: RunNode | null,
+  definition: Definition | undefined,
+): Promise<Code> {
+  if (!run) return missing('This node took no part in the run.');
+  if (run.status === 'skipped') return missing('This node was skipped.');
+  const { db } = library;
+  const [command] = await db.values(text, 'select command from store.runs where run_id = $runId', { runId });
+  if (command === 'compile' || command === 'docs generate') return missing(`dbt ${command} runs no nodes.`);
+
+  const messages = await db.values(
+    z.string(),
+    "select left(message, 30) from store.run_events where run_id = $runId and node = $node and phase in ('compile', 'run')",
+    { runId, node: run.node },
+  );
+  const hasDebugLog = messages.some((message) => /^(Began|Started rendering)/.test(message));
+  const wrote = hasDebugLog
+    ? messages.some((message) => /^Writing runtime/.test(message))
+    : ['success', 'pass', 'fail', 'warn'].includes(run.status ?? '');
+  const file = wrote && definition && (await writtenFile(library, runId, run.node, definition, 'run'));
+  if (file) return file;
+
+  const statements = await db.values(
+    z.string(),
+    'select sql from store.run_statements where run_id = $runId and node = $node order by seq',
+    { runId, node: run.node },
+  );
+  if (statements.length > 0) {
+    return {
+      text: statements.map((sql) => sql.trim().replace(/;$/, '')).join(';\n\n'),
+      from: 'every statement in the log',
+    };
+  }
+  return missing(
+    hasDebugLog
+      ? 'dbt sent no SQL for this node.'
+      : 'The archive has neither its file in target/run nor a debug log.',
+  );
+}
+
+async function compiledInResults(db: Queries, runId: string, node: string): Promise<string | undefined> {
+  const query =
+    'select text from store.run_results join store.texts on text_id = compiled_id where run_id = $runId and node = $node';
+  return (await db.values(z.string(), query, { runId, node }))[0];
+}
+
+export async function nodeDetail(library: Library, runId: string, node: string): Promise<NodeDetail> {
+  const { db } = library;
+  const [manifest, { rows }] = await Promise.all([
+    nearestArtifact(db, runId, 'manifest'),
+    listNodes(db, { runId, node, order: 'start', offset: 0, limit: 2 }),
+  ]);
+  const run = rows[0] ?? null;
+  const inManifest = { contentId: manifest?.contentId ?? 0, node };
+  const related = (wanted: string, own: string) =>
+    db.values(
+      z.string(),
+      `select ${wanted} from store.edges where content_id = $contentId and ${own} = $node order by 1`,
+      inManifest,
+    );
+  const [definition, parents, children] = await Promise.all([
+    db.row(
+      Definition,
+      `select d.*, details->>'inner_path' as inner_path, run_path, text as compiled_code
+      from store.members m join store.definitions d using (definition_id) left join store.texts on text_id = compiled_id
+      where content_id = $contentId and m.unique_id = $node and d.unique_id = $node`,
+      inManifest,
+    ),
+    related('parent_id', 'child_id'),
+    related('child_id', 'parent_id'),
+  ]);
+  const isOwn = manifest?.runId === runId;
+  const manifestName = isOwn
+    ? 'manifest.json'
+    : `the manifest of run ${manifest?.runId.slice(0, 8)}, not this run's`;
+
+  async function compiled(): Promise<Code> {
+    if (isOwn && definition?.compiledCode) return { text: definition.compiledCode, from: manifestName };
+    const inResults = await compiledInResults(db, runId, node);
+    if (inResults) return { text: inResults, from: 'run_results.json' };
+    if (!run || run.status === 'skipped') return missing('This run did not compile the node.');
+    if (run.resourceType === 'seed') return missing('A seed is a CSV file, and has no SQL to compile.');
+    const gotThrough = run.lastPhase === 'run' || run.status === 'success';
+    const file = gotThrough && definition && (await writtenFile(library, runId, node, definition, 'compile'));
+    return (
+      file ||
+      missing(
+        gotThrough
+          ? "The archive does not hold this run's compiled SQL."
+          : 'The archive does not show that it was compiled.',
+      )
+    );
+  }
+
+  const {
+    path = null,
+    language = null,
+    description = null,
+    materialized = null,
+    relation = null,
+  } = definition ?? {};
+  return {
+    ...{ run, path, language, description, materialized, relation, parents, children },
+    source: definition?.rawCode
+      ? { text: definition.rawCode, from: manifestName }
+      : missing(
+          definition
+            ? 'The manifest holds no code for this node.'
+            : 'No manifest in the library has this node.',
+        ),
+    compiled: await compiled(),
+    runSql: await runSqlOf(library, runId, run, definition),
+  };
+}

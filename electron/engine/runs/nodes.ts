@@ -1,0 +1,60 @@
+import type { Page } from '../../../shared/contract/paging.ts';
+import { type NodeGroup, RunNode } from '../../../shared/contract/runs.ts';
+import { bareName } from '../../../shared/node-names.ts';
+import { FAILED_STATUSES } from '../../../shared/statuses.ts';
+import type { Queries } from '../duckdb/database.ts';
+import { allOf, containsWords, pageOf, type Range } from './paging.ts';
+
+export interface NodeQuery extends Range {
+  runId: string;
+  node?: string | undefined;
+  search?: string | undefined;
+  group?: NodeGroup | undefined;
+  order: 'start' | 'slowest';
+}
+
+const GROUPS: Record<NodeGroup, string> = {
+  failed: 'list_contains($failed, status)',
+  warned: "status = 'warn'",
+  skipped: "status = 'skipped'",
+  unfinished: `status is null and node not in (
+    select node from store.run_events
+    where run_id = $runId and node is not null and (starts_with(message, 'Finished running') or starts_with(message, 'Finished analyzing'))
+  )`,
+};
+
+const ORDERS = {
+  start: 'first_seq nulls last, started_at nulls last, seq, node',
+  slowest: 'duration_seconds desc nulls last, node',
+};
+
+const Unnamed = RunNode.omit({ name: true, resourceType: true });
+
+export async function listNodes(db: Queries, query: NodeQuery): Promise<Page<RunNode>> {
+  const ofRun = `run_id = $runId and ${allOf(query, { node: 'node = $node' })}`;
+  const nodes = `
+    with logged as (
+      select node, min(seq) as first_seq,
+        arg_max(phase, seq) filter (phase in ('compile', 'run')) as last_phase,
+        min(clock) filter (phase = 'compile') as compile_from, max(clock) filter (phase = 'compile') as compile_to,
+        min(clock) filter (phase = 'run') as run_from, max(clock) filter (phase = 'run') as run_to
+      from store.run_events where ${ofRun} and node is not null group by node
+    ),
+    nodes as (
+      select node, store.unique_id_of(node) as unique_id, status, message, failures, duration_s as duration_seconds,
+        if(status = 'skipped', null, coalesce(compile_s, (compile_to - compile_from) / 1e6)) as compile_seconds,
+        if(status = 'skipped', null, coalesce(run_s, (run_to - run_from) / 1e6)) as run_seconds,
+        -- Without debug lines, a log cannot tell compile from run.
+        case when run_s is not null then 'run' when compile_from is not null then last_phase end as last_phase,
+        thread, rows_affected, query_id, first_seq, started_at, seq
+      from (from store.run_results where ${ofRun}) full join logged using (node)
+    )
+    from nodes where ${allOf(query, { search: containsWords('node'), group: query.group && GROUPS[query.group] })}`;
+  const page = await pageOf(db, Unnamed, nodes, ORDERS[query.order], { ...query, failed: FAILED_STATUSES });
+  const rows = page.rows.map((row) => ({
+    ...row,
+    name: bareName(row.node),
+    resourceType: /^[a-z_]*/.exec(row.node)?.[0] ?? '',
+  }));
+  return { total: page.total, rows };
+}

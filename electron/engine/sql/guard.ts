@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { Refusal } from '../../../shared/errors.ts';
+import { asList, asObject, asText } from '../artifacts/lenient.ts';
+import type { Queries } from '../duckdb/database.ts';
+
+/** These make rows out of their arguments, and read nothing. */
+const TABLE_FUNCTIONS = new Set(['range', 'generate_series', 'unnest', 'json_each', 'json_tree']);
+
+function* objectsIn(tree: unknown): Iterable<Record<string, unknown>> {
+  const waiting = [tree];
+  for (let node = waiting.pop(); node !== undefined; node = waiting.pop()) {
+    if (node === null || typeof node !== 'object') continue;
+    if (!Array.isArray(node)) yield asObject(node);
+    for (const child of Object.values(node)) waiting.push(child);
+  }
+}
+
+/** DuckDB's access settings cover a whole instance, so the console's limits are checked on the parsed query. */
+export async function refuseUnlessReadsViews(db: Queries, sql: string, views: string[]): Promise<void> {
+  const [json = '{}'] = await db.values(z.string(), 'select json_serialize_sql($sql::varchar)', { sql });
+  const parsed = asObject(JSON.parse(json));
+  if (parsed.error_type === 'parser')
+    throw new Refusal(`The query cannot be parsed: ${parsed.error_message}`);
+  if (asList(parsed.statements).length !== 1)
+    throw new Refusal('Runback runs one SELECT at a time, and nothing that writes.');
+
+  const objects = [...objectsIn(parsed.statements)];
+  const lower = (name: unknown) => asText(name)?.toLowerCase() ?? '';
+  const defined = objects.flatMap(({ cte_map }) =>
+    asList(asObject(cte_map).map).map((cte) => lower(asObject(cte).key)),
+  );
+  // A name with a dot or slash could be read as a file, and duckdb_ and the like as a built-in view.
+  const known = new Set([
+    ...views,
+    ...defined.filter((name) => !/[./\\]|^(duckdb|pg|sqlite|pragma)_/.test(name)),
+  ]);
+  const onlyViews = `A query can read only the views: ${views.join(', ')}.`;
+
+  for (const node of objects) {
+    if (node.type === 'BASE_TABLE') {
+      const isQualified = lower(node.catalog_name) !== '' || !['', 'main'].includes(lower(node.schema_name));
+      if (isQualified || !known.has(lower(node.table_name)))
+        throw new Refusal(`There is no view "${node.table_name}". ${onlyViews}`);
+    } else if (node.type === 'TABLE_FUNCTION') {
+      const name = lower(asObject(node.function).function_name);
+      if (!TABLE_FUNCTIONS.has(name)) throw new Refusal(`${name}() is not allowed. ${onlyViews}`);
+    } else if (node.type === 'SHOW_REF' && !node.query && lower(node.table_name) !== '"tables"')
+      throw new Refusal(onlyViews);
+    else if (/^(INSERT|UPDATE|DELETE|MERGE|COPY)/.test(asText(node.type) ?? ''))
+      throw new Refusal('Runback runs nothing that writes.');
+  }
+}

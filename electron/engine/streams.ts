@@ -1,0 +1,46 @@
+/** Runs tasks one after another. */
+export class Turns {
+  #last: Promise<unknown> = Promise.resolve();
+
+  take<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = this.#last.then(task);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+}
+
+/**
+ * Turns a task that reports as it goes into a stream. A slow reader gets only the newest report,
+ * but always the last one. The task is aborted when the reader stops.
+ */
+export async function* reportsOf<Report>(
+  task: (report: (value: Report) => void, signal: AbortSignal) => Promise<void>,
+  signal?: AbortSignal,
+): AsyncGenerator<Report> {
+  const stop = new AbortController();
+  const newest: Report[] = [];
+  let wake = () => {};
+  let isDone = false;
+  const report = (value: Report) => {
+    newest[0] = value;
+    wake();
+  };
+  const running = task(report, signal ? AbortSignal.any([signal, stop.signal]) : stop.signal).finally(() => {
+    isDone = true;
+    wake();
+  });
+  running.catch(() => {});
+  try {
+    while (!isDone || newest.length > 0) {
+      if (newest.length > 0) yield* newest.splice(0);
+      else {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+    }
+    await running;
+  } finally {
+    stop.abort();
+  }
+}

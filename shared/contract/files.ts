@@ -1,0 +1,25 @@
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import { type Page, PageRange } from './paging.ts';
+
+export interface RunFile {
+  archiveId: string;
+  /** From the archive's root. */
+  path: string;
+  /** From the run's folder. */
+  name: string;
+  size: number | null;
+  /** What the file is to this run, if it is one of dbt's records. */
+  role: 'own' | 'other run' | null;
+}
+
+/** Masked text, or the reason why there is none. */
+export type FileText = { text: string; cut: boolean } | { text: null; why: string };
+
+export const filesContract = {
+  /** The files in the folders that hold this run's records. */
+  list: oc
+    .input(PageRange.extend({ runId: z.string(), search: z.string().optional() }))
+    .output(type<Page<RunFile>>()),
+  read: oc.input(z.object({ archiveId: z.string(), path: z.string() })).output(type<FileText>()),
+};
