@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
@@ -6,6 +7,10 @@ export const root = resolve(import.meta.dirname, '..');
 const nodeEntries = {
   cli: 'electron/cli/main.ts',
   scratch: 'electron/cli/workers/scratch.ts',
+  reader: 'electron/engine/indexing/reader-thread.ts',
+  main: 'electron/main/main.ts',
+  'desktop-engine': 'electron/main/workers/engine.ts',
+  'desktop-scratch': 'electron/main/workers/scratch.ts',
 };
 
 /** @type {import('esbuild').Plugin} Vite's `?raw` imports, so that bundles and unit tests read SQL files alike. */
@@ -43,9 +48,46 @@ async function buildNode() {
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   });
+  // A sandboxed preload script cannot be a module.
+  await build({
+    ...common,
+    entryPoints: ['electron/preload/preload.ts'],
+    outfile: 'dist/preload.cjs',
+    format: 'cjs',
+  });
+
+  const shapesIndex = ['archive', 'artifacts', 'indexing', 'logs', 'secrets'].map(
+    (name) => `electron/engine/${name}`,
+  );
+  const stamp = { index: hashOf(shapesIndex), contract: hashOf(['shared/contract']) };
+  writeFileSync(join(root, 'dist/build.json'), JSON.stringify(stamp));
 }
 
-const parts = [{ name: 'node', sources: ['electron', 'shared', 'scripts'], build: buildNode }];
+/** @param {string[]} folders */
+function hashOf(folders) {
+  const files = folders.flatMap(treeOf).filter((path) => /\.(ts|sql)$/.test(path));
+  return hash(
+    'sha256',
+    files
+      .sort()
+      .map((path) => readFileSync(join(root, path), 'utf8'))
+      .join('\0'),
+  );
+}
+
+async function buildRenderer() {
+  const { build } = await import('vite');
+  // A test runner sets this to `test`, which would give React's development build.
+  const { NODE_ENV } = process.env;
+  process.env.NODE_ENV = 'production';
+  await build({ root: join(root, 'renderer'), logLevel: 'warn' });
+  if (NODE_ENV) process.env.NODE_ENV = NODE_ENV;
+}
+
+const parts = [
+  { name: 'node', sources: ['electron', 'shared', 'scripts'], build: buildNode },
+  { name: 'renderer', sources: ['renderer', 'shared'], build: buildRenderer },
+];
 
 /** @param {string} path */
 const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;

@@ -1,24 +1,37 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { messageOf } from '../../shared/errors.ts';
 import { startEngine } from '../engine/engine.ts';
 import type { Host } from '../engine/host.ts';
 import { type AddCommand, type Cli, EXIT } from './command.ts';
+import { addApp } from './commands/app.ts';
+import { addArchives } from './commands/archives.ts';
+import { addImport } from './commands/import.ts';
+import { addRuns } from './commands/runs.ts';
 import { addSnapshot } from './commands/snapshot.ts';
+import { addSql } from './commands/sql.ts';
+import { addWeb } from './commands/web.ts';
 import { printMessage } from './output.ts';
 
-const commands: AddCommand[] = [addSnapshot];
+const commands: AddCommand[] = [addApp, addWeb, addImport, addRuns, addArchives, addSql, addSnapshot];
+
+/** These close the engine first, so that a temporary library is deleted. */
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Runs one command line and leaves its status in `process.exitCode`. */
 export async function runProgram(args: string[], host: Host): Promise<void> {
   const cli: Cli = {
     host,
-    async withEngine(_command, work) {
-      const engine = startEngine(host);
+    async withEngine(command, work) {
+      const engine = startEngine(host, command.optsWithGlobals());
+      const stop = (signal: NodeJS.Signals) =>
+        engine.close().finally(() => process.kill(process.pid, signal));
+      for (const signal of STOP_SIGNALS) process.once(signal, stop);
       try {
-        await work(engine.client);
+        await work(engine.client, engine);
       } finally {
         await engine.close();
+        for (const signal of STOP_SIGNALS) process.off(signal, stop);
       }
     },
   };
@@ -26,6 +39,7 @@ export async function runProgram(args: string[], host: Host): Promise<void> {
     .description(description)
     .version(version)
     .option('--library <dir>', 'the library to use (default: $RUNBACK_LIBRARY, or your application data)')
+    .addOption(new Option('--temporary', 'use a fresh library that is deleted on exit').conflicts('library'))
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   for (const addCommand of commands) addCommand(program, cli);

@@ -3,4 +3,4 @@ import { startEngine } from '../../electron/engine/engine.ts';
 import { root } from './reference.js';
 
 /** A real engine in this process. Close it when done. */
-export const startTestEngine = () => startEngine(nodeHost(root));
+export const startTestEngine = (choice = { temporary: true }) => startEngine(nodeHost(root), choice);
