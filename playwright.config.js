@@ -1,0 +1,16 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  testDir: 'test/e2e',
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  workers: 2,
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  // Every test runs in both hosts, unless its title ends in the other one's tag.
+  projects: [
+    { name: 'desktop', grepInvert: /@web/ },
+    { name: 'web', grepInvert: /@desktop/ },
+  ],
+});

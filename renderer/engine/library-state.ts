@@ -1,0 +1,40 @@
+import type { LibraryState } from '../../shared/contract/library.ts';
+import { createStore } from '../ui/store.ts';
+import { engine, queryClient } from './client.ts';
+import { connection } from './connection.ts';
+
+const RETRY_MS = 400;
+
+export const libraryState = createStore<LibraryState | null>(null);
+
+/** The library that the user opened from the page, which a restarted engine knows nothing of. */
+let chosenFolder: string | undefined;
+
+export async function openLibrary(folder: string): Promise<void> {
+  await engine.library.open({ folder });
+  chosenFolder = folder;
+  await queryClient.resetQueries();
+}
+
+/** Keeps every screen current, whichever process changes the library. */
+export async function watchLibrary(): Promise<void> {
+  let isFirst = true;
+  while (connection.get() !== 'gone') {
+    try {
+      let revision: number | undefined;
+      for await (const state of await engine.library.watch()) {
+        if (!isFirst && state.revision !== revision) queryClient.invalidateQueries();
+        [isFirst, revision] = [false, state.revision];
+        libraryState.set(state);
+      }
+    } catch {
+      // The screens' own queries show the error; this only has to find the library again.
+      isFirst = false;
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+connection.subscribe(() => {
+  if (connection.get() === 'restarted' && chosenFolder) openLibrary(chosenFolder).catch(() => {});
+});

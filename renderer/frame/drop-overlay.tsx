@@ -1,0 +1,32 @@
+import { useEffect, useState } from 'react';
+import { droppedFiles } from '../engine/files.ts';
+import { openFiles } from './imports.ts';
+
+/** Makes the whole window a drop target. */
+export function DropOverlay() {
+  const [isOver, setIsOver] = useState(false);
+  useEffect(() => {
+    const stop = new AbortController();
+    const listen = (
+      type: 'dragover' | 'dragleave' | 'drop',
+      handle: (event: DragEvent, transfer: DataTransfer) => void,
+    ) => {
+      const onEvent = (event: DragEvent) => {
+        if (!event.dataTransfer?.types.includes('Files')) return;
+        event.preventDefault();
+        event.stopPropagation();
+        handle(event, event.dataTransfer);
+      };
+      // Captured, or a code editor would take the file as text.
+      window.addEventListener(type, onEvent, { capture: true, signal: stop.signal });
+    };
+    listen('dragover', () => setIsOver(true));
+    listen('dragleave', ({ relatedTarget }) => setIsOver(relatedTarget !== null));
+    listen('drop', (_, transfer) => {
+      setIsOver(false);
+      openFiles(droppedFiles(transfer));
+    });
+    return () => stop.abort();
+  }, []);
+  return isOver && <div className="drop-overlay">Drop to open</div>;
+}

@@ -1,0 +1,84 @@
+import { X } from 'lucide-react';
+import { useEffect } from 'react';
+import type { ImportReport, Progress } from '../../shared/contract/library.ts';
+import { reportLines } from '../../shared/import-words.ts';
+import { counted } from '../../shared/words.ts';
+import { libraryState } from '../engine/library-state.ts';
+import { Button } from '../ui/controls.tsx';
+import { Callout } from '../ui/messages.tsx';
+import { useStore } from '../ui/store.ts';
+import { dismissImport, type ImportState, imports } from './imports.ts';
+
+const TONES = { done: 'good', note: 'plain', warning: 'warn', refused: 'bad' } as const;
+const MOST_LINES = 200;
+const GOOD_NEWS_MS = 4000;
+
+function Working({ title, progress, cancel }: { title: string; progress: Progress; cancel?(): void }) {
+  const { done, total, step } = progress;
+  return (
+    <section className="card stack notice" aria-label={title}>
+      <div className="row">
+        <h3 className="grow">{total > 1 ? `${title}, ${Math.floor(done) + 1} of ${total}` : title}</h3>
+        {cancel && <Button onClick={cancel}>Cancel</Button>}
+      </div>
+      <progress value={done} max={total} />
+      <p className="clip soft small">{step}</p>
+    </section>
+  );
+}
+
+function Report({ report }: { report: ImportReport }) {
+  const { imported, skipped, refused } = report;
+  const lines = reportLines(report);
+  // In a long report, what went wrong comes first.
+  if (lines.length > MOST_LINES) lines.sort((a, b) => Number(a.tone === 'done') - Number(b.tone === 'done'));
+  return (
+    <>
+      {imported.length + skipped.length + refused.length > 1 && (
+        <p>
+          {counted(imported.length, 'archive')} imported, {skipped.length} skipped, {refused.length} refused.
+        </p>
+      )}
+      {lines.slice(0, MOST_LINES).map(({ tone, text }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: lines can repeat, and never move
+        <Callout key={index} tone={TONES[tone]}>
+          {text}
+        </Callout>
+      ))}
+      {lines.length > MOST_LINES && <p className="soft">The Library screen lists every archive.</p>}
+    </>
+  );
+}
+
+function Finished({ state }: { state: Exclude<ImportState, { progress: Progress }> }) {
+  const isGoodNews = 'report' in state && reportLines(state.report).every(({ tone }) => tone === 'done');
+  useEffect(() => {
+    if (!isGoodNews) return;
+    const timer = setTimeout(() => dismissImport(state.id), GOOD_NEWS_MS);
+    return () => clearTimeout(timer);
+  }, [isGoodNews, state.id]);
+  return (
+    <section className="card notice finished" aria-label="Import report">
+      <div className="stack scroll">
+        {'report' in state ? <Report report={state.report} /> : <Callout tone="warn">{state.error}</Callout>}
+      </div>
+      <Button look="quiet" icon={X} title="Dismiss" onClick={() => dismissImport(state.id)} />
+    </section>
+  );
+}
+
+export function ImportPanel() {
+  const rebuilding = useStore(libraryState)?.rebuilding;
+  return (
+    <div className="notices" aria-live="polite">
+      {rebuilding && <Working title="Rebuilding the index" progress={rebuilding} />}
+      {useStore(imports).map((state) =>
+        'progress' in state ? (
+          <Working key={state.id} title="Importing" {...state} />
+        ) : (
+          <Finished key={state.id} state={state} />
+        ),
+      )}
+    </div>
+  );
+}

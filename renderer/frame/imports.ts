@@ -1,0 +1,69 @@
+import type { ImportEvent, ImportReport, Progress } from '../../shared/contract/library.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { engine } from '../engine/client.ts';
+import { type GivenFiles, pickFiles } from '../engine/files.ts';
+import { offerDrop } from '../ui/drop.ts';
+import { navigate, runHref } from '../ui/route.ts';
+import { createStore } from '../ui/store.ts';
+
+export type ImportState = { id: number } & (
+  | { progress: Progress; cancel(): void }
+  | { report: ImportReport }
+  | { error: string }
+);
+
+/** Imports under way, and finished ones that have not been dismissed. */
+export const imports = createStore<ImportState[]>([]);
+
+export const dismissImport = (id: number): void =>
+  imports.set(imports.get().filter((state) => state.id !== id));
+
+let lastId = 0;
+
+async function track(
+  start: (signal: AbortSignal) => Promise<AsyncIterable<ImportEvent> | undefined>,
+): Promise<void> {
+  const id = ++lastId;
+  const stop = new AbortController();
+  const show = (state: ImportState) =>
+    imports.set([...imports.get().filter((other) => other.id !== id && 'progress' in other), state]);
+  const showProgress = (progress: Progress) => show({ id, progress, cancel: () => stop.abort() });
+  showProgress({ done: 0, total: 1, step: 'Opening' });
+  try {
+    const events = await start(stop.signal);
+    if (!events) return dismissImport(id);
+    for await (const event of events) {
+      if ('progress' in event) showProgress(event.progress);
+      else {
+        show({ id, report: event.report });
+        if (event.report.runToOpen) navigate(runHref(event.report.runToOpen));
+        return;
+      }
+    }
+    throw new Error('The import stopped before it was finished.');
+  } catch (error) {
+    const outcome = 'Each archive is either whole in the library or not in it at all.';
+    show({ id, error: stop.signal.aborted ? `Cancelled. ${outcome}` : `${messageOf(error)} ${outcome}` });
+  }
+}
+
+/** Offers the files to the open screen, and imports them if it does not want them. */
+export const openFiles = (given: GivenFiles | Promise<GivenFiles>): Promise<void> =>
+  track(async (signal) => {
+    const files = await given;
+    if (files.paths.length === 0 || (await offerDrop(files))) return undefined;
+    return engine.library.import(files, { signal });
+  });
+
+export const importSample = (): Promise<void> =>
+  track((signal) => engine.library.importSample(undefined, { signal }));
+
+export async function pickAndOpen({ folder = false } = {}): Promise<void> {
+  const picking = pickFiles({
+    title: folder ? 'Open a folder of dbt artifacts' : 'Open dbt artifacts',
+    folder,
+  });
+  // Progress shows only once the dialog has closed.
+  await picking.catch(() => {});
+  await openFiles(picking);
+}

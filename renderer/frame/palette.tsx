@@ -1,0 +1,117 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { formatStart, shortId } from '../../shared/words.ts';
+import { api } from '../engine/client.ts';
+import { Dialog } from '../ui/dialog.tsx';
+import { hrefOf, navigate, runHref, useRoute } from '../ui/route.ts';
+import { Status } from '../ui/status.tsx';
+import { importSample, pickAndOpen } from './imports.ts';
+import { SCREENS } from './screens.ts';
+
+interface Choice {
+  key: string;
+  kind: string;
+  title: ReactNode;
+  detail?: string | null;
+  choose(): void;
+}
+
+const COMMANDS: [title: string, choose: () => void][] = [
+  ['Open files…', () => pickAndOpen()],
+  ['Open a folder…', () => pickAndOpen({ folder: true })],
+  ['Open the sample archive', importSample],
+  ...SCREENS.map(({ step, title }): [string, () => void] => [
+    `Go to ${title}`,
+    () => navigate(hrefOf([step])),
+  ]),
+];
+
+function useChoices(text: string): Choice[] {
+  const [screen, openRun] = useRoute().steps;
+  const input = { text, runId: screen === 'runs' ? openRun : undefined };
+  const hits = useQuery(api.runs.search.queryOptions({ input, placeholderData: keepPreviousData })).data;
+  const commands = COMMANDS.filter(([title]) => title.toLowerCase().includes(text.trim().toLowerCase()));
+  return [
+    ...(hits?.nodes ?? []).map(({ uniqueId, name, resourceType, runId, project }) => ({
+      key: `${runId} ${uniqueId}`,
+      kind: resourceType,
+      title: name,
+      detail: project,
+      choose: () => navigate(runHref(runId, 'phases', { node: uniqueId })),
+    })),
+    ...commands.map(([title, choose]) => ({ key: title, kind: 'command', title, choose })),
+    ...(hits?.runs ?? []).map((run) => ({
+      key: run.runId,
+      kind: 'run',
+      title: (
+        <span className="row">
+          <Status status={run.status} iconOnly /> dbt {run.command}{' '}
+          <code className="faint">{shortId(run.runId)}</code>
+        </span>
+      ),
+      detail: [run.project, formatStart(run)].filter(Boolean).join(' · '),
+      choose: () => navigate(runHref(run.runId)),
+    })),
+  ];
+}
+
+const keepInView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
+
+export function Palette({ onClose }: { onClose(): void }) {
+  const [text, setText] = useState('');
+  const [active, setActive] = useState(0);
+  const choices = useChoices(text);
+
+  function choose(choice: Choice | undefined) {
+    if (!choice) return;
+    onClose();
+    choice.choose();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: choices.length - 1, Enter: 0 }[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    if (event.key === 'Enter') choose(choices[active]);
+    else setActive((active + step) % choices.length || 0);
+  }
+
+  return (
+    <Dialog label="Find" className="palette" onClose={onClose}>
+      <input
+        role="combobox"
+        aria-label="Find a run, a node or a command"
+        aria-expanded
+        aria-controls="palette-choices"
+        aria-activedescendant={`palette-${active}`}
+        placeholder="Find a run, a node or a command"
+        spellCheck={false}
+        value={text}
+        onChange={(event) => {
+          setText(event.target.value);
+          setActive(0);
+        }}
+        onKeyDown={onKeyDown}
+      />
+      <div id="palette-choices" role="listbox" aria-label="Found">
+        {choices.map((choice, index) => (
+          // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the input takes the keys
+          <div
+            key={choice.key}
+            id={`palette-${index}`}
+            ref={index === active ? keepInView : undefined}
+            className="row"
+            role="option"
+            aria-selected={index === active}
+            onClick={() => choose(choice)}
+          >
+            <span className="palette-kind faint small clip">{choice.kind}</span>
+            <span className="clip grow">{choice.title}</span>
+            <span className="faint small">{choice.detail}</span>
+          </div>
+        ))}
+      </div>
+      {choices.length === 0 && <p className="padded soft">Nothing in the library matches.</p>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,105 @@
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { ArchiveRow } from '../../shared/contract/library.ts';
+import { counted, formatBytes, formatInstant, formatStart, shortId } from '../../shared/words.ts';
+import { api, engine } from '../engine/client.ts';
+import { Button } from '../ui/controls.tsx';
+import { FormDialog } from '../ui/dialog.tsx';
+import { Loaded } from '../ui/messages.tsx';
+import { hrefOf } from '../ui/route.ts';
+import { Badge, Status } from '../ui/status.tsx';
+
+function RemoveDialog({ archive: { archiveId, name }, onClose }: { archive: ArchiveRow; onClose(): void }) {
+  return (
+    <Loaded query={useQuery(api.library.runsOnlyIn.queryOptions({ input: { archiveId } }))}>
+      {(runs) => (
+        <FormDialog
+          title={`Remove ${name}?`}
+          action="Remove"
+          dangerous
+          onSubmit={() => engine.library.remove({ archiveId })}
+          onClose={onClose}
+        >
+          <p>
+            The library's copy is erased, and the journal records that it was.{' '}
+            {runs.length === 0
+              ? 'Other archives hold all of its runs, so no run goes.'
+              : `${counted(runs.length, 'run')} that no other archive holds will go with it:`}
+          </p>
+          <ul className="leaving-runs">
+            {runs.map((run) => (
+              <li key={run.runId} className="row">
+                <Status status={run.status} iconOnly />
+                <span className="grow">dbt {run.command}</span>
+                <span className="soft">{formatStart(run)}</span>
+                <code className="faint">{shortId(run.runId)}</code>
+              </li>
+            ))}
+          </ul>
+        </FormDialog>
+      )}
+    </Loaded>
+  );
+}
+
+export function Archives({ archives }: { archives: ArchiveRow[] }) {
+  const [leaving, setLeaving] = useState<ArchiveRow>();
+  return (
+    <section className="fill" aria-label="Archives">
+      <h2>Archives</h2>
+      <div className="scroll">
+        <table className="table archives">
+          <thead>
+            <tr>
+              <th>Name</th>
+              <th>From</th>
+              <th>Imported</th>
+              <th className="numeric">Size</th>
+              <th className="numeric">Runs</th>
+              <th aria-label="Actions" />
+            </tr>
+          </thead>
+          <tbody>
+            {archives.map((archive) => (
+              <tr key={archive.archiveId}>
+                <td>
+                  <span className="row">
+                    <span className="clip">{archive.name}</span>
+                    {archive.gaps.length > 0 && (
+                      <Badge tone="warn" title={archive.gaps.join('\n')}>
+                        {counted(archive.gaps.length, 'unreadable file')}
+                      </Badge>
+                    )}
+                    {archive.secrets.length > 0 && (
+                      <Badge title={archive.secrets.join('\n')}>holds credentials</Badge>
+                    )}
+                  </span>
+                </td>
+                <td className="soft clip" title={archive.origin}>
+                  {archive.origin}
+                </td>
+                <td className="soft clip">{formatInstant(archive.importedAt)}</td>
+                <td className="numeric soft">{formatBytes(archive.bytes)}</td>
+                <td className="numeric">
+                  <a href={hrefOf(['runs'], { archiveId: archive.archiveId })}>
+                    {counted(archive.runs, 'run')}
+                  </a>
+                </td>
+                <td className="numeric">
+                  <Button
+                    look="quiet"
+                    aria-label={`Remove ${archive.name}`}
+                    onClick={() => setLeaving(archive)}
+                  >
+                    Remove…
+                  </Button>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {leaving && <RemoveDialog archive={leaving} onClose={() => setLeaving(undefined)} />}
+    </section>
+  );
+}

@@ -1,0 +1,98 @@
+import { useQuery } from '@tanstack/react-query';
+import type { CSSProperties } from 'react';
+import type { RunDetail } from '../../../shared/contract/runs.ts';
+import { formatBytes } from '../../../shared/words.ts';
+import { api } from '../../engine/client.ts';
+import { CodeView } from '../../ui/code-view.tsx';
+import { SearchField } from '../../ui/controls.tsx';
+import { Empty, Loaded } from '../../ui/messages.tsx';
+import { PagedList } from '../../ui/paged-list.tsx';
+import { setParams, useRoute } from '../../ui/route.ts';
+import { Badge } from '../../ui/status.tsx';
+import { pagesOf } from '../../ui/use-pages.ts';
+
+const LAYOUT = {
+  gridTemplateColumns: 'minmax(300px, 38%) minmax(0, 1fr)',
+  '--columns': 'minmax(0, 1fr) auto 56px',
+} as CSSProperties;
+
+function FileView({ archiveId, path }: { archiveId: string; path: string }) {
+  const language = !path.endsWith('.sql')
+    ? 'text'
+    : /\/(compiled|run|logs)\//.test(path)
+      ? 'sql'
+      : 'jinja-sql';
+  return (
+    <section className="fill" aria-label="File">
+      <div className="pane-head">
+        <code className="clip" title={path}>
+          {path}
+        </code>
+      </div>
+      <Loaded query={useQuery(api.files.read.queryOptions({ input: { archiveId, path } }))}>
+        {(file) =>
+          file.text === null ? (
+            <Empty>{file.why}</Empty>
+          ) : (
+            <>
+              <CodeView label="File text" text={file.text} language={language} />
+              {file.cut && <p className="pane-head soft">Only the start of this large file is shown.</p>}
+            </>
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}
+
+export default function FilesTab({ run: { runId } }: { run: RunDetail }) {
+  const { search, archiveId, path } = useRoute().params;
+  return (
+    <div className="split" style={LAYOUT}>
+      <div className="fill">
+        <div className="toolbar">
+          <SearchField
+            label="Find a file"
+            value={search}
+            onChange={(value) => setParams({ search: value })}
+          />
+        </div>
+        <PagedList
+          label="Files"
+          source={pagesOf(api.files.list, { runId, search })}
+          rowHeight={26}
+          isSelected={(file) => file.archiveId === archiveId && file.path === path}
+          onOpen={(file) => setParams({ archiveId: file.archiveId, path: file.path })}
+          empty={<Empty>No file matches.</Empty>}
+        >
+          {({ name, path, size, role }) => (
+            <div className="list-row" title={path}>
+              <span className="row" style={{ gap: 0 }}>
+                <span className="clip faint">{name.slice(0, name.lastIndexOf('/') + 1)}</span>
+                <span className="clip" style={{ flexShrink: 0.01 }}>
+                  {name.slice(name.lastIndexOf('/') + 1)}
+                </span>
+              </span>
+              <span>
+                {role && (
+                  <Badge tone={role === 'own' ? 'accent' : 'plain'}>
+                    {role === 'own' ? 'this run' : 'another run'}
+                  </Badge>
+                )}
+              </span>
+              <span className="numeric faint small">{size !== null && formatBytes(size)}</span>
+            </div>
+          )}
+        </PagedList>
+      </div>
+      {archiveId && path ? (
+        <FileView archiveId={archiveId} path={path} />
+      ) : (
+        <Empty title="Choose a file">
+          These are the folders that hold this run's records. dbt leaves files of earlier runs in them too.
+          Credentials are masked.
+        </Empty>
+      )}
+    </div>
+  );
+}

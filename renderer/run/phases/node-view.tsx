@@ -1,0 +1,124 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { LogFilter } from '../../../shared/contract/logs.ts';
+import type { NodeDetail, RunDetail } from '../../../shared/contract/runs.ts';
+import { bareName } from '../../../shared/node-names.ts';
+import { hasFailed } from '../../../shared/statuses.ts';
+import { formatCount, formatSeconds } from '../../../shared/words.ts';
+import { api } from '../../engine/client.ts';
+import { Empty, Facts, Loaded } from '../../ui/messages.tsx';
+import { runHref } from '../../ui/route.ts';
+import { Status } from '../../ui/status.tsx';
+import { EventList } from '../log/event-list.tsx';
+import { CodePanes } from './code-panes.tsx';
+
+const MOST_LINKS = 4;
+
+interface NodeViewProps {
+  run: RunDetail;
+  node: string;
+  level: LogFilter['level'];
+  tools: ReactNode;
+}
+
+function links(runId: string, nodes: string[]): ReactNode {
+  if (nodes.length === 0) return undefined;
+  const shown = nodes.slice(0, MOST_LINKS).map((node, index) => (
+    <span key={node}>
+      {index > 0 && ', '}
+      <a href={runHref(runId, 'phases', { node })}>{bareName(node)}</a>
+    </span>
+  ));
+  return [shown, nodes.length > MOST_LINKS && ` and ${nodes.length - MOST_LINKS} more`];
+}
+
+function NodeLog({ run, node, level, detail }: Omit<NodeViewProps, 'tools'> & { detail: NodeDetail }) {
+  const pane = (phase: 'compile' | 'run', about: string, seconds: number | null | undefined) => (
+    <section className={`fill phase-${phase}`} aria-label={`${phase} phase`}>
+      <div className="pane-head">
+        <span className="phase-name">{phase === 'run' ? 'Run' : 'Compile'}</span>
+        <span className="faint small clip grow">{about}</span>
+        <span className="soft small">{formatSeconds(seconds ?? null)}</span>
+      </div>
+      <EventList
+        key={node}
+        label={`Events of the ${phase} phase`}
+        filter={{ runId: run.runId, node, phase, level }}
+        empty={
+          <Empty>{level ? 'Nothing above the debug level.' : 'The log has nothing for this phase.'}</Empty>
+        }
+      />
+    </section>
+  );
+  if (!run.hasDebugLog) {
+    return (
+      <div className="panes">
+        {pane(
+          'run',
+          'This log has no debug lines, so compiling cannot be told apart.',
+          detail.run?.durationSeconds,
+        )}
+      </div>
+    );
+  }
+  return (
+    <div className="panes">
+      {pane('compile', 'Jinja becomes SQL', detail.run?.compileSeconds)}
+      {pane('run', 'the SQL is sent to the warehouse', detail.run?.runSeconds)}
+    </div>
+  );
+}
+
+export function NodeView({ run, node, level, tools }: NodeViewProps) {
+  const { runId } = run;
+  const query = useQuery(
+    api.runs.node.queryOptions({ input: { runId, node }, placeholderData: keepPreviousData }),
+  );
+  return (
+    <Loaded query={query}>
+      {(detail) => (
+        <div className="fill">
+          <header className="phase-head">
+            <div className="row">
+              <h2 className="clip" title={node}>
+                {detail.run?.name ?? bareName(node)}
+              </h2>
+              {detail.run ? (
+                <Status status={detail.run.status} />
+              ) : (
+                <span className="faint">not part of this run</span>
+              )}
+              <code className="faint clip grow">{detail.path}</code>
+              {detail.run?.resourceType === 'snapshot' && (
+                <a href={runHref(runId, 'snapshots', { node })}>Replay its rows</a>
+              )}
+              {tools}
+            </div>
+            <div className="small">
+              <Facts
+                facts={{
+                  Materialized: detail.materialized ?? undefined,
+                  Thread: detail.run?.thread ?? undefined,
+                  Rows: detail.run?.rowsAffected == null ? undefined : formatCount(detail.run.rowsAffected),
+                  Query: detail.run?.queryId ?? undefined,
+                  Reads: links(runId, detail.parents),
+                  'Read by': links(
+                    runId,
+                    detail.children.toSorted(
+                      (a, b) => Number(a.startsWith('test.')) - Number(b.startsWith('test.')),
+                    ),
+                  ),
+                }}
+              />
+            </div>
+            {detail.run?.message && hasFailed(detail.run.status) && (
+              <pre className="verbatim">{detail.run.message}</pre>
+            )}
+          </header>
+          {run.hasLog && detail.run && <NodeLog run={run} node={node} level={level} detail={detail} />}
+          <CodePanes detail={detail} />
+        </div>
+      )}
+    </Loaded>
+  );
+}

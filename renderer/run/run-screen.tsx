@@ -1,0 +1,69 @@
+import './run.css';
+import { useQuery } from '@tanstack/react-query';
+import { type ComponentType, lazy, Suspense } from 'react';
+import type { RunDetail } from '../../shared/contract/runs.ts';
+import { formatSeconds, formatStart } from '../../shared/words.ts';
+import { api } from '../engine/client.ts';
+import { Facts, Loaded } from '../ui/messages.tsx';
+import { hrefOf, type RunTab, runHref, useRoute } from '../ui/route.ts';
+import { Badge, Status } from '../ui/status.tsx';
+import { LogTab } from './log/log-tab.tsx';
+import { SummaryTab } from './summary/summary-tab.tsx';
+
+const TABS: { tab: RunTab; title: string; View: ComponentType<{ run: RunDetail }> }[] = [
+  { tab: 'summary', title: 'Summary', View: SummaryTab },
+  { tab: 'phases', title: 'Phases', View: lazy(() => import('./phases/phases-tab.tsx')) },
+  { tab: 'snapshots', title: 'Snapshots', View: lazy(() => import('../run-snapshots/snapshots-tab.tsx')) },
+  { tab: 'log', title: 'Log', View: LogTab },
+  { tab: 'files', title: 'Files', View: lazy(() => import('./files/files-tab.tsx')) },
+];
+
+function Header({ run }: { run: RunDetail }) {
+  return (
+    <header className="run-head">
+      <div className="row">
+        <h1>{run.command ? `dbt ${run.command}` : 'Unknown command'}</h1>
+        <Status status={run.status} />
+        {run.conflicting && <Badge tone="warn">files conflict</Badge>}
+        {run.sample && <Badge tone="accent">Sample: DuckDB ran this, not Snowflake</Badge>}
+      </div>
+      <Facts
+        facts={{
+          Project: run.project && <a href={hrefOf(['runs'], { projectId: run.projectId })}>{run.project}</a>,
+          Target: run.target,
+          Adapter: run.adapter,
+          dbt: run.dbtVersion,
+          Started: formatStart(run),
+          Took: formatSeconds(run.durationS) || null,
+        }}
+      />
+    </header>
+  );
+}
+
+export function RunScreen({ runId, tab }: { runId: string; tab: string | undefined }) {
+  const { node } = useRoute().params;
+  const open = TABS.find((candidate) => candidate.tab === tab) ?? TABS[0];
+  return (
+    <Loaded query={useQuery(api.runs.get.queryOptions({ input: { runId } }))}>
+      {(run) => (
+        <>
+          <Header run={run} />
+          <nav className="tabs" aria-label="Views of this run">
+            {TABS.map(({ tab, title }) => (
+              // The selected node goes along from tab to tab.
+              <a
+                key={tab}
+                href={runHref(runId, tab, { node })}
+                aria-current={tab === open?.tab ? 'page' : undefined}
+              >
+                {title}
+              </a>
+            ))}
+          </nav>
+          <Suspense>{open && <open.View run={run} />}</Suspense>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,62 @@
+import type { RunDetail } from '../../../shared/contract/runs.ts';
+import { formatSeconds } from '../../../shared/words.ts';
+import { api } from '../../engine/client.ts';
+import { Select } from '../../ui/controls.tsx';
+import { Empty } from '../../ui/messages.tsx';
+import { PagedList } from '../../ui/paged-list.tsx';
+import { navigate, runHref, setParams, useRoute } from '../../ui/route.ts';
+import { Status } from '../../ui/status.tsx';
+import { pagesOf } from '../../ui/use-pages.ts';
+import { NodeFilter, useNodeFilter } from '../node-filter.tsx';
+
+export function Results({ run: { runId } }: { run: RunDetail }) {
+  const filter = useNodeFilter();
+  const order = useRoute().params.order === 'slowest' ? 'slowest' : 'start';
+  return (
+    <section className="fill results" aria-label="Results">
+      <div className="toolbar">
+        <NodeFilter />
+        <span className="grow" />
+        <Select
+          label="Order"
+          value={order}
+          options={[
+            ['start', 'As they started'],
+            ['slowest', 'Slowest first'],
+          ]}
+          onChange={(value) => setParams({ order: value })}
+        />
+      </div>
+      <div className="list-head" aria-hidden>
+        <span>Status</span>
+        <span>Node</span>
+        <span>Type</span>
+        <span className="numeric">Took</span>
+      </div>
+      <PagedList
+        label="Nodes"
+        source={pagesOf(api.runs.nodes, { runId, order, ...filter } as const)}
+        rowHeight={28}
+        onOpen={({ node }) => navigate(runHref(runId, 'phases', { node }))}
+        empty={
+          <Empty>
+            {filter.search || filter.group
+              ? 'No node matches.'
+              : 'The archive shows no node that this run worked on.'}
+          </Empty>
+        }
+      >
+        {(node) => (
+          <div className="list-row" title={node.node}>
+            <Status status={node.status} />
+            <span className="clip">{node.name}</span>
+            <span className="faint clip">{node.resourceType}</span>
+            <span className="numeric soft">
+              {node.status === 'skipped' ? '' : formatSeconds(node.durationSeconds)}
+            </span>
+          </div>
+        )}
+      </PagedList>
+    </section>
+  );
+}

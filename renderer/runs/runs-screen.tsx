@@ -1,0 +1,21 @@
+import './runs.css';
+import { useQuery } from '@tanstack/react-query';
+import { api } from '../engine/client.ts';
+import { RunScreen } from '../run/run-screen.tsx';
+import { Loaded } from '../ui/messages.tsx';
+import { useRoute } from '../ui/route.ts';
+import { RunList } from './run-list.tsx';
+import { Welcome } from './welcome.tsx';
+
+function AllRuns() {
+  return (
+    <Loaded query={useQuery(api.projects.list.queryOptions())}>
+      {(projects) => (projects.length === 0 ? <Welcome /> : <RunList projects={projects} />)}
+    </Loaded>
+  );
+}
+
+export function RunsScreen() {
+  const [, runId, tab] = useRoute().steps;
+  return runId ? <RunScreen key={runId} runId={runId} tab={tab} /> : <AllRuns />;
+}

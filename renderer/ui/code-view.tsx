@@ -1,0 +1,61 @@
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { jinja } from '@codemirror/lang-jinja';
+import { sql } from '@codemirror/lang-sql';
+import { EditorState, type Extension } from '@codemirror/state';
+import { EditorView, keymap, lineNumbers } from '@codemirror/view';
+import { useEffect, useRef } from 'react';
+import { codeTheme } from './code-theme.ts';
+
+export type Language = 'sql' | 'jinja-sql' | 'text';
+
+const LANGUAGES: Record<Language, Extension> = { sql: sql(), 'jinja-sql': jinja({ base: sql() }), text: [] };
+
+interface CodeViewProps {
+  label: string;
+  text: string;
+  language: Language;
+  /** Makes it an editor. */
+  onChange?(text: string): void;
+}
+
+/** Fills its parent, and draws only the lines in view. */
+export function CodeView({ label, text, language, onChange }: CodeViewProps) {
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const latest = useRef({ text, onChange });
+  latest.current = { text, onChange };
+  const isEditable = onChange !== undefined;
+
+  useEffect(() => {
+    if (!parent.current) return;
+    const editor = new EditorView({
+      parent: parent.current,
+      doc: latest.current.text,
+      extensions: [
+        lineNumbers(),
+        history(),
+        // Mod-Enter is left to the screen, which may run the text.
+        keymap.of([...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'), ...historyKeymap]),
+        codeTheme,
+        LANGUAGES[language],
+        EditorView.lineWrapping,
+        EditorState.readOnly.of(!isEditable),
+        EditorView.contentAttributes.of({ 'aria-label': label }),
+        EditorView.updateListener.of(
+          ({ docChanged, state }) => docChanged && latest.current.onChange?.(state.doc.toString()),
+        ),
+      ],
+    });
+    view.current = editor;
+    return () => editor.destroy();
+  }, [label, language, isEditable]);
+
+  useEffect(() => {
+    const editor = view.current;
+    if (!editor || editor.state.doc.toString() === text) return;
+    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: text } });
+    editor.scrollDOM.scrollTop = 0;
+  }, [text]);
+
+  return <div ref={parent} className="code-view" />;
+}

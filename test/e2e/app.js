@@ -1,0 +1,92 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test as base, expect } from '@playwright/test';
+import { startDesktop, startWeb } from './hosts.js';
+
+export { expect };
+
+/** Runback as a user has it, in the host that the test's project names. */
+class App {
+  /** Uncaught errors in the page, which fail the test. */
+  faults = [];
+
+  constructor(hostName, folder) {
+    this.hostName = hostName;
+    /** A scratch folder for the test's own files. */
+    this.folder = folder;
+    this.library = join(folder, 'library');
+  }
+
+  get page() {
+    return this.host.page;
+  }
+
+  /** Starts it, or starts it again on the same library, with these paths on the command line. */
+  async start(...args) {
+    await this.stop();
+    const library = args.includes('--temporary') ? [] : [`--library=${this.library}`];
+    this.host = await (this.hostName === 'desktop' ? startDesktop : startWeb)(
+      [...library, ...args],
+      this.folder,
+    );
+    this.page.on('pageerror', (error) => this.faults.push(error.message));
+    await this.page.getByRole('navigation', { name: 'Screens' }).waitFor();
+    return this.page;
+  }
+
+  async stop() {
+    await this.host?.close();
+    this.host = undefined;
+  }
+
+  /** Drags real files over the window and lets go, through Chromium's own input handling. */
+  async drop(...files) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop']) {
+      await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
+    }
+  }
+
+  /** Answers the Open dialog that `open` brings up. */
+  pick(paths, open) {
+    return this.host.pick(paths, open);
+  }
+
+  /** Puts at `path` the file that `start` saves. */
+  save(path, start) {
+    return this.host.save(path, start);
+  }
+
+  async openSample() {
+    await this.page.getByRole('button', { name: 'Open the sample archive' }).click();
+    await this.page.getByRole('navigation', { name: 'Views of this run' }).waitFor();
+  }
+
+  screen(name) {
+    return this.page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name }).click();
+  }
+
+  tab(name) {
+    return this.page
+      .getByRole('navigation', { name: 'Views of this run' })
+      .getByRole('link', { name })
+      .click();
+  }
+
+  rows(list) {
+    return this.page.getByRole('listbox', { name: list, exact: true }).getByRole('option');
+  }
+}
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  async app({}, use, { project }) {
+    const app = new App(project.name, mkdtempSync(join(tmpdir(), 'runback-e2e-')));
+    await use(app);
+    await app.stop();
+    rmSync(app.folder, { recursive: true, force: true });
+    expect(app.faults).toEqual([]);
+  },
+});

@@ -1,0 +1,71 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { _electron, chromium } from '@playwright/test';
+import { findElectron, sandboxArguments } from '../../electron/cli/find-electron.js';
+import { findBrowser } from '../../scripts/hosts.js';
+import { cliPath } from '../support/cli.js';
+import { root } from '../support/reference.js';
+
+// Each starts Runback with the given arguments, and gives the same few ways to use it.
+
+export async function startDesktop(args, folder) {
+  const electron = await _electron.launch({
+    executablePath: findElectron(root),
+    args: [...sandboxArguments(), `--user-data-dir=${join(folder, 'chromium')}`, root, ...args],
+  });
+  const page = await electron.firstWindow();
+  return {
+    page,
+    electron,
+    async pick(paths, open) {
+      // The system's dialog cannot be driven, so it is the one thing that answers by script.
+      await electron.evaluate(({ dialog }, filePaths) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
+      }, paths);
+      await open();
+    },
+    async save(path, start) {
+      await electron.evaluate(({ session }, savePath) => {
+        globalThis.saved = new Promise((resolve) => {
+          session.defaultSession.once('will-download', (_, item) => {
+            item.setSavePath(savePath);
+            item.once('done', () => resolve());
+          });
+        });
+      }, path);
+      await start();
+      await electron.evaluate(() => globalThis.saved);
+    },
+    close: () => electron.close(),
+  };
+}
+
+export async function startWeb(args) {
+  const server = spawn(process.execPath, [cliPath, 'web', ...args], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const exited = once(server, 'exit');
+  const [[address], browser] = await Promise.all([
+    once(createInterface(server.stdout), 'line'),
+    chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu', '--disable-quic'] }),
+  ]);
+  const page = await browser.newPage({ viewport: { width: 1440, height: 873 } });
+  await page.goto(address);
+  return {
+    page,
+    server,
+    async pick(paths, open) {
+      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), open()]);
+      await chooser.setFiles(paths);
+    },
+    async save(path, start) {
+      const [download] = await Promise.all([page.waitForEvent('download'), start()]);
+      await download.saveAs(path);
+    },
+    async close() {
+      await browser.close();
+      server.kill();
+      await exited;
+    },
+  };
+}
