@@ -31,6 +31,8 @@ export type TableFormat = keyof typeof COPY_FORMATS;
  * file outside its own spill folder, no network and no extension, and its settings cannot be changed.
  */
 export class Sandbox {
+  private readonly others: DuckDBConnection[] = [];
+
   private constructor(
     private readonly instance: DuckDBInstance,
     private readonly connection: DuckDBConnection,
@@ -49,7 +51,7 @@ export class Sandbox {
     });
     const sandbox = new Sandbox(instance, await instance.connect(), folder);
     try {
-      await sandbox.connection.run("SET TimeZone = 'UTC'");
+      await sandbox.connection.run("SET GLOBAL TimeZone = 'UTC'");
       await load?.(sandbox.connection);
       await sandbox.connection.run('SET enable_external_access = false; SET lock_configuration = true');
       return sandbox;
@@ -57,6 +59,13 @@ export class Sandbox {
       sandbox.close();
       throw error;
     }
+  }
+
+  /** Another connection to the same tables, for running two queries at once. It closes with this one. */
+  async beside(): Promise<Sandbox> {
+    const other = new Sandbox(this.instance, await this.instance.connect(), this.folder);
+    this.others.push(other.connection);
+    return other;
   }
 
   /** Returns the number of rows that the statement wrote. */
@@ -84,7 +93,7 @@ export class Sandbox {
   }
 
   close(): void {
-    this.connection.closeSync();
+    for (const connection of [...this.others, this.connection]) connection.closeSync();
     this.instance.closeSync();
   }
 

@@ -10,7 +10,7 @@ import { type FileTable, fileKey, loadFiles, type planFiles } from './inputs/tab
 import { declaredLength } from './run/dialect.ts';
 import { failureOf } from './run/failure.ts';
 import { planRun, rulesOn } from './run/plan.ts';
-import { runStep, type Step, type Stepping, storedTable } from './run/step.ts';
+import { type Meanwhile, runStep, type Step, type Stepping, storedTable } from './run/step.ts';
 import { warehouseOf } from './run/warehouse.ts';
 import { nameList, type Relation, Workspace } from './run/workspace.ts';
 
@@ -23,9 +23,12 @@ const digest = (value: unknown) => createHash('sha1').update(JSON.stringify(valu
 export class Replayer implements Stepping {
   /** Least recently used first. A step is always younger here than those that follow from it. */
   private readonly steps = new Map<string, Step>();
+  private readonly clocks = new Map<string, string>();
 
   private constructor(
     readonly workspace: Workspace,
+    /** The same tables, for explaining a run while it is being written. */
+    readonly aside: Workspace,
     private readonly files: Map<string, FileTable>,
     readonly browsable: boolean,
   ) {}
@@ -35,9 +38,9 @@ export class Replayer implements Stepping {
     const sandbox = await Sandbox.open(async (connection) => {
       files = await loadFiles(connection, groups);
       // On written-out rows, optimising a query takes longer than running it, and an edit waits for it.
-      if (browsable && files.size === 0) await connection.run('SET enable_optimizer = false');
+      if (browsable && files.size === 0) await connection.run('SET GLOBAL enable_optimizer = false');
     });
-    return new Replayer(new Workspace(sandbox), files, browsable);
+    return new Replayer(new Workspace(sandbox), new Workspace(await sandbox.beside()), files, browsable);
   }
 
   get fileNotes(): string[] {
@@ -48,14 +51,19 @@ export class Replayer implements Stepping {
     this.workspace.sandbox.close();
   }
 
-  async stepAt(scenario: Scenario, index: number): Promise<Step> {
+  /** `meanwhile` runs beside the last frame's write, unless that frame is known already. */
+  async stepAt(scenario: Scenario, index: number, meanwhile?: Meanwhile): Promise<Step> {
     const chain: [string, Step][] = [];
     try {
       for (const [place, frame] of scenario.frames.slice(0, index + 1).entries()) {
         const [past = [scenario.adapter, scenario.start], previous] = chain.at(-1) ?? [];
         const { at, rows, file } = frame;
         const key = digest([past, at, rows, file, columnsAt(scenario, place), configAt(scenario, place)]);
-        chain.push([key, this.steps.get(key) ?? (await this.replay(scenario, frame, place, previous))]);
+        const beside = place === index ? meanwhile : undefined;
+        chain.push([
+          key,
+          this.steps.get(key) ?? (await this.replay(scenario, frame, place, previous, beside)),
+        ]);
       }
     } finally {
       for (const [key, step] of chain.toReversed()) {
@@ -130,9 +138,13 @@ export class Replayer implements Stepping {
     return row.clock;
   }
 
-  private readonly clocks = new Map<string, string>();
-
-  private async replay(scenario: Scenario, frame: Frame, index: number, previous: Step | undefined) {
+  private async replay(
+    scenario: Scenario,
+    frame: Frame,
+    index: number,
+    previous: Step | undefined,
+    meanwhile: Meanwhile | undefined,
+  ) {
     const owned: string[] = [];
     const config: SnapshotConfig = configAt(scenario, index);
     const clock = this.clocks.get(frame.at) ?? (await this.readClock(frame.at, index));
@@ -152,7 +164,7 @@ export class Replayer implements Stepping {
         !previous && scenario.start !== undefined
           ? storedTable(await this.exportedTable(scenario.start, setting, source.columns))
           : previous?.after;
-      return await runStep(this, { ...setting, before });
+      return await runStep(this, { ...setting, before }, meanwhile);
     } catch (error) {
       await this.workspace.drop(owned);
       throw error;

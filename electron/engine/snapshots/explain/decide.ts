@@ -19,7 +19,7 @@ import {
   wholeRow,
   withKey,
 } from '../run/rule-sql.ts';
-import type { Step } from '../run/step.ts';
+import type { PlannedStep } from '../run/step.ts';
 import { asMoment, findColumn } from '../run/types.ts';
 import { emptyRelation, type Relation, type Workspace } from '../run/workspace.ts';
 import { keyText } from './browsable.ts';
@@ -39,7 +39,7 @@ export const hashedTextOfDecision = (plan: Plan): string =>
     ? `CASE WHEN ${IS_GONE} THEN ${hashedTextOfDeletion(plan)} ELSE ${hashedText(plan)} END`
     : hashedText(plan);
 
-function decisionsQuery(step: Step, plan: Plan, before: Relation): string {
+function decisionsQuery(step: PlannedStep, plan: Plan, before: Relation): string {
   const { hardDeletes, names } = plan.rules;
   const cells = cellDifferences(plan, step.source.columns, before.columns);
   const key = keyNames(plan, '').join(', ');
@@ -79,20 +79,20 @@ function decisionsQuery(step: Step, plan: Plan, before: Relation): string {
 }
 
 /** A run that failed before it compared anything still has its incoming rows to show. */
-const undecidedQuery = ({ source }: Step) =>
+const undecidedQuery = ({ source }: PlannedStep) =>
   `SELECT __row AS source_row, NULL::BIGINT AS stored_row, '' AS __key, NULL::VARCHAR AS __fate,
      false AS __closes, false AS __opens, false AS __dropped, 0::BIGINT AS pitfalls FROM ${source.sql}`;
 
-const decided = new WeakMap<Step, Decided>();
+const decided = new WeakMap<Plan | PlannedStep, Decided>();
 
-export async function decide(workspace: Workspace, step: Step): Promise<Decided> {
-  const known = decided.get(step);
-  if (known) return known;
+export async function decide(workspace: Workspace, step: PlannedStep): Promise<Decided> {
   const { plan } = step;
-  const before = (await step.before?.relation()) ?? emptyRelation(plan?.columns ?? step.source.columns);
   await workspace.setClock(step.clock);
+  const known = decided.get(plan ?? step);
+  if (known) return known;
+  const before = (await step.before?.relation()) ?? emptyRelation(plan?.columns ?? step.source.columns);
   const query = plan ? decisionsQuery(step, plan, before) : undecidedQuery(step);
   const result = { ...(await workspace.createTable(step.owned, query)), before };
-  decided.set(step, result);
+  decided.set(plan ?? step, result);
   return result;
 }

@@ -3,7 +3,7 @@ import { PITFALLS, type PitfallId } from '../../../../shared/snapshots/pitfalls.
 import { quoteName } from '../../duckdb/quote.ts';
 import type { Plan } from '../run/plan.ts';
 import { hashedText, IS_GONE, IS_NEW, keyNames, stored } from '../run/rule-sql.ts';
-import type { Step } from '../run/step.ts';
+import type { PlannedStep, Step } from '../run/step.ts';
 import { asMoment, familyOf, findColumn, isFloat, type TableColumn } from '../run/types.ts';
 import { anyOf, type CellDifference } from './cell-differences.ts';
 
@@ -14,7 +14,7 @@ import { anyOf, type CellDifference } from './cell-differences.ts';
 type Signs = Partial<Record<PitfallId, string | false | undefined>>;
 
 export interface Scene {
-  step: Step;
+  step: PlannedStep;
   plan: Plan;
   table: TableColumn[];
   cells: CellDifference[];
@@ -33,7 +33,8 @@ const WIDEST_ZONE = 'INTERVAL 14 HOUR';
 const IS_MISSED = "__fate = 'missed'";
 const IS_CHANGED = "__fate = 'changed'";
 
-const earlierSteps = ({ previous }: Step): Step[] => (previous ? [previous, ...earlierSteps(previous)] : []);
+const earlierSteps = ({ previous }: PlannedStep): Step[] =>
+  previous ? [previous, ...earlierSteps(previous)] : [];
 
 const hasNullKey = (plan: Plan, alias: string) =>
   anyOf(keyNames(plan, alias).map((part) => `${part} IS NULL`));

@@ -4,6 +4,7 @@ import type { Replayer } from '../replayer.ts';
 import { rulesOn } from '../run/plan.ts';
 import type { TableColumn } from '../run/types.ts';
 import { assumptionsOf } from './assumptions.ts';
+import { decide } from './decide.ts';
 import { decisionPage } from './decision-page.ts';
 import { extentOf, summarise } from './summary.ts';
 import { inLanes, lanePage, versionPage } from './version-page.ts';
@@ -14,10 +15,14 @@ export async function frameView(
   replayer: Replayer,
   { scenario, frame, filter }: PagedInput,
 ): Promise<FrameView> {
-  const { workspace } = replayer;
-  const step = await replayer.stepAt(scenario, frame);
+  const { workspace, aside } = replayer;
+  const step = await replayer.stepAt(scenario, frame, (planned) => decide(aside, planned));
+  await decide(aside, step);
   const { plan, source, clock } = step;
-  const summary = await summarise(workspace, step);
+  const [summary, decisions] = await Promise.all([
+    summarise(workspace, step),
+    decisionPage(aside, step, filter, 0),
+  ]);
   const { first, last } = await extentOf(workspace, step);
   const versions = await versionPage(workspace, step, filter, 0);
   const wholeLanes = versions.rows.length === versions.total && !filter.asOf && inLanes(versions.rows);
@@ -34,7 +39,7 @@ export async function frameView(
     names: rulesOn(step.warehouse, step.config).names,
     span: first === null ? null : [first, last ?? first],
     notes: [...assumptionsOf(scenario, step), ...replayer.fileNotes],
-    decisions: await decisionPage(workspace, step, filter, 0),
+    decisions,
     versions,
     lanes: wholeLanes
       ? { total: wholeLanes.length, rows: wholeLanes }

@@ -65,13 +65,25 @@ function lazyTable(workspace: Workspace, owned: string[], columns: TableColumn[]
 
 type Setting = Omit<Step, 'after' | 'plan' | 'failure' | 'nondeterministic'>;
 
-export async function runStep({ workspace, browsable }: Stepping, setting: Setting): Promise<Step> {
+/** A step as far as it is known before its write. */
+export type PlannedStep = Omit<Step, 'after' | 'failure' | 'nondeterministic'>;
+
+export type Meanwhile = (step: PlannedStep) => Promise<unknown>;
+
+export async function runStep(
+  { workspace, browsable }: Stepping,
+  setting: Setting,
+  meanwhile?: Meanwhile,
+): Promise<Step> {
   const { clock, config, warehouse, source, before, owned } = setting;
   const stored = await before?.relation();
   let plan: Plan | undefined;
+  let beside: Promise<unknown> | undefined;
   try {
     await workspace.setClock(clock);
     plan = await planRun({ workspace, warehouse, source: source.columns }, config, stored?.columns);
+    // Whatever goes wrong there also fails the write, or is met again when the result is asked for.
+    beside = meanwhile?.({ ...setting, plan }).catch(() => {});
     const { query, nondeterministic } = stored
       ? await laterRun(workspace, owned, plan, source, stored)
       : firstRun(plan, source);
@@ -91,5 +103,7 @@ export async function runStep({ workspace, browsable }: Stepping, setting: Setti
       failure,
       nondeterministic: false,
     };
+  } finally {
+    await beside;
   }
 }

@@ -26,9 +26,10 @@ export function emptyRelation(columns: TableColumn[]): Relation {
 
 const MAX_PROBES = 2000;
 
+let tablesMade = 0;
+
 /** A sandbox with the bookkeeping that replays share. */
 export class Workspace {
-  private tablesMade = 0;
   private clock: string | undefined;
   private readonly probes = new Map<string, Column[]>();
 
@@ -36,7 +37,7 @@ export class Workspace {
 
   /** `owned` collects the new table's name, for its owner to drop. */
   async createTable(owned: string[], query: string, values?: string[]) {
-    const table = `replay_${++this.tablesMade}`;
+    const table = `replay_${++tablesMade}`;
     const rowCount = await this.sandbox.run(`CREATE TABLE ${table} AS ${query}`, values);
     owned.push(table);
     return { table, rowCount };
