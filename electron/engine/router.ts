@@ -5,6 +5,7 @@ import { procedure } from './procedure.ts';
 import { filesRouter } from './runs/files-router.ts';
 import { logsRouter } from './runs/logs-router.ts';
 import { runsRouter } from './runs/router.ts';
+import { archivedSnapshotsRouter } from './snapshots/archive/router.ts';
 import { tableCheckRouter } from './snapshots/check/router.ts';
 import { replayRouter } from './snapshots/router.ts';
 import { sqlRouter } from './sql/router.ts';
@@ -19,4 +20,5 @@ export const router = procedure.router({
   sql: sqlRouter,
   replay: replayRouter,
   tableCheck: tableCheckRouter,
+  archivedSnapshots: archivedSnapshotsRouter,
 });

@@ -1,6 +1,5 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import type { SnapshotConfig } from '../snapshots/config.ts';
 import type { ReplayInput } from '../snapshots/scenario.ts';
 import { tableAnswers } from '../table-files.ts';
 
@@ -18,6 +17,7 @@ export interface SnapshotStep {
   kind: 'inspect' | 'create' | 'stage' | 'alter' | 'merge' | 'clean' | 'other';
   title: string;
   about: string;
+  /** Without its blank lines. */
   sql: string;
   parts: StepPart[];
   durationSeconds: number | null;
@@ -39,6 +39,8 @@ export interface SnapshotRun {
   /** Of the snapshot's own execution where that is known, otherwise of the whole run. */
   startedAt: string | null;
   endedAt: string | null;
+  /** The time of day on the log's own clock, for a run whose date is unknown. */
+  localTime: string | null;
   status: string | null;
   message: string | null;
   createdTable: boolean;
@@ -48,26 +50,21 @@ export interface SnapshotRun {
   configIsKnown: boolean;
   configChanges: ConfigChange[];
   queryChanged: boolean;
+  /** The logged comparison differs from the run before, and no manifests say why. */
+  comparisonChanged: boolean;
 }
 
 export interface SeedReplay {
   /** Null when no run's rows can be rebuilt. */
   input: ReplayInput | null;
-  /** The runs that have no frame. Backticks in `reason` mark code. */
+  /** The runs whose rows are unknown. Backticks in `reason` mark code. */
   leftOut: { runId: string; startedAt: string | null; reason: string }[];
   /** The run behind each frame. */
   frameRunIds: string[];
+  /** How many frames put into the table a clock that is only inferred from the log. */
+  inferredClocks: number;
   /** What Runback had to assume. */
   notes: string[];
-}
-
-export interface LibrarySnapshot {
-  uniqueId: string;
-  name: string;
-  project: string | null;
-  target: string | null;
-  runId: string;
-  config: SnapshotConfig;
 }
 
 const inRun = z.object({ runId: z.string(), uniqueId: z.string() });
@@ -80,8 +77,6 @@ const onSeeds = inRun.extend({
 export type OnSeedsInput = z.infer<typeof onSeeds>;
 
 export const archivedSnapshotsContract = {
-  /** Every snapshot in the library with its newest config, or those of one run. */
-  list: oc.input(z.object({ run: z.string().optional() })).output(type<LibrarySnapshot[]>()),
   steps: oc.input(inRun).output(type<SnapshotStep[]>()),
   /** Oldest first, within the run's project and target. */
   history: oc.input(inRun).output(type<SnapshotRun[]>()),

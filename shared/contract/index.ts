@@ -1,4 +1,5 @@
 import type { ContractRouterClient } from '@orpc/contract';
+import { archivedSnapshotsContract } from './archived-snapshots.ts';
 import { filesContract } from './files.ts';
 import { libraryContract, projectsContract } from './library.ts';
 import { logsContract } from './logs.ts';
@@ -19,6 +20,7 @@ export const contract = {
   sql: sqlContract,
   replay: replayContract,
   tableCheck: tableCheckContract,
+  archivedSnapshots: archivedSnapshotsContract,
 };
 
 export type EngineClient = ContractRouterClient<typeof contract>;

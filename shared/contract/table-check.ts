@@ -14,6 +14,8 @@ const checkSettings = z.object({
   /** Whether the snapshot closes rows that leave the source, where that is known. */
   closesDeleted: z.boolean().optional(),
   exportedAt: z.string().optional(),
+  /** Whose SQL the key and the marker are written in. */
+  adapter: z.string().optional(),
 });
 export type CheckSettings = z.infer<typeof checkSettings>;
 

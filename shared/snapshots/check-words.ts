@@ -1,7 +1,5 @@
 import type { CheckReport, Key } from '../contract/table-check.ts';
-
-export const countOf = (count: number, noun: string) =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+import { counted } from '../words.ts';
 
 /** `a, b` is two columns; `concat(a, b)` is one expression. */
 export const splitKey = (text: string): string[] =>
@@ -15,11 +13,11 @@ export function keyInWords(key: Key): string {
 export function verdictInWords({ findings }: CheckReport): string {
   const faults = findings.filter(({ severity }) => severity === 'fault').length;
   const hints = findings.length - faults;
-  return `${faults > 0 ? countOf(faults, 'fault') : 'No faults'}${hints > 0 ? `, ${countOf(hints, 'hint')}` : ''}`;
+  return `${faults > 0 ? counted(faults, 'fault') : 'No faults'}${hints > 0 ? `, ${counted(hints, 'hint')}` : ''}`;
 }
 
 export const sizeInWords = ({ rowCount, keyCount, openCount }: CheckReport) =>
-  `${countOf(rowCount, 'row')}, ${countOf(keyCount, 'key')}, ${countOf(openCount, 'open version')}`;
+  `${counted(rowCount, 'row')}, ${counted(keyCount, 'key')}, ${counted(openCount, 'open version')}`;
 
 export const WHAT_A_TABLE_HIDES =
   'A table cannot show changes or deletions that dbt missed. For those, replay the snapshot on its source.';

@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { EngineClient } from '../../../shared/contract/index.ts';
 import type { CheckReport, CheckSettings, Finding, Key } from '../../../shared/contract/table-check.ts';
 import { Refusal } from '../../../shared/errors.ts';
+import { checkSettingsOf } from '../../../shared/snapshots/check-settings.ts';
 import {
   keyInWords,
   sizeInWords,
@@ -9,10 +11,10 @@ import {
   verdictInWords,
   WHAT_A_TABLE_HIDES,
 } from '../../../shared/snapshots/check-words.ts';
-import { META_ROLES, type MetaRole } from '../../../shared/snapshots/config.ts';
+import { essentialConfig, META_ROLES, type MetaRole } from '../../../shared/snapshots/config.ts';
 import { PITFALLS } from '../../../shared/snapshots/pitfalls.ts';
 import { type AddCommand, EXIT } from '../command.ts';
-import { printJson, printText } from '../output.ts';
+import { printJson, printMessage, printText } from '../output.ts';
 import { addTableOptions, tableAnswersOf } from '../table-options.ts';
 
 interface Options {
@@ -39,14 +41,38 @@ function addMetaName(pair: string, names: Options['meta']): Options['meta'] {
   return { ...names, [role]: name };
 }
 
-async function settingsOf(options: Options): Promise<CheckSettings> {
-  const keys = options.key?.flatMap(splitKey);
-  if (!keys?.length) throw new Refusal('Name the key with --key COLUMN.');
+async function settingsInLibrary(
+  engine: EngineClient,
+  name: string,
+  run: string | undefined,
+): Promise<CheckSettings> {
+  const runId = run && (await engine.runs.get({ runId: run })).runId;
+  const snapshots = await engine.runs.snapshots({ runId });
+  const [found, namesake] = snapshots.filter(
+    (snapshot) => snapshot.name === name || snapshot.uniqueId === name,
+  );
+  if (!found) {
+    const names = [...new Set(snapshots.map((snapshot) => snapshot.name))].join(', ') || 'none';
+    throw new Refusal(`${run ? `Run ${run}` : 'The library'} has no snapshot ${name}. It has: ${names}.`);
+  }
+  if (namesake)
+    throw new Refusal(`Several projects have a snapshot ${name}. Choose one of their runs with --run.`);
+  printMessage(`Using the config of ${found.uniqueId} from run ${found.manifestRunId}.`);
+  return checkSettingsOf(essentialConfig(found.config), found.adapter);
+}
+
+async function settingsOf(engine: EngineClient, options: Options): Promise<CheckSettings> {
+  if (options.run && !options.snapshot) throw new Refusal('--run goes with --snapshot NAME.');
+  const known = options.snapshot ? await settingsInLibrary(engine, options.snapshot, options.run) : undefined;
+  const keys = options.key?.flatMap(splitKey) ?? known?.keys;
+  if (!keys?.length)
+    throw new Refusal('Name the key with --key COLUMN, or take it from the library with --snapshot NAME.');
   return {
+    ...known,
     keys,
-    marker: options.marker?.toLowerCase() === 'null' ? null : options.marker,
-    metaColumns: options.meta,
-    updatedAt: options.updatedAt,
+    marker: options.marker?.toLowerCase() === 'null' ? null : (options.marker ?? known?.marker),
+    metaColumns: { ...known?.metaColumns, ...options.meta },
+    updatedAt: options.updatedAt ?? known?.updatedAt,
     exportedAt: options.exportedAt,
   };
 }
@@ -102,6 +128,8 @@ export const addSnapshotCheck: AddCommand = (snapshot, cli) => {
     .option('--meta <role=name...>', 'renamed meta columns, such as dbt_valid_to=valid_until', addMetaName)
     .option('--updated-at <column>', "the snapshot's updated_at (default: inferred)")
     .option('--exported-at <time>', 'when the table was exported, which proves a start to be in the future')
+    .option('--snapshot <name>', 'take the config from this snapshot in the library')
+    .option('--run <run>', "the run whose config --snapshot takes (default: the snapshot's newest)")
     .option('--all-keys', `list every key of a finding, not the first ${KEYS_SHOWN}`)
     .option('--json', 'print JSON, with every key');
   addTableOptions(check).action((files: string[], options: Options, command: Command) =>
@@ -109,7 +137,7 @@ export const addSnapshotCheck: AddCommand = (snapshot, cli) => {
       const report = await engine.tableCheck.run({
         paths: files.map((file) => resolve(file)),
         answers: tableAnswersOf(command),
-        settings: await settingsOf(options),
+        settings: await settingsOf(engine, options),
       });
       const findings: FullFinding[] = [];
       for (const finding of report.findings) {

@@ -1,7 +1,8 @@
 import type { SnapshotStep } from '../../../../shared/contract/archived-snapshots.ts';
-import { countOf } from '../../../../shared/snapshots/check-words.ts';
+import { counted } from '../../../../shared/words.ts';
+import { isBareTransaction } from '../../logs/statements.ts';
 import { codeOnly } from './sql-text.ts';
-import { stagingParts, writeParts } from './step-parts.ts';
+import { stagingParts, tidy, writeParts } from './step-parts.ts';
 
 export type LoggedSql = Pick<SnapshotStep, 'seq' | 'sql' | 'durationSeconds' | 'response'>;
 
@@ -45,7 +46,7 @@ export const kindOf = (code: string): Kind =>
 function reportedRows(kind: Kind, code: string, response: string | null): string | null {
   const [, word = '', digits] = /^(SUCCESS|SELECT|INSERT 0|MERGE|OK) (\d+)$/.exec(response ?? '') ?? [];
   if (digits === undefined) return null;
-  const rows = countOf(Number(digits), 'row');
+  const rows = counted(Number(digits), 'row');
   // Snowflake answers a CREATE with one row of status text, whatever the table holds.
   if (kind === 'create' || kind === 'stage')
     return word === 'SUCCESS' ? null : `${rows} ${kind === 'create' ? 'stored' : 'staged'}`;
@@ -54,13 +55,14 @@ function reportedRows(kind: Kind, code: string, response: string | null): string
   return /\bmerge\s+into\b/i.test(code) ? `${rows} reported` : `${rows} inserted`;
 }
 
-export function stepOf(statement: LoggedSql): SnapshotStep {
+function stepOf(statement: LoggedSql): SnapshotStep {
   const code = codeOnly(statement.sql);
   const kind = kindOf(code);
   const [title, about] = WORDS[kind];
   const split = kind === 'stage' ? stagingParts : kind === 'merge' ? writeParts : () => [];
   return {
     ...statement,
+    sql: tidy(statement.sql),
     kind,
     title: kind === 'merge' && !/\bmerge\s+into\b/i.test(code) ? 'Update and insert' : title,
     about,
@@ -68,6 +70,10 @@ export function stepOf(statement: LoggedSql): SnapshotStep {
     reported: reportedRows(kind, code, statement.response),
   };
 }
+
+/** A query comment can follow BEGIN and COMMIT, which are no steps. */
+export const stepsOf = (statements: LoggedSql[]): SnapshotStep[] =>
+  statements.filter(({ sql }) => !isBareTransaction(codeOnly(sql).trim())).map(stepOf);
 
 /** The run's clock, where the project makes dbt write it into the SQL. By default the warehouse supplies it. */
 export function clockInSql(sql: string): string | undefined {

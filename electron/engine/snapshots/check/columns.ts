@@ -1,9 +1,12 @@
 import type { CheckSettings } from '../../../../shared/contract/table-check.ts';
 import { Refusal } from '../../../../shared/errors.ts';
 import { META_ROLES, type MetaRole } from '../../../../shared/snapshots/config.ts';
+import { columnMentions } from '../../../../shared/snapshots/expression.ts';
 import { looseName } from '../../../../shared/table-files.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import type { Column } from '../../scratch/sandbox.ts';
+import { translate } from '../run/dialect.ts';
+import { warehouseOf } from '../run/warehouse.ts';
 
 /** The part that each column of an export plays. */
 export interface Roles {
@@ -27,6 +30,10 @@ export const metaName = (settings: Pick<CheckSettings, 'metaColumns'>, column: M
 export const findColumn = (columns: Column[], name: string) =>
   columns.find((column) => looseName(column.name) === looseName(name.replace(/^"(.*)"$/, '$1')));
 
+/** Without an adapter, SQL is read as Snowflake's, whose functions DuckDB does not all have. */
+export const inDuckDb = (sql: string, { adapter = 'snowflake' }: CheckSettings) =>
+  `(${translate(sql, warehouseOf(adapter).dialect)})`;
+
 export function assignRoles(all: Column[], settings: CheckSettings): Roles {
   const present = all.map(({ name }) => name).join(', ');
   const meta = (column: MetaRole) => findColumn(all, metaName(settings, column));
@@ -46,12 +53,10 @@ export function assignRoles(all: Column[], settings: CheckSettings): Roles {
     if (column) return { label: column.name, sql: quoteName(column.name) };
     if (/^[\p{L}\d_]+$/u.test(key))
       throw new Refusal(`The table has no column ${key} for the key, only ${present}.`);
-    return { label: key, sql: `(${key}\n)` };
+    return { label: key, sql: inDuckDb(key, settings) };
   });
   const joining = settings.keys.filter((key) => /\|\||\bconcat/i.test(key));
-  const joinedWords = joining.flatMap(
-    (key) => key.replace(/'[^']*'/g, '').match(/"[^"]+"|[\p{L}\d_]+/gu) ?? [],
-  );
+  const joinedWords = joining.flatMap(columnMentions);
 
   const metaColumns = META_ROLES.map(meta);
   const keyColumns = settings.keys.map((key) => findColumn(all, key));

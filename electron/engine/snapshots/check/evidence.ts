@@ -1,5 +1,5 @@
 import type { CheckSettings, Finding } from '../../../../shared/contract/table-check.ts';
-import { countOf } from '../../../../shared/snapshots/check-words.ts';
+import { counted } from '../../../../shared/words.ts';
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import type { Roles } from './columns.ts';
 import { SYMPTOMS, type SymptomId } from './symptoms.ts';
@@ -35,7 +35,7 @@ export async function readFindings(sandbox: Sandbox): Promise<Finding[]> {
     const symptoms = Object.entries(SYMPTOMS).flatMap(([symptomId, { phrase }]) =>
       own
         .filter(({ symptom }) => symptom === symptomId)
-        .map(({ keys, detail }) => `${countOf(keys, 'key')} with ${phrase(detail)}`),
+        .map(({ keys, detail }) => `${counted(keys, 'key')} with ${phrase(detail)}`),
     );
     const more = symptoms.splice(MOST_SYMPTOMS).length;
     if (more > 0) symptoms.push(`and ${more} more of the kind`);

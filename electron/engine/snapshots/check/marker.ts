@@ -1,7 +1,7 @@
 import type { CheckSettings } from '../../../../shared/contract/table-check.ts';
 import { messageOf, Refusal } from '../../../../shared/errors.ts';
 import type { Sandbox } from '../../scratch/sandbox.ts';
-import type { Roles } from './columns.ts';
+import { inDuckDb, type Roles } from './columns.ts';
 
 export interface Markers {
   /** What open rows hold, as the table spells it. */
@@ -15,12 +15,14 @@ export interface Markers {
 const LITERAL_TIME =
   /^(?:\w+ *\(? *)?'?(?<time>(?<!\d)\d{4}-\d\d-\d\d(?:[ T][\d:.]+)?)'?(?: *, *'[ymdhisf\d :.-]+'| *(?:::| as ) *\w+)? *\)?(?: *:: *\w+)?$/i;
 
-async function evaluate(sandbox: Sandbox, marker: string) {
+async function evaluate(sandbox: Sandbox, marker: string, settings: CheckSettings) {
   const time = LITERAL_TIME.exec(marker.trim())?.groups?.time;
   try {
     const [row] = time
       ? await sandbox.rows<{ value: string }>('SELECT $1::TIMESTAMP::VARCHAR AS value', [time])
-      : await sandbox.rows<{ value: string | null }>(`SELECT (${marker}\n)::TIMESTAMP::VARCHAR AS value`);
+      : await sandbox.rows<{ value: string | null }>(
+          `SELECT ${inDuckDb(marker, settings)}::TIMESTAMP::VARCHAR AS value`,
+        );
     return row?.value ?? null;
   } catch (error) {
     const cause = messageOf(error).split('\n')[0];
@@ -36,11 +38,8 @@ function isStoredMarker(type: string): string {
 }
 
 /** Needs `stored` and `export_time`. */
-export async function findMarkers(
-  sandbox: Sandbox,
-  roles: Roles,
-  { marker }: CheckSettings,
-): Promise<Markers> {
+export async function findMarkers(sandbox: Sandbox, roles: Roles, settings: CheckSettings): Promise<Markers> {
+  const { marker } = settings;
   // A real end is in the past, or is the start of another version, however wrong that is.
   const distant = await sandbox.rows<{ value: string; wasReplaced: boolean }>(
     `WITH distant AS (
@@ -61,7 +60,7 @@ export async function findMarkers(
     const note = `No marker was given. Runback inferred that ${newest.value} in ${roles.to.name} means open.`;
     return { ...without(newest.value), note };
   }
-  const value = await evaluate(sandbox, marker);
+  const value = await evaluate(sandbox, marker, settings);
   const [stored] = await sandbox.rows<{ value: string }>(
     `SELECT ended::VARCHAR AS value FROM stored WHERE ${isStoredMarker(roles.to.type)} LIMIT 1`,
     [value],

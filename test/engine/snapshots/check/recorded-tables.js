@@ -30,6 +30,9 @@ export function recordedTable(name, frame = -1) {
   const read = (suffix) => JSON.parse(readFileSync(reference('snapshots', name + suffix), 'utf8'));
   const scenario = read('.json');
   const index = frame < 0 ? scenario.frames.length + frame : frame;
-  const settings = { ...checkSettingsOf(configAt(scenario, index)), exportedAt: scenario.frames[index].at };
+  const settings = {
+    ...checkSettingsOf(configAt(scenario, index), scenario.adapter),
+    exportedAt: scenario.frames[index].at,
+  };
   return { csv: asCsv(read('.expected.json').frames[index]), settings };
 }

@@ -157,5 +157,3 @@ export async function translate(sandbox: Sandbox, sql: string, setting: Setting)
   const tree = await rewrite(await parseQuery(sandbox, sql), (node) => translator.node(node));
   return { sql: await printQuery(sandbox, tree), usesClock: translator.usesClock };
 }
-
-export const canRunSqlOf = (adapter: string) => adapter === 'duckdb' || Object.hasOwn(DIALECTS, adapter);

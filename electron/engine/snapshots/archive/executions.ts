@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import type { SnapshotInRun } from '../../../../shared/contract/archived-snapshots.ts';
+import { groupBy } from '../../../../shared/group-by.ts';
+import type { Queries } from '../../duckdb/database.ts';
+import { jsonOf } from '../../indexing/part.ts';
+import { codeOnly } from './sql-text.ts';
+import { kindOf } from './steps.ts';
+
+const text = z.string().nullable();
+
+const Stored = z.object({
+  runId: z.string(),
+  adapter: text,
+  status: text,
+  message: text,
+  runStartedAt: text,
+  localTime: text,
+  /** Of the snapshot itself. */
+  startedAt: text,
+  endedAt: text,
+  /** The rest is from the run's own manifest, and null without one. */
+  manifestId: z.number().nullable(),
+  config: jsonOf(z.record(z.string(), z.unknown()).nullable()),
+  rawCode: text,
+});
+
+const Statement = z.object({ runId: z.string(), sql: z.string(), loggedAt: text });
+
+export interface Execution extends z.infer<typeof Stored> {
+  /** The statement that read the source, and with it the clock. */
+  reading: (z.infer<typeof Statement> & { createsTable: boolean }) | undefined;
+}
+
+export const createdTable = ({ status, reading }: Execution) =>
+  status === 'success' && reading?.createsTable === true;
+
+/** Commands that leave results for a snapshot without running it. */
+const ONLY_COMPILING = ['compile', 'docs generate', 'show'];
+
+/** Runs without a date keep the places that their logs give them; the others are sorted around them. */
+function inTimeOrder<Run extends { runStartedAt: string | null }>(runs: Run[]): Run[] {
+  const dated = runs
+    .filter((run) => run.runStartedAt)
+    .sort((a, b) => Date.parse(a.runStartedAt ?? '') - Date.parse(b.runStartedAt ?? ''));
+  return runs.map((run) => (run.runStartedAt && dated.shift()) || run);
+}
+
+/** Every run of one project and target that came to the snapshot, oldest first. */
+export async function executionsOf(db: Queries, snapshot: SnapshotInRun): Promise<Execution[]> {
+  const [stored, statements] = await Promise.all([
+    db.rows(
+      Stored,
+      `with related as (
+        select other.* from store.run_list me join store.run_list other using (project_id)
+        where me.run_id = $runId and coalesce(other.target = me.target, true)
+          and coalesce(other.command, '') not in (select unnest($onlyCompiling))
+      ),
+      logged as (
+        select run_id, store.instant(min(clock) filter (dated)) as began, store.instant(max(clock) filter (dated)) as ended
+        from store.run_events where node = $uniqueId and phase = 'run' group by run_id
+      ),
+      results as (from store.run_results where node = $uniqueId),
+      defined as (
+        select c.run_id, c.content_id, d.config, d.raw_code
+        from store.run_contents c join store.members m using (content_id) join store.definitions d using (definition_id)
+        where m.unique_id = $uniqueId and d.unique_id = $uniqueId
+      )
+      select run_id, adapter, local_time, results.status, results.message, related.started_at as run_started_at,
+        coalesce(began, store.instant(results.started_at)) as started_at,
+        coalesce(ended, store.instant(results.started_at + results.duration_s * 1e6)) as ended_at,
+        defined.content_id as manifest_id, config, raw_code
+      from related left join logged using (run_id) left join results using (run_id) left join defined using (run_id)
+      where logged.run_id is not null or results.run_id is not null
+      qualify row_number() over (partition by run_id order by results.seq desc) = 1
+      order by (select min(part_id) from store.parts log where log.run_id = related.run_id and kind = 'log'), related.position`,
+      { ...snapshot, onlyCompiling: ONLY_COMPILING },
+    ),
+    db.rows(
+      Statement,
+      `select run_id, sql, logged_at from store.run_statements
+      where node = $uniqueId and sql ilike '%create %' order by seq`,
+      snapshot,
+    ),
+  ]);
+  const statementsByRun = groupBy(statements, ({ runId }) => runId);
+  return inTimeOrder(stored).map((execution) => {
+    const [reading] = (statementsByRun.get(execution.runId) ?? []).flatMap((statement) => {
+      const kind = kindOf(codeOnly(statement.sql));
+      return kind === 'create' || kind === 'stage' ? { ...statement, createsTable: kind === 'create' } : [];
+    });
+    return { ...execution, reading };
+  });
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { withLibrary } from '../../library/with-library.ts';
+import { procedure } from '../../procedure.ts';
+import { scratchFor } from '../../scratch/scratch.ts';
+import { executionsOf } from './executions.ts';
+import { historyOf } from './history.ts';
+import { replayOnSeeds } from './seeds/seed-replay.ts';
+import { stepsOf } from './steps.ts';
+
+const Logged = z.object({
+  seq: z.number(),
+  sql: z.string(),
+  durationSeconds: z.number().nullable(),
+  response: z.string().nullable(),
+});
+
+const archived = procedure.archivedSnapshots.use(withLibrary);
+
+export const archivedSnapshotsRouter = {
+  steps: archived.steps.handler(async ({ context, input }) => {
+    const statements = await context.library.db.rows(
+      Logged,
+      `select seq, sql, duration_s as duration_seconds, response from store.run_statements
+      where run_id = $runId and node = $uniqueId order by seq`,
+      input,
+    );
+    return stepsOf(statements);
+  }),
+
+  history: archived.history.handler(async ({ context, input }) =>
+    historyOf(await executionsOf(context.library.db, input)),
+  ),
+
+  onSeeds: archived.onSeeds.handler(({ context, input, signal }) =>
+    replayOnSeeds(context.library, (work) => scratchFor(context, 'seeds').run(work, { signal }), input),
+  ),
+};

@@ -1,0 +1,143 @@
+import { basename } from 'node:path';
+import type { OnSeedsInput, SeedReplay } from '../../../../../shared/contract/archived-snapshots.ts';
+import { essentialConfig } from '../../../../../shared/snapshots/config.ts';
+import type { Frame, ReplayInput } from '../../../../../shared/snapshots/scenario.ts';
+import { formatCount, shortId } from '../../../../../shared/words.ts';
+import type { Library } from '../../../library/library.ts';
+import { createdTable, type Execution, executionsOf } from '../executions.ts';
+import { type AskScratch, type Clock, clocksOf, usesClock } from './clocks.ts';
+import { DIALECTS } from './constructs.ts';
+import { planRun, UnknownRows } from './plan.ts';
+import type { SeedRows } from './run-query.ts';
+import { SeedFiles } from './seed-files.ts';
+
+/** The frames travel with every call to the workbench. */
+const MOST_ROWS = 200_000;
+
+/** The executions of one life of the table: a run that creates it begins another. */
+function lifeAround(executions: Execution[], runId: string): Execution[] {
+  const own = executions.findIndex((execution) => execution.runId === runId);
+  const here = own < 0 ? executions.length : own;
+  const start = executions.findLastIndex((execution, index) => index <= here && createdTable(execution));
+  const next = executions.findIndex((execution, index) => index > here && createdTable(execution));
+  return executions.slice(Math.max(start, 0), next < 0 ? undefined : next);
+}
+
+/** Rebuilds the source of one run after another, and gathers what it had to assume. */
+class FrameMaker {
+  readonly notes = new Set<string>();
+  private readonly timeless = new Map<string, SeedRows>();
+  private rowCount = 0;
+
+  constructor(
+    private readonly library: Library,
+    private readonly files: SeedFiles,
+    private readonly ask: AskScratch,
+    private readonly uniqueId: string,
+  ) {}
+
+  async frameOf({ runId, manifestId, config, adapter }: Execution, clock: Clock | undefined): Promise<Frame> {
+    if (manifestId === null || !config)
+      throw new UnknownRows('The run left no manifest, so its seeds are not known.');
+    if (!adapter || !(adapter === 'duckdb' || Object.hasOwn(DIALECTS, adapter))) {
+      throw new UnknownRows(`Runback does not run the SQL of ${adapter ?? 'an unknown adapter'}.`);
+    }
+    const run = { runId, manifestId, adapter, uniqueId: this.uniqueId };
+    const plan = await planRun(this.library.db, this.files, run, this.notes);
+    if (!clock) throw new UnknownRows('The date of the run is not known.');
+    const key = JSON.stringify(plan);
+    const result =
+      this.timeless.get(key) ?? (await this.ask((client) => client.seeds.run({ plan, clock: clock.at })));
+    if ('problem' in result || !result.usesClock) this.timeless.set(key, result);
+    if ('problem' in result) throw new UnknownRows(result.problem);
+    this.rowCount += result.rows.length;
+    if (this.rowCount > MOST_ROWS)
+      throw new UnknownRows(`The frames would hold more than ${formatCount(MOST_ROWS)} rows.`);
+
+    if (adapter !== 'duckdb')
+      this.notes.add(`The SQL was written for ${adapter}, and was translated to run in DuckDB.`);
+    if (result.usesClock) this.notes.add("The query reads the time, and was given each run's clock.");
+    const { rows, columns } = result;
+    return { at: clock.at, note: `Run ${shortId(runId)}`, rows, columns, config: essentialConfig(config) };
+  }
+}
+
+/** A frame keeps its config and columns only where they change. */
+function scenarioOf(
+  name: string,
+  adapter: string,
+  frames: Frame[],
+  realTable: OnSeedsInput['realTable'],
+): ReplayInput {
+  const actual = realTable && basename(realTable.paths[0] ?? '');
+  const changes = (index: number, part: 'config' | 'columns') =>
+    index > 0 && JSON.stringify(frames[index]?.[part]) !== JSON.stringify(frames[index - 1]?.[part]);
+  return {
+    scenario: {
+      name,
+      about: "Rebuilt from the project's seeds, with one frame for each archived run.",
+      adapter,
+      origin: 'seeds',
+      config: frames[0]?.config ?? {},
+      columns: frames[0]?.columns,
+      ...(realTable && { reading: realTable.answers }),
+      frames: frames.map(({ config, columns, ...frame }, index) => ({
+        ...frame,
+        ...(changes(index, 'config') && { config }),
+        ...(changes(index, 'columns') && { columns }),
+        ...(actual && index === frames.length - 1 && { actual }),
+      })),
+    },
+    files: actual ? { [actual]: realTable.paths } : {},
+  };
+}
+
+export async function replayOnSeeds(
+  library: Library,
+  ask: AskScratch,
+  input: OnSeedsInput,
+): Promise<SeedReplay> {
+  const { runId, uniqueId, realTable } = input;
+  // A run that failed or was skipped left the table as it was. One that never ended may have written.
+  const executions = lifeAround(await executionsOf(library.db, { runId, uniqueId }), runId).filter(
+    ({ status }) => status === 'success' || status === null,
+  );
+  const clocks = await clocksOf(executions, realTable, ask);
+  const maker = new FrameMaker(library, await SeedFiles.near(library, runId), ask, uniqueId);
+  const frames = new Map<Execution, Frame>();
+  const leftOut: SeedReplay['leftOut'] = [];
+  for (const execution of executions) {
+    try {
+      if (execution.status === null)
+        throw new UnknownRows('The archive does not show how the snapshot ended.');
+      frames.set(execution, await maker.frameOf(execution, clocks.get(execution)));
+    } catch (error) {
+      if (!(error instanceof UnknownRows)) throw error;
+      const startedAt = execution.startedAt ?? execution.runStartedAt;
+      leftOut.push({ runId: execution.runId, startedAt, reason: error.message });
+    }
+  }
+
+  const replayed = [...frames.keys()];
+  const [first] = replayed;
+  if (!first) return { input: null, leftOut, frameRunIds: [], inferredClocks: 0, notes: [] };
+  if (!createdTable(first)) {
+    maker.notes.add(
+      'The replay starts from no table, but no log shows that the first of these runs created it.',
+    );
+  }
+  return {
+    input: scenarioOf(
+      uniqueId.split('.').slice(2).join('.'),
+      first.adapter ?? '',
+      [...frames.values()],
+      realTable,
+    ),
+    leftOut,
+    frameRunIds: replayed.map((execution) => execution.runId),
+    inferredClocks: replayed.filter(
+      (execution) => usesClock(execution.config ?? {}) && clocks.get(execution)?.isInferred,
+    ).length,
+    notes: [...maker.notes],
+  };
+}
