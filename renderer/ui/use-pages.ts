@@ -47,3 +47,9 @@ export function useRows<Row>(source: PageSource<Row>, first: Page<Row> | undefin
     return (page === 0 ? first : results[pages.indexOf(page)]?.data)?.rows[index % PAGE_SIZE];
   };
 }
+
+/** A source for rows that are already here. `key` must change when they do. */
+export const pagesOfList = <Row>(key: readonly unknown[], rows: readonly Row[]): PageSource<Row> => ({
+  key,
+  fetch: async ({ offset, limit }) => ({ total: rows.length, rows: rows.slice(offset, offset + limit) }),
+});
