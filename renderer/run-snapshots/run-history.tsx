@@ -30,7 +30,9 @@ function TimeStrip({ runs, runId }: { runs: SnapshotRun[]; runId: string }) {
     run.startedAt ? { run, time: Date.parse(run.startedAt), at: run.startedAt } : [],
   );
   const [first, last] = [dated[0], dated.at(-1)];
-  if (!first || !last || first.time === last.time) return null;
+  if (!first || !last || first.time === last.time || dated.length * 2 < runs.length) return null;
+  const edge = (at: string) =>
+    first.at.slice(0, 10) === last.at.slice(0, 10) ? formatInstant(at).slice(11) : at.slice(0, 10);
   return (
     <div className="time-strip faint small" aria-hidden>
       <div>
@@ -44,8 +46,8 @@ function TimeStrip({ runs, runId }: { runs: SnapshotRun[]; runId: string }) {
           />
         ))}
       </div>
-      <span>{first.at.slice(0, 10)}</span>
-      <span>{last.at.slice(0, 10)}</span>
+      <span>{edge(first.at)}</span>
+      <span>{edge(last.at)}</span>
     </div>
   );
 }
@@ -55,7 +57,9 @@ function RunRow({ run }: { run: SnapshotRun }) {
     <div className="history-row">
       <div className="row">
         <Status status={run.status} iconOnly />
-        <span className="history-time">{formatStart(run)}</span>
+        <span className="history-time">
+          {run.startedAt || !run.localTime ? formatStart(run) : `Undated, ${run.localTime} log time`}
+        </span>
         <span className="soft small clip" title={run.message ?? undefined}>
           {run.createdTable ? 'created the table' : (run.message ?? run.status)}
         </span>

@@ -17,7 +17,7 @@ const ROLE_LABELS: [MetaRole, string][] = [
   ['dbt_valid_to', 'Valid to'],
   ['dbt_scd_id', 'Id'],
   ['dbt_updated_at', 'Updated at'],
-  ['dbt_is_deleted', 'Deleted flag'],
+  ['dbt_is_deleted', 'Deleted'],
 ];
 
 const columnFor = (role: MetaRole, columns: string[], settings: CheckSettings) =>

@@ -67,7 +67,7 @@ function Outcome({ check: { state, start, cancel } }: { check: ReturnType<typeof
   if (glance && !hasTimeColumns(glance.columns, settings)) {
     return (
       <Empty title="Which columns hold the validity?">
-        This file has no dbt_valid_from and dbt_valid_to. If they were renamed, choose them above.
+        This file lacks dbt_valid_from or dbt_valid_to. Choose the renamed ones above.
       </Empty>
     );
   }

@@ -1,10 +1,12 @@
 const COMMENT_OR_QUOTED = /--[^\n]*|\/\*.*?\*\/|'(?:[^']|'')*'|"[^"]*"|`[^`]*`/gs;
 
+const blank = (text: string) => text.replace(/[^\n]/g, ' ');
+
 /** The same length of text with comments and the insides of strings blanked, so that code can be searched. */
 export const codeOnly = (sql: string): string =>
   sql.replace(COMMENT_OR_QUOTED, (found) => {
-    if (found.startsWith("'")) return `'${' '.repeat(found.length - 2)}'`;
-    return /^["`]/.test(found) ? found.replace(/[^\w"`]/g, '_') : ' '.repeat(found.length);
+    if (found.startsWith("'")) return `'${blank(found.slice(1, -1))}'`;
+    return /^["`]/.test(found) ? found.replace(/[^\w"`]/g, '_') : blank(found);
   });
 
 /** The offset just past the bracket that closes the one at `open`, in text from `codeOnly`. */
@@ -15,4 +17,28 @@ export function pastBracket(code: string, open: number): number {
     if (code[at] === ')' && --depth === 0) return at + 1;
   }
   return code.length;
+}
+
+const linesOf = (sql: string) => sql.split(/\r*\n/).map((line) => line.trimEnd());
+
+/** dbt's templates leave many blank lines. */
+export const withoutBlankLines = (sql: string): string => linesOf(sql).filter(Boolean).join('\n');
+
+const CLAUSE =
+  /^(select|from|where|left|inner|join|union|when|then|update|set|insert|values|\w+ as \()(?!\w)|^\)/i;
+const LONE_WORD = /^(on|where|and|or)$/i;
+
+/** Evens out the ragged margins of dbt's templates. Only white space changes. */
+export function indentByBrackets(sql: string): string {
+  const codeLines = linesOf(codeOnly(sql));
+  let [text, depth, continues] = ['', 0, false];
+  for (const [index, line] of linesOf(sql).entries()) {
+    if (!line) continue;
+    const code = codeLines[index]?.trim() ?? '';
+    const level = depth - Number(code.startsWith(')')) + Number(depth > 1 || !CLAUSE.test(code));
+    text += `${continues ? ' ' : `\n${'  '.repeat(Math.max(0, level))}`}${line.trim()}`;
+    depth += code.split('(').length - code.split(')').length;
+    continues = LONE_WORD.test(line.trim());
+  }
+  return text.trim();
 }

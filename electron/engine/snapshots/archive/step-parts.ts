@@ -1,5 +1,5 @@
 import type { StepPart } from '../../../../shared/contract/archived-snapshots.ts';
-import { pastBracket } from './sql-text.ts';
+import { indentByBrackets, pastBracket, withoutBlankLines } from './sql-text.ts';
 
 type Words = [title: string, about: string];
 
@@ -53,20 +53,10 @@ const MERGE_INSERT: Words = [
   'Adds the staged new versions. One whose id is already stored counts as matched, and is dropped.',
 ];
 
-/** Cuts out a stretch, without its blank lines and its common indent. */
 function part([title, about]: Words, sql: string, from: number, to?: number): StepPart {
-  const indent = /[ \t]*$/.exec(sql.slice(Math.max(0, from - 200), from))?.[0] ?? '';
-  return { title, about, sql: tidy(indent + sql.slice(from, to)) };
-}
-
-/** dbt's templates leave many blank lines. Only white space changes. */
-export function tidy(sql: string): string {
-  const lines = sql
-    .split(/\r*\n/)
-    .map((line) => line.trimEnd())
-    .filter(Boolean);
-  const indent = lines.reduce((least, line) => Math.min(least, line.search(/\S/)), Number.POSITIVE_INFINITY);
-  return lines.map((line) => line.slice(indent)).join('\n');
+  // The user's own query keeps its layout.
+  const layOut = title === 'Source' ? withoutBlankLines : indentByBrackets;
+  return { title, about, sql: layOut(sql.slice(from, to)) };
 }
 
 export function stagingParts(sql: string, code: string): StepPart[] {

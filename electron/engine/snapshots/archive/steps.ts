@@ -1,8 +1,8 @@
 import type { SnapshotStep } from '../../../../shared/contract/archived-snapshots.ts';
 import { counted } from '../../../../shared/words.ts';
 import { isBareTransaction } from '../../logs/statements.ts';
-import { codeOnly } from './sql-text.ts';
-import { stagingParts, tidy, writeParts } from './step-parts.ts';
+import { codeOnly, withoutBlankLines } from './sql-text.ts';
+import { stagingParts, writeParts } from './step-parts.ts';
 
 export type LoggedSql = Pick<SnapshotStep, 'seq' | 'sql' | 'durationSeconds' | 'response'>;
 
@@ -62,7 +62,7 @@ function stepOf(statement: LoggedSql): SnapshotStep {
   const split = kind === 'stage' ? stagingParts : kind === 'merge' ? writeParts : () => [];
   return {
     ...statement,
-    sql: tidy(statement.sql),
+    sql: withoutBlankLines(statement.sql),
     kind,
     title: kind === 'merge' && !/\bmerge\s+into\b/i.test(code) ? 'Update and insert' : title,
     about,

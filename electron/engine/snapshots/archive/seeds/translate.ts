@@ -41,7 +41,7 @@ function refuseFalseFriends(sql: string): void {
   const code = codeOnly(sql);
   if (/(?<!:):(?!:)|\[/.test(code)) throw new Untranslatable('a path into semi-structured data');
   if (code.includes('//')) throw new Untranslatable('a // comment');
-  for (const { 0: found, index } of code.matchAll(/' +'/g)) {
+  for (const { 0: found, index } of code.matchAll(/'\s+'/g)) {
     if (sql.slice(index, index + found.length).includes('\\'))
       throw new Untranslatable('a backslash in a string');
   }
