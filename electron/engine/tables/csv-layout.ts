@@ -97,6 +97,21 @@ function findFirstRow(rows: string[][], width: number, known: Set<string>): numb
   return hasValues(top[full]) ? top.findIndex((row) => !isBlank(row)) : full;
 }
 
+function startsWithHeader([first = [], ...below]: string[][], known: Set<string>): boolean {
+  const cells = first.map(unquote);
+  if (cells.some((cell) => known.has(looseName(cell)))) return true;
+  const isValue = (field = '') => VALUE_NOT_NAME.test(unquote(field));
+  const values = cells.filter((cell) => isValue(cell)).length;
+  const namesValues = (cell: string, column: number) =>
+    /^(?!null$)\D/i.test(cell) &&
+    !isValue(cell) &&
+    below.length > 0 &&
+    below.every((row) => isValue(row[column]));
+  // A header may have a year for a name, but words above columns of values give it away.
+  if (values * 2 < cells.length && cells.some(namesValues)) return true;
+  return values === 0 && known.size !== cells.length;
+}
+
 /** A row that is empty but for a word above each column of numbers. */
 function holdsUnits([row = [], ...below]: string[][]): boolean {
   const isNumeric = (column: number) =>
@@ -117,9 +132,8 @@ export function findCsvLayout(file: TableFile, givenNames?: readonly string[]): 
     throw new Refusal(`${file.name} has no table in its first 30 lines. Remove the lines above it.`);
 
   const cells = first.map(unquote);
-  const values = cells.filter((cell) => VALUE_NOT_NAME.test(cell)).length;
-  const namesKnown = cells.filter((cell) => known.has(looseName(cell))).length;
-  const hasHeader = namesKnown > 0 || (values === 0 && givenNames?.length !== width);
+  const table = rows.slice(start).filter((row) => !isBlank(row));
+  const hasHeader = startsWithHeader(table, known);
   if (!hasHeader && !givenNames)
     throw new OpenQuestion({ asks: 'columnNames', file: file.name, firstRow: cells });
   if (!hasHeader && givenNames?.length !== width) {
@@ -128,7 +142,6 @@ export function findCsvLayout(file: TableFile, givenNames?: readonly string[]): 
     );
   }
 
-  const table = rows.slice(start).filter((row) => !isBlank(row));
   if (hasHeader && holdsUnits(table.slice(1)))
     throw new Refusal(`${file.name} has a row of units below its header. Remove that row.`);
   const fields = table.flat();
@@ -140,8 +153,9 @@ export function findCsvLayout(file: TableFile, givenNames?: readonly string[]): 
       table.every((row) => row.slice(1).every((field) => /^[ "]/.test(field))) &&
       fields.some((field) => field.startsWith(' ')),
     // An unload's first escape may lie beyond the sample.
-    backslashEscapes: backslashEscapes || (!hasHeader && !/["\\]/.test(file.sample)),
-    marksNulls: fields.some((field) => NULL_MARK.test(field)),
+    backslashEscapes:
+      backslashEscapes || (!hasHeader && !file.sample.includes('\\') && !fields.some(isQuoted)),
+    marksNulls: fields.some((field) => NULL_MARK.test(field)) || (!hasHeader && file.compression === 'gzip'),
     quotesEverything: fields.every(isQuoted),
     mixesLineEnds: new Set(file.sample.match(/\r\n?|\n/g)).size > 1,
     skip: start + (hasHeader ? 1 : 0),

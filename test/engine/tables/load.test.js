@@ -58,6 +58,8 @@ describe('a file as people save it', () => {
       'semicolons and decimal commas': CLEAN.replace(/,(?! )/g, ';').replace('1234.50', '1.234,50'),
       'thousands commas': CLEAN.replace('1234.50', '"1,234.50"'),
       'a title': `Products, as of August\n\n${CLEAN}`,
+      'a title, with Windows line ends': `\nProducts\n\n\n${CLEAN}`.replaceAll('\n', '\r\n'),
+      'a title of two lines in one cell': `"Products\nof August",,,\n${CLEAN}`,
       'a padded title': `Products,,,\nExported,2026-08-20,,\n,,,\n${CLEAN}`,
       'empty rows': `${CLEAN.replace('\n008', '\n\n   \n,,,\n008')},,,\n\n`,
       'a trailing separator': CLEAN.replaceAll('\n', ',\n'),
@@ -71,6 +73,15 @@ describe('a file as people save it', () => {
     }),
   )('%s', async (_, content) => {
     expect(await load(content)).toEqual(CLEAN_TABLE);
+  });
+
+  test('a line break in a cell, one column, and a year for a name', async () => {
+    expect((await load('id,note\r\n1,"a\nb"\r\n2,C:\\\r\n')).rows).toEqual([
+      ['1', 'a\nb'],
+      ['2', 'C:\\'],
+    ]);
+    expect(await load('name\nAda\nBo\n')).toMatchObject({ names: ['name'], rows: [['Ada'], ['Bo']] });
+    expect((await load('id,name,2026\n1,a,5\n')).names).toEqual(['id', 'name', '2026']);
   });
 
   test('wildcard characters in a path mean themselves', async () => {
@@ -107,6 +118,17 @@ describe('unloads', () => {
       ['1', 'a,b', '2018-03-11 17:00:00+00'],
       ['2', '', null],
       ['3', null, '2018-03-11 10:00:00.25+00'],
+    ]);
+  });
+
+  test('escapes and NULLs that first appear far into a part', async () => {
+    const content = gzipSync(`${'1,5" disk\n'.repeat(40_000)}2,a\\,b\\\\\n3,\\N\n4,\n`);
+    const { rows } = await load(content, { columnNames: ['id', 'name'] });
+    expect(rows.slice(-4)).toEqual([
+      ['1', '5" disk'],
+      ['2', 'a,b\\'],
+      ['3', null],
+      ['4', ''],
     ]);
   });
 
@@ -198,6 +220,7 @@ test.each([
   ['a,b\n1,2026-02-30\n', {}, /"2026-02-30" is not a date/],
   ['a,b\n1,2\nx,3\n', { columns: { a: 'integer' } }, /data row 2, column a: "x"/],
   ['a,b\n1,2\n', { columns: { a: 'integer', c: 'integer' } }, /no column c, only a, b/],
+  ['x,y\n1,2\n', { columns: { a: 'varchar', b: 'varchar' } }, /no column a, only x, y/],
   ['1,2\n', { columnNames: ['a'] }, /2 columns, but 1 were named/],
   ['a\n1\n', { columns: { a: "int), (FROM read_text('x')" } }, /plain type/],
 ])('refusal %# names its cause and leaves nothing behind', async (content, options, cause) => {
