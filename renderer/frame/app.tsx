@@ -9,6 +9,7 @@ import { Callout } from '../ui/messages.tsx';
 import { hrefOf, navigate, useRoute } from '../ui/route.ts';
 import { Badge } from '../ui/status.tsx';
 import { useStore } from '../ui/store.ts';
+import { useScenarioDrop } from '../workbench/open-scenario.ts';
 import { DropOverlay } from './drop-overlay.tsx';
 import { ImportPanel } from './import-panel.tsx';
 import { openFiles, pickAndOpen } from './imports.ts';
@@ -62,6 +63,7 @@ export function App() {
   const isTemporary = useStore(libraryState)?.temporary;
   const screen = SCREENS.find(({ step }) => step === route.steps[0]) ?? SCREENS[0];
   useDesktopEvents();
+  useScenarioDrop();
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent) => {
       if (event.key !== 'k' || !(event.ctrlKey || event.metaKey)) return;

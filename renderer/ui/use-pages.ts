@@ -1,7 +1,5 @@
 import { keepPreviousData, useQueries, useQuery } from '@tanstack/react-query';
-import type { Page } from '../../shared/contract/paging.ts';
-
-const PAGE_SIZE = 200;
+import { PAGE_SIZE, type Page } from '../../shared/contract/paging.ts';
 
 export interface PageSource<Row> {
   /** Names the list and its filters. */

@@ -1,5 +1,63 @@
-import { Empty } from '../ui/messages.tsx';
+import { useQuery } from '@tanstack/react-query';
+import starterText from '../../fixtures/snapshots/starter.yml?raw';
+import { type ReplayInput, replayInput, type Scenario } from '../../shared/snapshots/scenario.ts';
+import { engine } from '../engine/client.ts';
+import { Loaded } from '../ui/messages.tsx';
+import { useRoute } from '../ui/route.ts';
+import { opened } from './open-scenario.ts';
+import { StartPage } from './start-page.tsx';
+import { Workbench } from './workbench.tsx';
+
+const BLANK: Scenario = {
+  name: 'New scenario',
+  adapter: 'duckdb',
+  config: { strategy: 'timestamp', unique_key: 'id', updated_at: 'updated_at' },
+  columns: { id: 'integer', name: 'varchar', updated_at: 'timestamp' },
+  frames: [
+    { at: '2026-01-02 06:00:00', rows: [{ id: 1, name: 'first', updated_at: '2026-01-01 12:00:00' }] },
+  ],
+};
+
+const GONE = 'This scenario is no longer here. Open it again from Snapshots.';
+
+/** The scenario that the steps after `#/snapshots/` name. */
+async function load([kind, first = '', second]: string[]): Promise<ReplayInput> {
+  if (kind === 'blank') return { scenario: BLANK, files: {} };
+  if (kind === 'starter') {
+    const { parseScenario } = await import('../../shared/snapshots/scenario-text.ts');
+    return { scenario: parseScenario(starterText, 'starter.yml'), files: {} };
+  }
+  if (kind === 'saved')
+    return replayInput.parse(JSON.parse(await engine.work.read({ kind: 'scenario', name: first })));
+  if (kind === 'example') {
+    const snapshot = (await engine.runs.snapshots({ runId: first })).find(
+      ({ uniqueId }) => uniqueId === second,
+    );
+    if (snapshot) return { scenario: await engine.replay.example(snapshot), files: {} };
+  }
+  const input = (kind === 'opened' && opened[Number(first)]) || new Error(GONE);
+  if (input instanceof Error) throw input;
+  return input;
+}
+
+function OpenScenario({ steps }: { steps: string[] }) {
+  // Not kept, since a scenario may have been saved over in the meantime.
+  const query = useQuery({
+    queryKey: ['scenario', ...steps],
+    queryFn: () => load(steps),
+    gcTime: 0,
+    staleTime: 'static',
+  });
+  return (
+    <Loaded query={query}>
+      {({ scenario, files }) => (
+        <Workbench scenario={scenario} files={files} heading={<h1 className="clip">{scenario.name}</h1>} />
+      )}
+    </Loaded>
+  );
+}
 
 export default function SnapshotsScreen() {
-  return <Empty title="Snapshots" />;
+  const steps = useRoute().steps.slice(1);
+  return steps.length === 0 ? <StartPage /> : <OpenScenario key={steps.join('/')} steps={steps} />;
 }

@@ -8,12 +8,10 @@ import {
   FATES,
   type FrameSummary,
   type FrameView,
-  type Page,
   type Version,
 } from '../snapshots/report.ts';
 import { MOMENT, type ReplayInput, replayInput, type Scenario } from '../snapshots/scenario.ts';
-
-export const REPLAY_PAGE = 100;
+import type { Page } from './paging.ts';
 
 const rowFilter = z.object({
   /** Part of a key. */

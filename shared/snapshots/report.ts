@@ -1,3 +1,4 @@
+import type { Page } from '../contract/paging.ts';
 import type { MetaNames } from './config.ts';
 import type { PitfallId } from './pitfalls.ts';
 
@@ -6,11 +7,6 @@ export type Text = string | null;
 
 export const FATES = ['new', 'changed', 'unchanged', 'deleted', 'returned', 'missed'] as const;
 export type Fate = (typeof FATES)[number];
-
-export interface Page<Row> {
-  total: number;
-  rows: Row[];
-}
 
 export interface ColumnInfo {
   name: string;

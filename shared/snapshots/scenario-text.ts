@@ -1,7 +1,7 @@
-import { parseDocument, stringify, visit } from 'yaml';
+import { Document, isMap, isSeq, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, Refusal } from '../errors.ts';
-import { type Scenario, scenario } from './scenario.ts';
+import { NOT_A_SCENARIO, type Scenario, scenario } from './scenario.ts';
 
 // Values are cast from their text, so 007, 0.60 and 9007199254740993 must not pass through a double.
 const survivesAsNumber = (text: string) => String(Number(text)) === text;
@@ -49,7 +49,7 @@ export function parseScenario(text: string, fileName: string): Scenario {
     throw new Refusal(`${fileName} is not valid ${isJson ? 'JSON' : 'YAML'} (${cause}). Correct it there.`);
   }
   if (typeof data !== 'object' || data === null || !('frames' in data))
-    throw new Refusal(`${fileName} is not a scenario. A scenario has "config", "columns" and "frames".`);
+    throw new Refusal(`${fileName} ${NOT_A_SCENARIO}`);
   const frames = Array.isArray(data.frames) ? data.frames.map(withoutNulls) : data.frames;
   const result = scenario.safeParse({ name: fileName.replace(/\.\w+$/, ''), ...withoutNulls(data), frames });
   if (result.success) return result.data;
@@ -58,5 +58,13 @@ export function parseScenario(text: string, fileName: string): Scenario {
 }
 
 /** YAML with a row to a line. */
-export const scenarioAsYaml = (written: Scenario): string =>
-  stringify(written, { lineWidth: 0, aliasDuplicateObjects: false });
+export function scenarioAsYaml(written: Scenario): string {
+  const document = new Document(written, { aliasDuplicateObjects: false });
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (String(key) !== 'rows' || !isSeq(value)) return;
+      for (const row of value.items) if (isMap(row)) row.flow = true;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}

@@ -52,6 +52,8 @@ export const scenario = z.strictObject({
 });
 export type Scenario = z.infer<typeof scenario>;
 
+export const NOT_A_SCENARIO = 'is not a scenario. A scenario has "config", "columns" and "frames".';
+
 /**
  * The paths behind a scenario's file names. They are kept apart because a scenario is other people's text:
  * a name gets paths only when the user picks the file, or when it lies in the scenario's own folder.

@@ -1,3 +1,4 @@
+import { counted, formatCount } from '../words.ts';
 import { PITFALLS } from './pitfalls.ts';
 import { FATES, type Fate, type FrameSummary, type Strike } from './report.ts';
 
@@ -10,15 +11,15 @@ export const FATE_NAMES: Record<Fate, string> = {
   missed: 'changed but missed',
 };
 
-const counted = (count: number) => count.toLocaleString('en-US');
-
 export function countsInWords({ fates, opened, closed }: FrameSummary): string {
-  const parts = FATES.flatMap((fate) => (fates[fate] ? `${counted(fates[fate])} ${FATE_NAMES[fate]}` : []));
-  return `${parts.join(', ') || 'no rows'}; ${counted(opened)} opened, ${counted(closed)} closed`;
+  const parts = FATES.flatMap((fate) =>
+    fates[fate] ? `${formatCount(fates[fate])} ${FATE_NAMES[fate]}` : [],
+  );
+  return `${parts.join(', ') || 'no rows'}; ${formatCount(opened)} opened, ${formatCount(closed)} closed`;
 }
 
 export const strikeName = ({ pitfall, isHint }: Strike): string =>
   `${PITFALLS[pitfall].name}${isHint ? ' (a hint)' : ''}`;
 
 export const strikeInWords = (strike: Strike): string =>
-  `${strikeName(strike)} in ${counted(strike.rows)} ${strike.rows === 1 ? 'row' : 'rows'}, such as: ${strike.keys.join('; ')}`;
+  `${strikeName(strike)} in ${counted(strike.rows, 'row')}, such as: ${strike.keys.join('; ')}`;

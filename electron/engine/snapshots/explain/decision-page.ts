@@ -1,5 +1,6 @@
+import type { Page } from '../../../../shared/contract/paging.ts';
 import type { RowFilter } from '../../../../shared/contract/replay.ts';
-import type { Decision, Fate, Page, Text } from '../../../../shared/snapshots/report.ts';
+import type { Decision, Fate, Text } from '../../../../shared/snapshots/report.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import { textCells } from '../frame-table.ts';
 import { CLOCK } from '../run/dialect.ts';

@@ -1,5 +1,5 @@
 import type { DuckDBValue } from '@duckdb/node-api';
-import { REPLAY_PAGE } from '../../../../shared/contract/replay.ts';
+import { PAGE_SIZE } from '../../../../shared/contract/paging.ts';
 import type { Workspace } from '../run/workspace.ts';
 
 /** A WHERE clause with the values that it binds. */
@@ -21,7 +21,7 @@ export function where(...conditions: [sql: string, value: DuckDBValue | undefine
 
 export const KEY_CONTAINS = 'contains(lower(__key), lower(?))';
 
-export const pageAt = (offset: number): string => `LIMIT ${REPLAY_PAGE} OFFSET ${offset}`;
+export const pageAt = (offset: number): string => `LIMIT ${PAGE_SIZE} OFFSET ${offset}`;
 
 export const valuesOf = ({ values }: Where): DuckDBValue[] | undefined =>
   values.length > 0 ? values : undefined;
@@ -39,7 +39,7 @@ interface Counting {
 export async function totalOf(workspace: Workspace, counting: Counting): Promise<number> {
   const { count, filter, unfiltered, offset, rowsOnPage } = counting;
   if (!filter.sql) return unfiltered;
-  if (offset === 0 && rowsOnPage < REPLAY_PAGE) return rowsOnPage;
+  if (offset === 0 && rowsOnPage < PAGE_SIZE) return rowsOnPage;
   const [row] = await workspace.sandbox.rows<{ total: bigint }>(
     `SELECT * FROM (SELECT ${count} ${filter.sql}) counted(total)`,
     valuesOf(filter),

@@ -1,5 +1,7 @@
-import { REPLAY_PAGE, type RowFilter } from '../../../../shared/contract/replay.ts';
-import type { Page, Version } from '../../../../shared/snapshots/report.ts';
+import { PAGE_SIZE, type Page } from '../../../../shared/contract/paging.ts';
+import type { RowFilter } from '../../../../shared/contract/replay.ts';
+import { groupBy } from '../../../../shared/group-by.ts';
+import type { Version } from '../../../../shared/snapshots/report.ts';
 import { textCells } from '../frame-table.ts';
 import type { Step } from '../run/step.ts';
 import type { Relation, Workspace } from '../run/workspace.ts';
@@ -47,11 +49,9 @@ export async function versionPage(
   return { total: await totalOf(workspace, counting), rows };
 }
 
-export function inLanes(versions: Version[]): Version[][] {
-  const lanes = new Map<number, Version[]>();
-  for (const version of versions) lanes.set(version.lane, [...(lanes.get(version.lane) ?? []), version]);
-  return [...lanes.values()];
-}
+export const inLanes = (versions: Version[]): Version[][] => [
+  ...groupBy(versions, ({ lane }) => lane).values(),
+];
 
 /** Each key's whole history, whatever moment the table is shown for. */
 export async function lanePage(
@@ -65,7 +65,7 @@ export async function lanePage(
   const filter = versionFilter(step, table, { search, touched });
   const lanes = filter.sql
     ? `SELECT DISTINCT __lane FROM ${table.sql} ${filter.sql} ORDER BY __lane ${pageAt(offset)}`
-    : `FROM range(${offset}, ${offset} + ${REPLAY_PAGE})`;
+    : `FROM range(${offset}, ${offset} + ${PAGE_SIZE})`;
   const versions = await workspace.sandbox.rows<Version>(
     `SELECT ${versionColumns(step, table)} FROM ${table.sql} WHERE __lane IN (${lanes})
      QUALIFY row_number() OVER (PARTITION BY __lane ORDER BY __row DESC) <= ${VERSIONS_IN_A_LANE} ORDER BY __row`,

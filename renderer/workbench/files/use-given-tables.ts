@@ -1,0 +1,18 @@
+import { useState } from 'react';
+import { useDrop } from '../../ui/drop.ts';
+import { isTablePath, pickTable } from './table-paths.ts';
+
+/** Table files that were dropped or picked, until the user has said what they are. */
+export function useGivenTables() {
+  const [paths, setPaths] = useState<string[]>([]);
+  useDrop((dropped) => {
+    const areTables = dropped.paths.every(isTablePath);
+    if (areTables) setPaths(dropped.paths);
+    return areTables;
+  });
+  return {
+    paths,
+    pick: async () => setPaths(await pickTable('Choose exports of the source or of the snapshot table')),
+    clear: () => setPaths([]),
+  };
+}

@@ -1,0 +1,118 @@
+import { useId } from 'react';
+import {
+  HARD_DELETES,
+  isCustomStrategy,
+  META_ROLES,
+  rulesOf,
+  type SnapshotConfig,
+} from '../../../shared/snapshots/config.ts';
+import {
+  listText,
+  withCheckCols,
+  withKey,
+  withMetaName,
+  withSettings,
+  withStrategy,
+} from '../../../shared/snapshots/config-edits.ts';
+import type { ColumnInfo } from '../../../shared/snapshots/report.ts';
+import { Select } from '../../ui/controls.tsx';
+import { CommitField, Labelled } from '../parts.tsx';
+
+interface ConfigFormProps {
+  config: SnapshotConfig;
+  columns: ColumnInfo[];
+  /** Settings that differ from this config's are marked. */
+  beside?: SnapshotConfig;
+  onChange(config: SnapshotConfig): void;
+}
+
+const asOptions = (values: readonly string[]) => values.map((value) => [value, value] as const);
+
+function settingsOf(config: SnapshotConfig) {
+  return {
+    strategy: config.strategy ?? '',
+    unique_key: listText(config.unique_key),
+    updated_at: config.updated_at ?? '',
+    check_cols: listText(config.check_cols),
+    hard_deletes: rulesOf(config).hardDeletes,
+    dbt_valid_to_current: config.dbt_valid_to_current ?? '',
+  };
+}
+
+export function ConfigForm({ config, columns, beside, onChange }: ConfigFormProps) {
+  const columnList = useId();
+  const settings = settingsOf(config);
+  const other = beside && settingsOf(beside);
+  const label = (key: keyof typeof settings) =>
+    other && other[key] !== settings[key] ? <mark>{key} ≠</mark> : key;
+  const text = (
+    key: keyof typeof settings,
+    placeholder: string,
+    change = (typed: string) => withSettings(config, { [key]: typed }),
+  ) => (
+    <Labelled label={label(key)}>
+      <CommitField
+        className="mono"
+        aria-label={key}
+        list={key === 'dbt_valid_to_current' ? undefined : columnList}
+        placeholder={placeholder}
+        value={settings[key]}
+        onCommit={(typed) => onChange(change(typed))}
+      />
+    </Labelled>
+  );
+  const strategies = [
+    'timestamp',
+    'check',
+    ...(isCustomStrategy(config) || !config.strategy ? [settings.strategy] : []),
+  ];
+  const isCheck = settings.strategy === 'check';
+  return (
+    <div className="wb-config">
+      <Labelled label={label('strategy')}>
+        <Select
+          label="strategy"
+          value={settings.strategy}
+          options={asOptions(strategies)}
+          onChange={(strategy) => onChange(withStrategy(config, strategy, columns))}
+        />
+      </Labelled>
+      <Labelled label={label('hard_deletes')}>
+        <Select
+          label="hard_deletes"
+          value={settings.hard_deletes}
+          options={asOptions(HARD_DELETES)}
+          onChange={(hard_deletes) =>
+            onChange(withSettings(config, { hard_deletes, invalidate_hard_deletes: null }))
+          }
+        />
+      </Labelled>
+      {text('unique_key', 'a column, a list or SQL', (typed) => withKey(config, typed))}
+      {text('updated_at', isCheck ? 'none: the clock' : 'a column')}
+      {text('check_cols', isCheck ? 'all, or a list' : 'only for check', (typed) =>
+        withCheckCols(config, typed),
+      )}
+      {text('dbt_valid_to_current', 'NULL')}
+      {!beside && (
+        <details open={Boolean(config.snapshot_meta_column_names) || undefined}>
+          <summary>snapshot_meta_column_names</summary>
+          {META_ROLES.map((role) => (
+            <Labelled key={role} label={role}>
+              <CommitField
+                className="mono"
+                placeholder={role}
+                value={config.snapshot_meta_column_names?.[role] ?? ''}
+                onCommit={(name) => onChange(withMetaName(config, role, name))}
+              />
+            </Labelled>
+          ))}
+        </details>
+      )}
+      <datalist id={columnList}>
+        {columns.map(({ name }) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import { editRows, setCell } from '../../../shared/snapshots/edits.ts';
+import type { Decision, Text } from '../../../shared/snapshots/report.ts';
+import { columnsAt, type Row } from '../../../shared/snapshots/scenario.ts';
+import type { CellEdit } from '../grid/columns.tsx';
+import type { Draft } from '../use-draft.ts';
+
+const isTextType = (type: string) => /char|text|string/i.test(type);
+
+/** The edits that a frame's written-out rows allow. Undefined for rows in a file. */
+export function editableRows({ scenario, frame, edit }: Draft) {
+  const rows = scenario.frames[frame]?.rows;
+  if (!rows) return undefined;
+  const columns = Object.entries(columnsAt(scenario, frame) ?? {});
+  const textsOf = (row: Row | undefined): Text[] => columns.map(([name]) => row?.[name]?.toString() ?? null);
+  const changeRows = (change: (rows: Row[]) => Row[]) => edit((edited) => editRows(edited, frame, change));
+
+  return {
+    count: rows.length,
+    columns: columns.map(([name, type]) => ({ name, type })),
+    /** The rows as typed, for when the engine cannot read them. */
+    asTyped: (): Decision[] =>
+      rows.map((row, sourceRow) => ({
+        fate: null,
+        key: '',
+        sourceRow,
+        incoming: textsOf(row),
+        stored: null,
+        differing: [],
+        rowTime: null,
+        closes: null,
+        opens: null,
+        pitfalls: [],
+      })),
+    cell(sourceRow: number | null, place: number): CellEdit | undefined {
+      const [name, type] = columns[place] ?? [];
+      if (sourceRow === null || !rows[sourceRow] || name === undefined) return undefined;
+      return {
+        text: rows[sourceRow][name]?.toString() ?? null,
+        commit(text) {
+          const value = text === '' && !isTextType(type ?? '') ? null : text;
+          edit((edited) => setCell(edited, frame, sourceRow, name, value));
+        },
+      };
+    },
+    /** A copy of a row, to be edited into a new one. */
+    add: (like: number | null | undefined) =>
+      changeRows((all) => [...all, { ...(all[like ?? -1] ?? all.at(-1)) }]),
+    remove: (sourceRow: number) => changeRows((all) => all.toSpliced(sourceRow, 1)),
+    putBack: (cells: Text[]) =>
+      changeRows((all) => [
+        ...all,
+        Object.fromEntries(columns.map(([name], place) => [name, cells[place] ?? null])),
+      ]),
+  };
+}

@@ -1,0 +1,82 @@
+import { useMemo } from 'react';
+import type { SnapshotConfig } from '../../shared/snapshots/config.ts';
+import type { ReplayInput, RowOrigin, Scenario, ScenarioFiles } from '../../shared/snapshots/scenario.ts';
+import { createStore, type Store, useStore } from '../ui/store.ts';
+
+/** An undo step also returns to the frame in which the edit was made. */
+interface Revision {
+  input: ReplayInput;
+  frame: number;
+}
+
+interface DraftState extends Revision {
+  past: Revision[];
+  future: Revision[];
+  /** The config on the right when two stand side by side. */
+  otherConfig?: SnapshotConfig;
+}
+
+interface EditOptions {
+  /** Paths for file names that the edit brings in. */
+  files?: ScenarioFiles;
+  goTo?: number;
+}
+
+const UNDO_STEPS = 500;
+
+/** Edits outlive the screen, so leaving and coming back loses nothing while the window is open. */
+const drafts = new Map<string, Store<DraftState>>();
+
+function draftOf(input: ReplayInput): Store<DraftState> {
+  const key = JSON.stringify(input);
+  const draft = drafts.get(key) ?? createStore<DraftState>({ input, frame: 0, past: [], future: [] });
+  drafts.set(key, draft);
+  return draft;
+}
+
+export type Draft = ReturnType<typeof useDraft>;
+
+export function useDraft(
+  scenario: Scenario,
+  files: ScenarioFiles | undefined,
+  origin: RowOrigin | undefined,
+) {
+  const store = useMemo(
+    () => draftOf({ scenario: { ...scenario, origin: scenario.origin ?? origin }, files: files ?? {} }),
+    [scenario, files, origin],
+  );
+  const { input, frame, past, future, otherConfig } = useStore(store);
+  const update = (change: (state: DraftState) => Partial<DraftState> | undefined) =>
+    store.set({ ...store.get(), ...change(store.get()) });
+  const within = ({ frames }: Scenario, index: number) => Math.max(0, Math.min(frames.length - 1, index));
+
+  const travel = (from: 'past' | 'future', to: 'past' | 'future') =>
+    update((state) => {
+      const revision = state[from].at(-1);
+      const left = { input: state.input, frame: within(state.input.scenario, revision?.frame ?? 0) };
+      return revision && { ...revision, [from]: state[from].slice(0, -1), [to]: [...state[to], left] };
+    });
+
+  return {
+    input,
+    scenario: input.scenario,
+    frame,
+    otherConfig,
+    canUndo: past.length > 0,
+    canRedo: future.length > 0,
+    undo: () => travel('past', 'future'),
+    redo: () => travel('future', 'past'),
+    goTo: (index: number) => update((state) => ({ frame: within(state.input.scenario, index) })),
+    setOtherConfig: (config: SnapshotConfig) => update(() => ({ otherConfig: config })),
+    edit: (change: (scenario: Scenario) => Scenario, { files, goTo }: EditOptions = {}) =>
+      update((state) => {
+        const edited = change(state.input.scenario);
+        return {
+          input: { scenario: edited, files: { ...state.input.files, ...files } },
+          frame: within(edited, goTo ?? state.frame),
+          past: [...state.past.slice(-UNDO_STEPS), { input: state.input, frame: state.frame }],
+          future: [],
+        };
+      }),
+  };
+}
