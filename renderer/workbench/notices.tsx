@@ -3,8 +3,8 @@ import type { FrameSummary, Strike } from '../../shared/snapshots/report.ts';
 import { strikeName } from '../../shared/snapshots/summary-words.ts';
 import { counted } from '../../shared/words.ts';
 import { Callout } from '../ui/messages.tsx';
+import { Prose } from '../ui/prose.tsx';
 import type { Bench } from './bench.ts';
-import { Prose } from './parts.tsx';
 
 const KEYS_IN_A_LINE = 4;
 

@@ -26,12 +26,6 @@ export function FateLabel({ fate, children = FATE_NAMES[fate] }: { fate: Fate; c
   );
 }
 
-/** Text in which backticks mark code. */
-export function Prose({ text }: { text: string }) {
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts have no other identity
-  return text.split('`').map((part, place) => (place % 2 ? <code key={place}>{part}</code> : part));
-}
-
 interface CommitFieldProps extends Omit<ComponentProps<'input'>, 'value'> {
   value: string;
   /** Says what is wrong with a text, which is then not committed. */

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import starterText from '../../fixtures/snapshots/starter.yml?raw';
 import { type ReplayInput, replayInput, type Scenario } from '../../shared/snapshots/scenario.ts';
 import { engine } from '../engine/client.ts';
+import TableCheck from '../table-check/table-check.tsx';
 import { Loaded } from '../ui/messages.tsx';
 import { useRoute } from '../ui/route.ts';
 import { opened } from './open-scenario.ts';
@@ -59,5 +60,6 @@ function OpenScenario({ steps }: { steps: string[] }) {
 
 export default function SnapshotsScreen() {
   const steps = useRoute().steps.slice(1);
+  if (steps[0] === 'check') return <TableCheck />;
   return steps.length === 0 ? <StartPage /> : <OpenScenario key={steps.join('/')} steps={steps} />;
 }

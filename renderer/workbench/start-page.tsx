@@ -1,6 +1,6 @@
 import './start-page.css';
 import { useQuery } from '@tanstack/react-query';
-import { FileCode, FilePlus2, type LucideIcon, Play, SquarePen, Trash2 } from 'lucide-react';
+import { FileCode, FilePlus2, type LucideIcon, Play, SquarePen, Stethoscope, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { essentialConfig, rulesOf } from '../../shared/snapshots/config.ts';
 import type { ReplayInput } from '../../shared/snapshots/scenario.ts';
@@ -175,6 +175,13 @@ export function StartPage() {
           </Way>
           <Way icon={SquarePen} title="Start blank" onClick={() => navigate(hrefOf(['snapshots', 'blank']))}>
             One frame with one row, to build on.
+          </Way>
+          <Way
+            icon={Stethoscope}
+            title="Check a real table"
+            onClick={() => navigate(hrefOf(['snapshots', 'check']))}
+          >
+            Finds the faults in an export of a snapshot table.
           </Way>
         </div>
         <section aria-label="Snapshots in the library">

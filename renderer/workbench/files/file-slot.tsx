@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import { asOneTable, filesOf, type TableUse, withTable } from '../../../shared/snapshots/given-tables.ts';
 import { columnsAt } from '../../../shared/snapshots/scenario.ts';
+import { pickTableFiles } from '../../table-check/table-files.ts';
 import { Button } from '../../ui/controls.tsx';
 import type { Draft } from '../use-draft.ts';
-import { pickTable } from './table-paths.ts';
 
 const WORDS: Record<TableUse, [label: string, without: string]> = {
   rows: ['Source rows', 'Written out here'],
@@ -12,7 +12,7 @@ const WORDS: Record<TableUse, [label: string, without: string]> = {
 };
 
 export async function chooseTable({ input, frame, edit }: Draft, use: TableUse): Promise<void> {
-  const paths = await pickTable(WORDS[use][0]);
+  const paths = await pickTableFiles(WORDS[use][0]);
   if (paths.length === 0) return;
   const table = asOneTable(paths, input.files);
   edit((scenario) => withTable(scenario, frame, use, table.name), { files: filesOf([table]) });

@@ -1,10 +1,2 @@
-import { pickFiles } from '../../engine/files.ts';
-
-const EXTENSIONS = ['csv', 'tsv', 'parquet', 'jsonl', 'ndjson'];
-
-export const isTablePath = (path: string): boolean =>
-  new RegExp(`\\.(${EXTENSIONS.join('|')})(\\.gz)?$`, 'i').test(path);
-
-/** Empty if the user cancels. */
-export const pickTable = async (title: string): Promise<string[]> =>
-  (await pickFiles({ title, extensions: [...EXTENSIONS, 'gz', 'json', 'txt'] })).paths;
+/** Only by its ending, since a folder or a JSON file that is dropped here may as well be dbt's. */
+export const isTablePath = (path: string): boolean => /\.(csv|tsv|parquet|jsonl|ndjson)(\.gz)?$/i.test(path);

@@ -1,6 +1,7 @@
 import { useState } from 'react';
+import { pickTableFiles } from '../../table-check/table-files.ts';
 import { useDrop } from '../../ui/drop.ts';
-import { isTablePath, pickTable } from './table-paths.ts';
+import { isTablePath } from './table-paths.ts';
 
 /** Table files that were dropped or picked, until the user has said what they are. */
 export function useGivenTables() {
@@ -12,7 +13,7 @@ export function useGivenTables() {
   });
   return {
     paths,
-    pick: async () => setPaths(await pickTable('Choose exports of the source or of the snapshot table')),
+    pick: async () => setPaths(await pickTableFiles('Choose exports of the source or of the snapshot table')),
     clear: () => setPaths([]),
   };
 }

@@ -4,7 +4,8 @@ import { setConfig, setOwn } from '../../../shared/snapshots/edits.ts';
 import type { ColumnInfo } from '../../../shared/snapshots/report.ts';
 import { configAt } from '../../../shared/snapshots/scenario.ts';
 import { Select } from '../../ui/controls.tsx';
-import { Check, Labelled, Prose } from '../parts.tsx';
+import { Prose } from '../../ui/prose.tsx';
+import { Check, Labelled } from '../parts.tsx';
 import type { Draft } from '../use-draft.ts';
 import { ConfigForm } from './config-form.tsx';
 

@@ -6,9 +6,10 @@ import type { Decision } from '../../../shared/snapshots/report.ts';
 import { configAt } from '../../../shared/snapshots/scenario.ts';
 import { engine } from '../../engine/client.ts';
 import { Callout } from '../../ui/messages.tsx';
+import { Prose } from '../../ui/prose.tsx';
 import { contextOf, type Selection, selects } from '../bench.ts';
 import { Value } from '../grid/columns.tsx';
-import { FateLabel, Prose } from '../parts.tsx';
+import { FateLabel } from '../parts.tsx';
 import { revisionOf, type Shown } from '../use-replay.ts';
 
 /** The selected row's decision, which is asked for if it is not on the first page. */
