@@ -1,6 +1,6 @@
 import { CircleX, Pause, Play, Plus, SkipBack, SkipForward, TriangleAlert } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import { addFrame } from '../../shared/snapshots/edits.ts';
+import { addFrame, momentOf, momentText } from '../../shared/snapshots/edits.ts';
 import { FATES, type FrameSummary } from '../../shared/snapshots/report.ts';
 import { countsInWords, strikeName } from '../../shared/snapshots/summary-words.ts';
 import { Button } from '../ui/controls.tsx';
@@ -9,6 +9,8 @@ import type { Draft } from './use-draft.ts';
 
 const PLAY_MS = 1600;
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact' });
+
+const clockText = (at: string) => (Number.isNaN(momentOf(at)) ? at : momentText(momentOf(at)).slice(0, 16));
 
 function Outcome({ summary }: { summary: FrameSummary | undefined }) {
   if (!summary) return <span className="faint">…</span>;
@@ -96,7 +98,7 @@ export function FrameStrip({ draft, summaries, isSettled }: FrameStripProps) {
             >
               <span className="row">
                 <b>{index + 1}</b>
-                {at.slice(0, 16).replace('T', ' ')}
+                {clockText(at)}
               </span>
               <span className="row">
                 <Outcome summary={summary} />
@@ -107,6 +109,7 @@ export function FrameStrip({ draft, summaries, isSettled }: FrameStripProps) {
           );
         })}
       </div>
+      <span className="faint small">UTC</span>
       <Button
         look="quiet"
         icon={Plus}

@@ -31,11 +31,12 @@ function aloneInSource({ fate, pitfalls }: Decision, { isFirstRun }: Comparison)
   return fate === 'returned' ? 'Only closed versions, so inserted again' : 'No version yet, so inserted';
 }
 
-function byTime({ stored, rowTime, closes }: Decision): string {
+function byTime({ stored, rowTime, closes, fate }: Decision): string {
+  const outcome = fate === 'missed' ? 'the change is missed' : 'left alone';
   const [from, to] = [shownValue(stored?.validFrom), shownValue(rowTime)];
   if (closes) return `${from} < ${to}, so changed`;
-  if (stored?.validFrom === null || rowTime === null) return `${from} < ${to} is unknown, so left alone`;
-  return `${from} ${from === to ? '=' : '≥'} ${to}, so left alone`;
+  if (stored?.validFrom === null || rowTime === null) return `${from} < ${to} is unknown, so ${outcome}`;
+  return `${from} ${from === to ? '=' : '≥'} ${to}, so ${outcome}`;
 }
 
 function byCheck(decision: Decision, { comparison, columns }: DecisionContext): string {

@@ -4,7 +4,7 @@ import { messageOf, Refusal } from '../../../shared/errors.ts';
 import { PITFALLS } from '../../../shared/snapshots/pitfalls.ts';
 import type { ReplayInput } from '../../../shared/snapshots/scenario.ts';
 import { countsInWords, strikeInWords } from '../../../shared/snapshots/summary-words.ts';
-import { Scratch, type ScratchClient } from '../../engine/scratch/scratch.ts';
+import { type ScratchClient, scratchFor } from '../../engine/scratch/scratch.ts';
 import { openScenarioFile } from '../../engine/snapshots/inputs/scenario-file.ts';
 import { capFor } from '../../engine/snapshots/time-cap.ts';
 import type { AddCommand } from '../command.ts';
@@ -96,15 +96,13 @@ export const addSnapshotReplay: AddCommand = (snapshot, cli) => {
       files,
       scenario: { ...scenario, reading: { ...scenario.reading, ...Object.fromEntries(answers) } },
     };
-    const scratch = new Scratch(cli.host);
-    try {
-      await replayScenario(
+    await cli.withEngine(command, (_, { context }) => {
+      const scratch = scratchFor(context, 'replay');
+      return replayScenario(
         (work) => scratch.run((client) => work(client.replay), capFor(input)),
         input,
         options,
       );
-    } finally {
-      await scratch.close();
-    }
+    });
   });
 };

@@ -112,7 +112,7 @@ export function Grid<Row>(props: GridProps<Row>) {
     return (
       // biome-ignore lint/a11y/useKeyWithClickEvents: the grid takes the keys
       <div
-        key={column.id}
+        key={place}
         id={cellId(index, place)}
         role="gridcell"
         aria-readonly={!isEditable}

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { Children, createElement } from 'react';
 import { configInWords } from '../../../shared/snapshots/config-words.ts';
 import { type DecisionContext, decisionInWords } from '../../../shared/snapshots/decision-words.ts';
 import { PITFALLS } from '../../../shared/snapshots/pitfalls.ts';
@@ -87,6 +88,16 @@ function Writes({ decision: { closes, opens, stored, incoming } }: { decision: D
   );
 }
 
+const TIMESTAMP = /(\d{4}-\d\d-\d\d[ \d:.+]*\d)/;
+
+/** Keeps a line from breaking inside a timestamp. */
+const withWholeTimes = (text: string) =>
+  Children.toArray(
+    text
+      .split(TIMESTAMP)
+      .map((piece) => (TIMESTAMP.test(piece) ? createElement('time', null, piece) : piece)),
+  );
+
 const TOPICS = {
   new: 'Key',
   returned: 'Key',
@@ -123,7 +134,7 @@ export function WhyPanel({ shown, selection }: { shown: Shown; selection: Select
         </h2>
         <FateLabel fate={decision.fate} />
       </header>
-      <p className="verbatim mono">{decisionInWords(decision, context)}</p>
+      <p className="verbatim mono">{withWholeTimes(decisionInWords(decision, context))}</p>
       <p className="soft">
         <Prose text={rule?.text ?? ''} />
       </p>

@@ -20,8 +20,15 @@ function dataPlaces({ tableColumns, names }: FrameView): number[] {
   return data.sort(([, a], [, b]) => isTime(a.type) - isTime(b.type)).map(([place]) => place);
 }
 
-function Bars({ lane, axis, places }: { lane: Version[]; axis: TimeAxis; places: number[] }) {
-  const varying = places.find((place) => lane.some(({ cells }) => cells[place] !== lane[0]?.cells[place]));
+const varies = (lane: Version[], place: number) =>
+  lane.some(({ cells }) => cells[place] !== lane[0]?.cells[place]);
+
+/** The column that labels a key's bars: one in which they differ or, failing that, other keys' do. */
+function labelPlace(lane: Version[], places: number[], usual: number | undefined) {
+  return places.find((place) => varies(lane, place)) ?? usual;
+}
+
+function Bars({ lane, axis, varying }: { lane: Version[]; axis: TimeAxis; varying: number | undefined }) {
   const spans = lane.map(
     ({ from, to, isOpen }) =>
       [from ?? axis.start, isOpen ? Number.POSITIVE_INFINITY : (to ?? axis.end)] as const,
@@ -75,6 +82,7 @@ export function TimelinePane({ bench, shown }: { bench: Bench; shown: Shown }) {
   const { asOf } = bench.filter;
   const axis = timeAxis(shown);
   const places = dataPlaces(shown.view);
+  const usual = places.find((place) => lanes.rows.some((lane) => varies(lane, place)));
   const at = (moment: number) => ({ left: `${axis.place(moment)}%` });
   const clock = axis.clocks[shown.frame] ?? axis.end;
   const step = (axis.end - axis.start) / SLIDER_STEPS;
@@ -126,7 +134,7 @@ export function TimelinePane({ bench, shown }: { bench: Bench; shown: Shown }) {
       grows: true,
       cell: (lane) => (
         <div className="wb-track">
-          <Bars lane={lane} axis={axis} places={places} />
+          <Bars lane={lane} axis={axis} varying={labelPlace(lane, places, usual)} />
           <i className="wb-clock" style={at(clock)} title="The clock of this run" />
           {asOf && <i className="wb-cursor" style={at(momentOf(asOf))} />}
         </div>

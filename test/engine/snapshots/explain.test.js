@@ -138,6 +138,32 @@ test('two configs on the same rows are set side by side, renamed columns include
   ]);
 });
 
+test('versions with equal data line up, even when the two configs date them differently', async () => {
+  const scenario = scenarioOf(
+    {},
+    [[1, 'Ada', OLD]],
+    [[1, 'Ada L', OLD]],
+    [[1, 'Ada K', '2026-03-12 00:00:00']],
+  );
+  const input = { scenario, frame: 2, against: { config: BY_CHECK }, filter: {}, offset: 0 };
+  const { rows } = await differencePage(await browse(), input);
+  expect(rows.map(({ left, right }) => [left?.[1], right?.[1]])).toEqual([
+    ['Ada', 'Ada'],
+    [undefined, 'Ada L'],
+    ['Ada K', 'Ada K'],
+  ]);
+});
+
+test('a config that fails has no rows to set beside the other', async () => {
+  const input = { scenario: story, frame: 0, against: { config: {} }, filter: {}, offset: 0 };
+  expect((await differencePage(await browse(), input)).counts).toEqual({
+    same: 0,
+    different: 0,
+    leftOnly: 4,
+    rightOnly: 0,
+  });
+});
+
 test('an edit leaves the frames before it alone, and old results are dropped in time', async () => {
   const replayer = await testReplayer();
   const first = await replayer.stepAt(story, 0);

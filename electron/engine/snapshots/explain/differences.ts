@@ -3,7 +3,7 @@ import { Refusal } from '../../../../shared/errors.ts';
 import { META_ROLES } from '../../../../shared/snapshots/config.ts';
 import type { Difference, Differences, Text } from '../../../../shared/snapshots/report.ts';
 import { underConfig } from '../../../../shared/snapshots/scenario.ts';
-import { quoteName } from '../../duckdb/quote.ts';
+import { textCells } from '../frame-table.ts';
 import type { Replayer } from '../replayer.ts';
 import { rulesOn } from '../run/plan.ts';
 import type { Step } from '../run/step.ts';
@@ -35,35 +35,45 @@ function pairColumns(left: Side, right: Side) {
     return twin ? [[column, twin]] : [];
   });
   const unshared = [...leftColumns, ...rightColumns].filter((column) => !pairs.flat().includes(column));
-  return { pairs, unshared: unshared.map(({ name }) => name) };
+  const meta = leftColumns.filter((column) =>
+    Object.values(leftNames ?? {}).some((name) => findColumn([column], name)),
+  );
+  return { pairs, meta, unshared: unshared.map(({ name }) => name) };
 }
 
-/** Equal rows pair up first. What is left of a key pairs up in the order of time. */
+/** Pairs the rows of `a{pass}` and `b{pass}` that agree in `on`, in the order of time, and passes the rest on. */
+function pairing(pass: number, on: string): string {
+  const numbered = (side: string) =>
+    `(SELECT *, ${on} AS likeness, row_number() OVER (PARTITION BY ${on} ORDER BY __row) AS nth FROM ${side}${pass})`;
+  const rest = (side: string) =>
+    `${side}${pass + 1} AS MATERIALIZED (FROM ${side}${pass} ANTI JOIN pairs${pass} ON __row = ${side}_row)`;
+  return `pairs${pass} AS MATERIALIZED (
+      SELECT a.__row AS a_row, b.__row AS b_row FROM ${numbered('a')} a JOIN ${numbered('b')} b USING (likeness, nth)),
+    ${rest('a')}, ${rest('b')}`;
+}
+
+/** Equal rows pair up first, then those with equal data, and then what is left of each key. */
 async function align(workspace: Workspace, owned: string[], left: Side, right: Side): Promise<Aligned> {
-  const { pairs, unshared } = pairColumns(left, right);
+  const { pairs, unshared, meta } = pairColumns(left, right);
   const rowsOf = ({ table }: Side, side: 0 | 1) => {
-    if (!table)
-      return "SELECT '' AS __key, 0 AS __row, 0 AS __lane, []::VARCHAR[] AS cells, 1 AS nth WHERE false";
-    const cells = pairs.map((pair) => `CAST(${quoteName(pair[side].name)} AS VARCHAR)`);
-    return `SELECT __key, __row, __lane, [${cells}]::VARCHAR[] AS cells,
-      row_number() OVER (PARTITION BY to_json(cells)::VARCHAR ORDER BY __row) AS nth FROM ${table.sql}`;
+    const texts = (some: typeof pairs) => `${textCells(some.map((pair) => pair[side]))}::VARCHAR[]`;
+    const data = pairs.filter(([column]) => !meta.includes(column));
+    return table
+      ? `SELECT __key, __row, __lane, __from, ${texts(pairs)} AS cells, hash(${texts(data)}) AS data FROM ${table.sql}`
+      : "SELECT '' AS __key, 0 AS __row, 0 AS __lane, NULL::TIMESTAMP AS __from, []::VARCHAR[] AS cells, 0 AS data WHERE false";
   };
-  const rest = (side: string, other: string) =>
-    `(SELECT ${side}.*, row_number() OVER (PARTITION BY ${side}.__key ORDER BY ${side}.__row) AS place FROM matched WHERE ${other} IS NULL)`;
   const { table, rowCount } = await workspace.createTable(
     owned,
-    `WITH matched AS MATERIALIZED (
-       SELECT if(a.__row IS NULL, NULL, a) AS a, if(b.__row IS NULL, NULL, b) AS b
-       FROM (${rowsOf(left, 0)}) a FULL JOIN (${rowsOf(right, 1)}) b ON to_json(a.cells)::VARCHAR = to_json(b.cells)::VARCHAR AND a.nth = b.nth),
-     paired AS (
-       SELECT a.__key, a.__lane AS lane, a.__row AS left_row, b.__row AS right_row, a.cells AS left_cells,
-         NULL::VARCHAR[] AS right_cells, 'same' AS kind FROM matched WHERE a IS NOT NULL AND b IS NOT NULL
-       UNION ALL
-       SELECT coalesce(l.__key, r.__key), l.__lane, l.__row, r.__row, l.cells, r.cells,
-         CASE WHEN l.__row IS NULL THEN 'rightOnly' WHEN r.__row IS NULL THEN 'leftOnly' ELSE 'different' END
-       FROM ${rest('a', 'b')} l FULL JOIN ${rest('b', 'a')} r ON l.__key = r.__key AND l.place = r.place)
-     SELECT __key, left_cells, right_cells, kind FROM paired
-     ORDER BY min(lane) OVER (PARTITION BY __key) NULLS LAST, left_row NULLS LAST, right_row`,
+    `WITH a0 AS MATERIALIZED (${rowsOf(left, 0)}), b0 AS MATERIALIZED (${rowsOf(right, 1)}),
+       ${['hash(cells)', 'data', '__key'].map((on, pass) => pairing(pass, on)).join(',')}
+     SELECT coalesce(a.__key, b.__key) AS __key, a.cells AS left_cells,
+       CASE WHEN a.__row IS NULL THEN 'rightOnly' WHEN b.__row IS NULL THEN 'leftOnly'
+         WHEN a.cells IS NOT DISTINCT FROM b.cells THEN 'same' ELSE 'different' END AS kind,
+       CASE WHEN kind <> 'same' THEN b.cells END AS right_cells
+     FROM a0 a LEFT JOIN (FROM pairs0 UNION ALL FROM pairs1 UNION ALL FROM pairs2) ON a.__row = a_row
+       FULL JOIN b0 b ON b.__row = b_row
+     ORDER BY min(a.__lane) OVER (PARTITION BY coalesce(a.__key, b.__key)) NULLS LAST,
+       CASE WHEN a.__row IS NULL THEN b.__from ELSE a.__from END NULLS FIRST, a.__row, b.__row`,
   );
   const counts = { same: 0, different: 0, leftOnly: 0, rightOnly: 0 };
   const groups = await workspace.sandbox.rows<{ kind: keyof typeof counts; rows: number }>(
