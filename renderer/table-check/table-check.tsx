@@ -1,7 +1,7 @@
 import './table-check.css';
 import { useQuery } from '@tanstack/react-query';
 import { FileSpreadsheet } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import type { SnapshotNode } from '../../shared/contract/runs.ts';
 import type { CheckSettings } from '../../shared/contract/table-check.ts';
 import { checkSettingsOf } from '../../shared/snapshots/check-settings.ts';
@@ -20,8 +20,6 @@ import { useCheck } from './use-check.ts';
 interface Props {
   /** Whose table it is. Without one, the user can choose among the library's. */
   snapshot?: SnapshotNode;
-  /** Files to start with. */
-  paths?: string[];
 }
 
 const settingsOf = (snapshot: SnapshotNode | undefined): CheckSettings =>
@@ -79,7 +77,7 @@ function Outcome({ check: { state, start, cancel } }: { check: ReturnType<typeof
 }
 
 /** Finds the faults in an exported snapshot table. It fills its parent, and takes dropped table files. */
-export default function TableCheck({ snapshot, paths }: Props) {
+export default function TableCheck({ snapshot }: Props) {
   const check = useCheck();
   const { state, start } = check;
   const inLibrary = useQuery(api.runs.snapshots.queryOptions({ input: {}, enabled: !snapshot })).data ?? [];
@@ -89,8 +87,6 @@ export default function TableCheck({ snapshot, paths }: Props) {
     given.length > 0 && start({ paths: given, answers: {} }, settingsOf(source));
   const pick = async () => open(await pickTableFiles('Choose an exported snapshot table'));
   useDrop((files) => areTableFiles(files.paths) && Boolean(open(files.paths)));
-  // biome-ignore lint/correctness/useExhaustiveDependencies: only other files start it again
-  useEffect(() => void open(paths ?? []), [paths]);
 
   function chooseSource(id: string) {
     const chosen = inLibrary.find((node) => idOf(node) === id);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../shared/errors.ts';
 import { NOT_A_SCENARIO, type ReplayInput } from '../../shared/snapshots/scenario.ts';
 import { engine } from '../engine/client.ts';
+import { pickFiles } from '../engine/files.ts';
 import { useDrop } from '../ui/drop.ts';
 import { hrefOf, navigate } from '../ui/route.ts';
 import { isTablePath } from './files/table-paths.ts';
@@ -14,6 +15,12 @@ export function showOpened(input: ReplayInput | Error): void {
 
 export const readScenario = (path: string): Promise<ReplayInput | Error> =>
   engine.replay.open({ path }).catch((error) => new Error(messageOf(error)));
+
+export async function pickScenario() {
+  const { paths } = await pickFiles({ title: 'Open a scenario', extensions: ['yml', 'yaml', 'json'] });
+  const path = paths.find((picked) => !isTablePath(picked));
+  if (path) showOpened(await readScenario(path));
+}
 
 const DBT_FILE = /(manifest|run_results|catalog|sources|graph_summary)[^\\/]*\.json$/i;
 

@@ -6,16 +6,14 @@ import { essentialConfig, rulesOf } from '../../shared/snapshots/config.ts';
 import type { ReplayInput } from '../../shared/snapshots/scenario.ts';
 import { formatInstant } from '../../shared/words.ts';
 import { api, engine, queryClient } from '../engine/client.ts';
-import { pickFiles } from '../engine/files.ts';
 import { Button } from '../ui/controls.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 
 import { Loaded } from '../ui/messages.tsx';
 import { hrefOf, navigate, runHref } from '../ui/route.ts';
-import { isTablePath } from './files/table-paths.ts';
 import { TablesDialog } from './files/tables-dialog.tsx';
 import { useGivenTables } from './files/use-given-tables.ts';
-import { readScenario, showOpened } from './open-scenario.ts';
+import { pickScenario, showOpened } from './open-scenario.ts';
 
 /** Which column is the key is for the user to say. */
 const OWN_ROWS: ReplayInput = {
@@ -145,12 +143,6 @@ function SavedScenarios() {
       )}
     </Loaded>
   );
-}
-
-async function pickScenario() {
-  const { paths } = await pickFiles({ title: 'Open a scenario', extensions: ['yml', 'yaml', 'json'] });
-  const path = paths.find((picked) => !isTablePath(picked));
-  if (path) showOpened(await readScenario(path));
 }
 
 export function StartPage() {
