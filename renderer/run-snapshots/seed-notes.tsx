@@ -63,7 +63,11 @@ export function SeedNotes({
           </Button>
         </div>
       )}
-      {inferredClocks === 0 && hasRealTable && <p className="soft">The clocks come from your export. In the last frame, Real table compares the two row by row.</p>}
+      {inferredClocks === 0 && hasRealTable && (
+        <p className="soft">
+          The clocks come from your export. In the last frame, Real table compares the two row by row.
+        </p>
+      )}
       {caveats.length > 0 && (
         <details>
           <summary className={leftOut.length > 0 ? 'has-unknown-runs' : 'soft'}>{caveats.join('; ')}</summary>

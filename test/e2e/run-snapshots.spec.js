@@ -30,7 +30,9 @@ test('the tab shows the comparison that dbt ran, and leads to the first run', as
   await expect(page.getByRole('region', { name: 'Incoming rows' })).toContainText('plan_code');
 });
 
-test('the replay on seeds says what it inferred, and an export makes its ids the real ones', async ({ app }) => {
+test('the replay on seeds says what it inferred, and an export makes its ids the real ones', async ({
+  app,
+}) => {
   const page = await openTab(app);
   await page.getByRole('link', { name: 'The seeds' }).click();
   await expect(page.getByText("From the archive's seeds")).toBeVisible();
