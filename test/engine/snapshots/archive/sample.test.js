@@ -25,8 +25,8 @@ async function engineWith(path, closeWhenDone) {
   return engine.client.archivedSnapshots;
 }
 
-/** The sample with the text of some files in one run's zip changed. */
-function alteredSample(run, change) {
+/** The sample with the text of some files in one run's zip changed, or that zip `alone`. */
+function alteredSample(run, change, { alone = false } = {}) {
   const outer = unzipSync(readFileSync(SAMPLE));
   const name = Object.keys(outer).find((path) => path.includes(run.query_id) && path.endsWith('.zip'));
   const files = Object.entries(unzipSync(outer[name])).map(([path, bytes]) => {
@@ -34,7 +34,7 @@ function alteredSample(run, change) {
     return [path, text === undefined ? bytes : Buffer.from(text)];
   });
   const path = join(tempFolder(), 'altered.zip');
-  writeFileSync(path, zipSync({ ...outer, [name]: zipSync(Object.fromEntries(files)) }));
+  writeFileSync(path, zipSync({ ...(alone ? {} : outer), [name]: zipSync(Object.fromEntries(files)) }));
   return engineWith(path, onTestFinished);
 }
 
@@ -76,6 +76,27 @@ describe('the replay on seeds', () => {
     const { frameRunIds, leftOut } = await altered.onSeeds({ runId, uniqueId: BIKES });
     expect(frameRunIds).toEqual(runIds.slice(0, -1));
     expect(leftOut).toMatchObject([{ runId, reason: expect.stringContaining('matches the checksum') }]);
+  });
+
+  test("translates a Snowflake run's SQL, and says so", async () => {
+    const altered = await alteredSample(
+      builds.at(-1),
+      (path, text) => {
+        if (path.endsWith('dbt.log')) return text.replaceAll('duckdb', 'snowflake');
+        if (!path.endsWith('target/manifest.json')) return undefined;
+        const manifest = JSON.parse(text);
+        manifest.metadata.adapter_type = 'snowflake';
+        manifest.nodes['model.pedalpoint.stg_bikes'].compiled_code =
+          "select id as bike_id, iff(kind = 'cargo', null, kind) as kind, concat(status, kind) as status from ANALYTICS.raw.raw_bikes qualify row_number() over (order by id) = 1";
+        return JSON.stringify(manifest);
+      },
+      { alone: true },
+    );
+    const { input, notes } = await altered.onSeeds({ runId, uniqueId: BIKES });
+    expect(input.scenario.frames.at(-1).rows).toEqual([
+      { bike_id: 'B-101', kind: 'classic', status: 'in_serviceclassic' },
+    ]);
+    expect(notes.join()).toMatch(/written for snowflake.*starts from no table/);
   });
 
   test.each([

@@ -92,7 +92,9 @@ async function seedOf({ name, path, checksum, relationPath, config }: Upstream, 
   }
   const csv = await files.find(path, checksum);
   if (csv === undefined) {
-    throw new UnknownRows(`The library has no \`${path}\` that matches the checksum in the run's manifest.`);
+    throw new UnknownRows(
+      `The library has no \`${path}\` that matches the checksum in the run's manifest. Import the project's folder as it was then, with its \`target/\`.`,
+    );
   }
   return {
     name,
