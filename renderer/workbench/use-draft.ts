@@ -10,6 +10,7 @@ interface Revision {
 }
 
 interface DraftState extends Revision {
+  original: ReplayInput;
   past: Revision[];
   future: Revision[];
   /** The config on the right when two stand side by side. */
@@ -29,7 +30,8 @@ const drafts = new Map<string, Store<DraftState>>();
 
 function draftOf(input: ReplayInput): Store<DraftState> {
   const key = JSON.stringify(input);
-  const draft = drafts.get(key) ?? createStore<DraftState>({ input, frame: 0, past: [], future: [] });
+  const draft =
+    drafts.get(key) ?? createStore<DraftState>({ input, original: input, frame: 0, past: [], future: [] });
   drafts.set(key, draft);
   return draft;
 }
@@ -45,7 +47,7 @@ export function useDraft(
     () => draftOf({ scenario: { ...scenario, origin: scenario.origin ?? origin }, files: files ?? {} }),
     [scenario, files, origin],
   );
-  const { input, frame, past, future, otherConfig } = useStore(store);
+  const { input, original, frame, past, future, otherConfig } = useStore(store);
   const update = (change: (state: DraftState) => Partial<DraftState> | undefined) =>
     store.set({ ...store.get(), ...change(store.get()) });
   const within = ({ frames }: Scenario, index: number) => Math.max(0, Math.min(frames.length - 1, index));
@@ -62,6 +64,8 @@ export function useDraft(
     scenario: input.scenario,
     frame,
     otherConfig,
+    original,
+    isEdited: input.scenario !== original.scenario,
     canUndo: past.length > 0,
     canRedo: future.length > 0,
     undo: () => travel('past', 'future'),

@@ -1,5 +1,5 @@
 import './workbench.css';
-import { FilePlus2, Redo2, Undo2 } from 'lucide-react';
+import { Eraser, FilePlus2, Redo2, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RowFilter } from '../../shared/contract/replay.ts';
 import {
@@ -45,7 +45,7 @@ const MODES = ['Replay', 'Two configs', 'Real table'] as const;
 function OriginBadge({ draft }: { draft: Draft }) {
   const { origin } = draft.scenario;
   const isFile = draft.scenario.frames[draft.frame]?.file !== undefined;
-  const edited = draft.canUndo && !isFile ? ', edited' : '';
+  const edited = draft.isEdited && !isFile ? ', edited' : '';
   if (origin === 'seeds') return <Badge tone="accent">From the archive's seeds{edited}</Badge>;
   if (isFile) return <Badge tone="accent">From your file</Badge>;
   return origin === 'example' ? (
@@ -92,6 +92,13 @@ export function Workbench({ scenario: initial, files, origin, heading }: Workben
         />
         <Button look="quiet" icon={Undo2} title="Undo" disabled={!draft.canUndo} onClick={draft.undo} />
         <Button look="quiet" icon={Redo2} title="Redo" disabled={!draft.canRedo} onClick={draft.redo} />
+        <Button
+          look="quiet"
+          icon={Eraser}
+          title="Discard all edits"
+          disabled={!draft.isEdited}
+          onClick={() => draft.edit(() => draft.original.scenario, { files: draft.original.files })}
+        />
         <Button icon={FilePlus2} onClick={given.pick}>
           Your rows…
         </Button>

@@ -129,7 +129,7 @@ export const PITFALLS = {
   'volatile-column': {
     name: 'Volatile column',
     cause: 'A load time changes on every run, or floats are compared to their last digit.',
-    fix: 'List the columns that matter in `check_cols`, and round floats in the query.',
+    fix: 'Use the check strategy with only the columns that matter in `check_cols`, and round floats in the query.',
   },
   'id-collision': {
     name: 'Two keys share an id',

@@ -91,6 +91,7 @@ test('a column is added from a frame on, and frames are added and removed', asyn
   await page.getByRole('checkbox', { name: 'The columns change at this frame' }).check();
   await button(page, 'Add a column').click();
   await type(page.getByRole('textbox', { name: 'Name of column 5' }), 'city');
+  await expect(page.getByRole('columnheader', { name: 'city' })).toHaveCount(2);
   await incoming(page).first().getByRole('gridcell').nth(5).dblclick();
   await page.keyboard.type('<b>Oslo</b>\n');
   await expect(incoming(page).first()).toContainText('<b>Oslo</b>');

@@ -3,12 +3,12 @@ import { Refusal } from '../../../shared/errors.ts';
 import type { SnapshotConfig } from '../../../shared/snapshots/config.ts';
 import { columnsAt, configAt, type Frame, type Scenario } from '../../../shared/snapshots/scenario.ts';
 import { Sandbox } from '../scratch/sandbox.ts';
-import { keepForBrowsing } from './explain/browsable.ts';
+import { keepForBrowsing, type TableReading } from './explain/browsable.ts';
 import { adoptFile, type Likeness } from './inputs/adopt.ts';
 import { loadInlineRows } from './inputs/inline-rows.ts';
-import { type FileTable, fileKey, loadFiles, type planFiles } from './inputs/table-files.ts';
+import { type FileGroup, type FileTable, fileKey, loadFiles } from './inputs/table-files.ts';
 import { declaredLength } from './run/dialect.ts';
-import { failureOf } from './run/failure.ts';
+
 import { planRun, rulesOn } from './run/plan.ts';
 import { type Meanwhile, runStep, type Step, type Stepping, storedTable } from './run/step.ts';
 import { warehouseOf } from './run/warehouse.ts';
@@ -33,7 +33,7 @@ export class Replayer implements Stepping {
     readonly browsable: boolean,
   ) {}
 
-  static async open(groups: Awaited<ReturnType<typeof planFiles>>, browsable: boolean): Promise<Replayer> {
+  static async open(groups: FileGroup[], browsable: boolean): Promise<Replayer> {
     let files = new Map<string, FileTable>();
     const sandbox = await Sandbox.open(async (connection) => {
       files = await loadFiles(connection, groups);
@@ -91,12 +91,12 @@ export class Replayer implements Stepping {
     const table = await adoptFile(this.workspace, owned, warehouse, { name, file, like: [...like, ...meta] });
     if (!this.browsable) return table;
     const query = `SELECT ${nameList(table.columns)}, NULL::VARCHAR AS __mark FROM ${table.sql}`;
-    const keep = (reading: Parameters<typeof keepForBrowsing>[4]) =>
+    const keep = (reading: TableReading) =>
       keepForBrowsing(this.workspace, owned, query, table.columns, reading);
     // The table must still be shown when the config does not fit it, if only without keys.
     return planRun({ workspace: this.workspace, warehouse, source: source.columns }, config, undefined)
       .then(keep)
-      .catch((error) => failureOf(error) && keep({ rules, key: [], marker: undefined }));
+      .catch(() => keep({ rules, key: [], marker: undefined }));
   }
 
   private file(name: string, columns: Frame['columns']): FileTable {

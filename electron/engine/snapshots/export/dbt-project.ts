@@ -115,6 +115,8 @@ ${setUp} It needs dbt 1.9 or later. Then run these here, in order:
 ${commands.join('\n')}
 \`\`\`
 
+dbt runs the scenario's SQL without Runback's sandbox, so read the configs first if the scenario is someone else's.
+
 A frame that fails in Runback fails here too; go on with the next. \`expected.csv\` is the last table as Runback has it.
 `;
 }

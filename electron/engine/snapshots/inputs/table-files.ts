@@ -25,7 +25,7 @@ export interface FileTable {
 }
 
 /** Files that are read together, so that a column gets one type in all of them. */
-interface FileGroup {
+export interface FileGroup {
   columns: Columns | undefined;
   options: TableOptions;
   files: { name: string; paths: string[]; stamps: string[] }[];
