@@ -53,6 +53,8 @@ export function readArtifact(path: string, json: JsonObject, output: ArtifactOut
     sources: 'source freshness',
     catalog: dbtVersion?.startsWith('2') ? null : 'docs generate',
   };
+  // After a partial parse, dbt Core's manifest still has the start time of the last full parse.
+  const hasStaleStart = kind === 'manifest' && /^1\./.test(dbtVersion ?? '');
   return PartFacts.parse({
     ...facts,
     ...identity(asText(metadata.invocation_id), facts.digest),
@@ -63,6 +65,6 @@ export function readArtifact(path: string, json: JsonObject, output: ArtifactOut
     schemaVersion: Number(version),
     dbtVersion,
     generatedAt,
-    startedAt: parseInstant(metadata.invocation_started_at),
+    startedAt: hasStaleStart ? null : parseInstant(metadata.invocation_started_at),
   });
 }

@@ -70,6 +70,7 @@ export function readResults(artifact: JsonObject, output: ArtifactOutput): Artif
     commandLine: typed ? output.masker.text(commandLine) : null,
     target: asText(args.target),
     status: results.some(({ status }) => hasFailed(status)) ? 'error' : 'success',
+    listsRuntimeErrors: results.some(({ status }) => status === 'runtime error'),
     workedAt: starts.length === 0 ? null : starts.reduce((a, b) => Math.min(a, b)),
   };
 }

@@ -10,6 +10,8 @@ export interface LogSpan {
   last: number;
   hasStart: boolean;
   hasEnd: boolean;
+  /** When parsing ended, if the log shows it. */
+  parsed: number | null;
   /** A console's clock is UTC already, and lacks only the date. */
   isUtc: boolean;
 }
@@ -26,13 +28,13 @@ export function shiftToUtc(log: LogSpan, artifacts: Part[]): number | null {
   let least = log.hasEnd ? Math.max(...instants) - log.last - SLACK : Number.NEGATIVE_INFINITY;
   let most = log.hasStart ? Math.min(...instants) - log.first + SLACK : Number.POSITIVE_INFINITY;
 
+  // dbt Core stamps its manifest while it parses, even if it is killed long after.
+  const stamped = artifacts.find(({ kind }) => kind === 'manifest')?.generatedAt;
+  if (stamped && log.parsed !== null) least = Math.max(least, stamped - log.parsed - SLACK);
   const startedAt = artifacts.find(({ startedAt }) => startedAt !== null)?.startedAt;
-  if (startedAt && log.hasStart) {
+  if (startedAt && log.hasStart)
     [least, most] = [startedAt - log.first - 5 * SLACK, startedAt - log.first + 5 * SLACK];
-  } else if (!log.hasEnd && artifacts.every(({ kind }) => kind === 'manifest')) {
-    // A run that was killed wrote its manifest while it still logged.
-    least = Math.max(...instants) - log.last - SLACK;
-  }
+
   const step = log.isUtc ? 24 * HOUR : ZONE_STEP;
   const shift = Math.ceil(least / step) * step;
   return shift <= most && shift + step > most ? shift : null;

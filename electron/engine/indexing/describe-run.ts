@@ -42,6 +42,7 @@ function timesOf(stretches: Stretch[], artifacts: Part[]) {
     last,
     hasStart: head?.part.hasStart ?? false,
     hasEnd,
+    parsed: head?.part.parsedClock ?? null,
     isUtc: head?.part.layout === 'console',
   };
   const shift = !head ? null : head.part.dated ? 0 : shiftToUtc(span, artifacts);
@@ -122,7 +123,9 @@ export function describeRun(runId: string, parts: Part[], log: StitchedLog, samp
 
   const queryLog = parts.filter(({ kind }) => kind === 'query_log').sort((a, b) => b.weight - a.weight)[0];
   const besideLog = shownLog?.part.kind === 'log' ? queryLog : undefined;
-  const hasResults = chosen.some(({ kind }) => kind === 'run_results' || kind === 'sources');
+  const reported = chosen.find(({ kind }) => kind === 'run_results' || kind === 'sources');
+  // Some versions leave out of sources.json a source whose freshness query failed.
+  const lacksBrokenSources = reported?.kind === 'sources' && !reported.listsRuntimeErrors;
   const content = ({ kind, contentId }: Part) => ({ runId, kind, contentId, ...ALL_ROWS });
   return {
     run: {
@@ -136,7 +139,7 @@ export function describeRun(runId: string, parts: Part[], log: StitchedLog, samp
       command: fact('command'),
       commandLine: fact('commandLine'),
       status: fact('status') ?? 'unknown',
-      dbtVersion: fact('dbtVersion'),
+      dbtVersion: fact('dbtVersion', [...chosen, ...witnesses]),
       error: fact('error'),
       ...times,
       position: parts[0]?.partId,
@@ -154,7 +157,8 @@ export function describeRun(runId: string, parts: Part[], log: StitchedLog, samp
         clockShift: clockShift + (shift ?? 0),
         dated: shift !== null,
         givesEvents: true,
-        givesResults: !hasResults,
+        givesResults: !reported || lacksBrokenSources,
+        onlyStatus: reported ? 'runtime error' : null,
         // The query log has the same statements, and their durations and query ids as well.
         givesStatements: !besideLog,
       })),

@@ -9,6 +9,9 @@ import { DERIVED_ID_PREFIX } from './part.ts';
 const lacksId = (column: string) => `starts_with(${column}, '${DERIVED_ID_PREFIX}')`;
 const timeOfDayFrom = (from: string, to: string) => `((${to} - ${from}) % ${DAY} + ${DAY}) % ${DAY}`;
 
+/** Logs write 1.0.0-rc1 where artifacts write 1.0.0rc1. */
+const SAME_VERSION = "replace(a.dbt_version, '-', '') = replace(b.dbt_version, '-', '')";
+
 /** A fragment that begins inside another copy of a log is the same invocation. */
 async function matchOverlaps(db: Queries, firstNewPart: number): Promise<void> {
   const pairs = await db.rows(
@@ -45,14 +48,14 @@ const JOINED_BY_TIME = `
   fits as (
     -- A dated log, and an artifact that was written while it ran.
     select a.matched_run_id as unnamed, b.own_run_id as named, a.layout
-    from unnamed a join named b on a.dbt_version = b.dbt_version
+    from unnamed a join named b on ${SAME_VERSION}
     where a.kind = 'log' and a.dated and b.generated_at between a.first_clock and a.last_clock + ${SECOND}
       and coalesce(a.command = b.command, true)
       and not exists (from named c where c.own_run_id = b.own_run_id and c.command <> a.command)
     union
     -- A console capture has only UTC times of day, which tell nothing beyond its own archive.
     select a.matched_run_id, b.own_run_id, a.layout
-    from unnamed a join named b on a.archive_id = b.archive_id and a.dbt_version = b.dbt_version
+    from unnamed a join named b on a.archive_id = b.archive_id and ${SAME_VERSION}
     where a.layout = 'console'
       and ${timeOfDayFrom('a.first_clock', 'b.generated_at')} <= a.last_clock - a.first_clock + ${2 * SECOND}
     union

@@ -88,7 +88,7 @@ export async function loadArchives(db: Queries, archives: ReadArchive[]): Promis
   const { partId = 1, contentId = 1, position = 1 } = next ?? {};
   const staged = archives.flatMap(({ reading }) => reading.staged);
   const placed = archives.flatMap(({ archive, reading }) =>
-    placeParts(reading.parts).map((part) => ({ ...part, archiveId: archive.archiveId })),
+    placeParts(reading).map((part) => ({ ...part, archiveId: archive.archiveId })),
   );
   const logs = placed.filter(({ facts }) => isLog(facts));
   const contents = new Contents(db, contentId);

@@ -33,6 +33,7 @@ export const PartFacts = z.object({
   commandLine: text,
   status: z.enum(['success', 'error']).nullable().default(null),
   error: jsonOf(RunError.nullable()).default(null),
+  listsRuntimeErrors: flag,
   startedAt: number,
   generatedAt: number,
   /** The earliest time of any node's work. */
@@ -43,6 +44,7 @@ export const PartFacts = z.object({
   dated: flag,
   firstClock: number,
   lastClock: number,
+  parsedClock: number,
 });
 export type PartFacts = z.infer<typeof PartFacts>;
 

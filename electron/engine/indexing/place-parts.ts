@@ -2,9 +2,9 @@
 
 import { groupBy } from '../../../shared/group-by.ts';
 import { isUniqueId } from '../../../shared/node-names.ts';
-import { queryFolderOf, rotationOf, runFolderOf } from '../archive/paths.ts';
+import { directoryOf, queryFolderOf, rotationOf, runFolderOf } from '../archive/paths.ts';
 import type { Part } from './part.ts';
-import type { StagedPart } from './reading.ts';
+import type { Reading, StagedPart } from './reading.ts';
 
 export type Surroundings = Pick<
   Part,
@@ -31,27 +31,35 @@ function commonestPackage(logs: StagedPart[]): string | null {
   return packages.sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? null;
 }
 
-export function placeParts(parts: StagedPart[]): PlacedPart[] {
+/** Loose downloads of several projects can share a folder, and then it tells nothing. */
+const ifOneProject = (manifests: StagedPart[] = []) =>
+  manifests.every(({ facts }) => facts.project === manifests[0]?.facts.project)
+    ? manifests.at(-1)
+    : undefined;
+
+export function placeParts({ parts, projectNames }: Reading): PlacedPart[] {
   const manifests = parts.filter(({ facts }) => facts.kind === 'manifest');
   const manifestByRun = groupBy(manifests, ({ facts }) => facts.ownRunId);
   const manifestByFolder = groupBy(manifests, ({ facts }) => runFolderOf(facts.path));
+  const manifestByStage = groupBy(manifests, ({ facts }) =>
+    directoryOf(queryFolderOf(facts.path)?.folder ?? ''),
+  );
   const byQuery = groupBy(parts, ({ facts }) => queryFolderOf(facts.path)?.queryId);
   const owners = new Map([...byQuery].map(([queryId, inFolder]) => [queryId, queryOwner(inFolder)]));
 
   const placed = new Map<StagedPart, PlacedPart>();
   for (const [file, inFile] of groupBy(parts, ({ facts }) => rotationOf(facts.path).set)) {
     const folder = runFolderOf(file);
-    const beside = manifestByFolder.get(folder) ?? [];
-    // Loose downloads of several projects can share a folder, and then it tells nothing.
-    const isOneProject = beside.every(({ facts }) => facts.project === beside[0]?.facts.project);
+    const query = queryFolderOf(file);
     const neighbour =
       inFile.map(({ facts }) => manifestByRun.get(facts.ownRunId)?.[0]).findLast(Boolean) ??
-      (isOneProject ? beside[0] : undefined);
+      ifOneProject(manifestByFolder.get(folder)) ??
+      // The queries in one results stage are all one object's.
+      ifOneProject(query ? manifestByStage.get(directoryOf(query.folder)) : []);
     const adapters = new Set(inFile.flatMap(({ facts }) => facts.adapter ?? []));
-    const folderProject = neighbour?.facts.project ?? commonestPackage(inFile);
+    const folderProject = neighbour?.facts.project ?? projectNames.get(folder) ?? commonestPackage(inFile);
     const folderAdapter =
       neighbour?.facts.adapter ?? (adapters.size === 1 ? ([...adapters][0] ?? null) : null);
-    const query = queryFolderOf(file);
     const owner = query && owners.get(query.queryId);
 
     for (const part of inFile) {

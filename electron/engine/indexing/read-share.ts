@@ -2,19 +2,20 @@ import { hash } from 'node:crypto';
 import { holdsCredentials } from '../../../shared/unwanted-files.ts';
 import { LIMITS } from '../archive/limits.ts';
 import { CHUNK_BYTES, type Member, Unreadable } from '../archive/member.ts';
+import { baseName, directoryOf } from '../archive/paths.ts';
 import { walkArchive } from '../archive/walk.ts';
 import { parseJson, readArtifact } from '../artifacts/read-artifact.ts';
 import { Masker } from '../secrets/mask.ts';
 import { type Role, roleByContent, roleByName } from './classify.ts';
 import { readLog, rotatedRuns } from './read-logs.ts';
-import { type Reading, type ReadingJob, SHARES, type StagedPart } from './reading.ts';
+import { emptyReading, type Reading, type ReadingJob, SHARES, type StagedPart } from './reading.ts';
 import { StagedRows } from './staged-rows.ts';
 
 type OnProgress = (path: string, fraction: number) => void;
 
 /** One thread's share of reading an archive into staged rows. */
 class ShareReader {
-  readonly reading: Reading = { parts: [], gaps: [], ignored: [], secrets: [], staged: [] };
+  readonly reading = emptyReading();
   readonly rows: StagedRows;
   readonly #job: ReadingJob;
   readonly #onProgress: OnProgress;
@@ -100,7 +101,9 @@ class ShareReader {
       return;
     }
     const masker = new Masker();
-    masker.text((await member.read(CHUNK_BYTES)).toString('latin1'));
+    const text = masker.text((await member.read(CHUNK_BYTES)).toString());
+    const name = baseName(member.path) === 'dbt_project.yml' && /^name:\s*["']?(\w+)/m.exec(text)?.[1];
+    if (name) this.reading.projectNames.set(directoryOf(member.path), name);
     if (masker.found) this.reading.secrets.push(member.path);
   }
 }

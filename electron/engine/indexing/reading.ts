@@ -30,11 +30,22 @@ export interface Gap {
 
 export interface Reading {
   parts: StagedPart[];
+  /** From each dbt_project.yml, by its folder. */
+  projectNames: Map<string, string>;
   gaps: Gap[];
   ignored: string[];
   secrets: string[];
   staged: StagedFiles[];
 }
+
+export const emptyReading = (): Reading => ({
+  parts: [],
+  projectNames: new Map(),
+  gaps: [],
+  ignored: [],
+  secrets: [],
+  staged: [],
+});
 
 export type ReaderMessage =
   { step: string; fraction: number } | { reading: Reading } | { failure: string; code: string | undefined };

@@ -17,8 +17,10 @@ create table store.parts (
   own_run_id varchar, has_id boolean, matched_run_id varchar, run_id varchar,
   digest varchar, claim varchar, weight integer, schema_version integer, dbt_version varchar,
   project varchar, adapter varchar, target varchar, command varchar, command_line varchar,
-  status varchar, error varchar, started_at bigint, generated_at bigint, worked_at bigint,
+  status varchar, error varchar, lists_runtime_errors boolean,
+  started_at bigint, generated_at bigint, worked_at bigint,
   layout varchar, has_start boolean, has_debug boolean, dated boolean, first_clock bigint, last_clock bigint,
+  parsed_clock bigint,
   query_id varchar, query_id_inferred boolean, object_name varchar, folder_project varchar, folder_adapter varchar
 );
 
@@ -76,7 +78,8 @@ create table store.runs (
 create table store.run_contents (
   run_id varchar, kind varchar, content_id integer, from_seq integer, to_seq integer, seq_shift integer,
   clock_shift bigint, -- to UTC if the run is dated, otherwise to the clock of the log's first range
-  dated boolean, gives_events boolean, gives_results boolean, gives_statements boolean
+  dated boolean, gives_events boolean, gives_results boolean, gives_statements boolean,
+  only_status varchar -- if set, it gives only the results that have this status
 );
 
 -- The journal's changes to projects, folded.

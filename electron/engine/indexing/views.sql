@@ -33,7 +33,7 @@ create view store.run_results as
 select c.run_id, c.kind as origin, r.* exclude (content_id) replace (r.seq + c.seq_shift as seq)
 from store.run_contents c
 join store.results r using (content_id)
-where c.gives_results and r.seq between c.from_seq and c.to_seq;
+where c.gives_results and r.seq between c.from_seq and c.to_seq and coalesce(r.status = c.only_status, true);
 
 create view store.run_events as
 select c.run_id, c.dated, e.* exclude (content_id) replace (e.seq + c.seq_shift as seq, e.clock + c.clock_shift as clock)

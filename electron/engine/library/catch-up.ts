@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Database, Queries } from '../duckdb/database.ts';
 import { loadArchives, type ReadArchive, unloadArchives } from '../indexing/load-archives.ts';
-import type { Reading } from '../indexing/reading.ts';
+import { emptyReading, type Reading } from '../indexing/reading.ts';
 import { discardStaged, inBatches, recordOf } from './batches.ts';
 import { isDiskFull } from './disk-full.ts';
 import type { Holdings, ImportEntry } from './holdings.ts';
@@ -41,7 +41,7 @@ async function* readAgain(library: Library, entries: ImportEntry[]): AsyncIterab
         if (library.closing.aborted || isDiskFull(error)) throw error;
         // One lost original must not keep the rest of the library shut.
         const message = `The library's copy of ${entry.name} cannot be read (${messageOf(error)}). Remove it and import it again.`;
-        return { parts: [], gaps: [{ path: entry.name, message }], ignored: [], secrets: [], staged: [] };
+        return { ...emptyReading(), gaps: [{ path: entry.name, message }] };
       });
     yield { archive: recordOf(entry), reading };
   }

@@ -65,7 +65,7 @@ export class CoreDialect implements Dialect {
     connection?: string,
   ): Lane | undefined {
     const [, marker, id] = NODE_LINE.exec(record.message) ?? [];
-    if (marker && id && !id.startsWith('operation.')) return this.#mark(record, marker, id);
+    if (marker && id) return this.#mark(record, marker, id);
 
     let lane = record.thread === null ? undefined : this.#byThread.get(record.thread);
     if (progress) return this.#progress(lane, record, seq, progress);

@@ -11,7 +11,7 @@ const PARSED = /^Found \d+ \w/;
 const FINISHING =
   /^(?:Finished running (?!node)|Command (?:end result|`)|Resource report|Flushing usage|\n?Done\.)/;
 const CLOSING = /^Connection '.*' was (?:properly closed|left open)/;
-const FATAL = /^Encountered an error(?: while [^:\n]*)?:?\s*/;
+const FATAL = /^(?:\[ERROR\]: )?Encountered an error(?: while [^:\n]*)?:?\s*/;
 const HOOK_COMPILED = /^(?:Writing injected SQL for node "|Compiling )(operation\.[^"\n]+)/;
 /** dbt's own lines around project hooks, as opposed to what a hook's Jinja causes. */
 const ROUTINE =

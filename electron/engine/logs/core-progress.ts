@@ -24,7 +24,7 @@ const STATUSES: Record<string, string | null> = {
   ERROR: 'error',
   SKIP: 'skipped',
   'NO-OP': 'no-op',
-  'PARTIAL SUCCESS': 'partial success',
+  PARTIALLY: 'partial success',
   REUSED: 'reused',
 };
 

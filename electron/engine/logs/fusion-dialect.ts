@@ -125,8 +125,8 @@ export class FusionDialect implements Dialect {
     const lanes = this.#lanes.get(key) ?? [];
     const isId = isUniqueId(name);
     const known = (lane: Lane) => (isId ? lane.id : lane.label);
-    // A unit test's label changes its schema from one line to the next.
-    const fits = (lane: Lane) => known(lane) === null || (!isId && name.startsWith('unit_test '));
+    // A test's label changes or loses its schema from one line to the next.
+    const fits = (lane: Lane) => known(lane) === null || (!isId && /^(unit_)?test /.test(name));
     let lane = lanes.find((lane) => known(lane) === name) ?? lanes.find(fits);
     if (!lane) {
       lane = { slot: nodes.unnamedSlot(), phase: 'run', id: null, label: null };

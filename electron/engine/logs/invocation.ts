@@ -35,6 +35,8 @@ export interface LoggedInvocation extends Omit<LogFacts, 'trackedIds' | 'elapsed
   dated: boolean;
   firstClock: number;
   lastClock: number;
+  /** Of the parse phase's last event. */
+  parsedClock: number | null;
   /** Clocks from here on are an hour ahead, because daylight saving time began. */
   skippedHourAt: number | null;
   eventCount: number;
@@ -56,6 +58,7 @@ export class Invocation {
   readonly #digest = createHash('sha256');
   #undigested = '';
   #fingerprint = '';
+  #parsedClock: number | null = null;
   #dialect: Dialect | undefined;
 
   constructor(layout: Layout, id: string | null, hasStart: boolean, sink: InvocationSink, banner?: Banner) {
@@ -91,6 +94,7 @@ export class Invocation {
     const clock = this.#clock.read(record);
     this.#dialect ??= this.#chooseDialect(record);
     const { phase, slot } = this.#dialect.place(record, seq, clock);
+    if (phase === 'parse') this.#parsedClock = clock;
     this.#sink.event({ seq, clock, level, thread, phase, slot, message });
 
     this.#undigested += `${clock} ${level} ${thread} ${message}\0`;
@@ -124,6 +128,7 @@ export class Invocation {
       dated: this.#clock.dated,
       firstClock: this.#clock.first ?? 0,
       lastClock: this.#clock.last - (skippedHourAt === null ? 0 : HOUR),
+      parsedClock: this.#parsedClock,
       skippedHourAt,
       eventCount: this.eventCount,
       nodeNames: this.#state.nodes.names,
