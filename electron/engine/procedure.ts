@@ -1,6 +1,6 @@
-import { implement, ORPCError, os } from '@orpc/server';
+import { implement, os } from '@orpc/server';
 import { contract } from '../../shared/contract/index.ts';
-import { messageOf } from '../../shared/errors.ts';
+import { withItsText } from './faults.ts';
 import type { Host } from './host.ts';
 import type { LibrarySession } from './library/session.ts';
 
@@ -14,13 +14,11 @@ export interface EngineContext {
   service<Service extends { close(): unknown }>(key: string, start: () => Service): Service;
 }
 
-/** oRPC hides the text of unexpected errors, but here the caller is the machine's own user. */
 export const keepErrorText = os.middleware(async ({ next }) => {
   try {
     return await next();
   } catch (error) {
-    if (error instanceof ORPCError) throw error;
-    throw new ORPCError('INTERNAL_SERVER_ERROR', { message: messageOf(error), cause: error });
+    throw withItsText(error);
   }
 });
 

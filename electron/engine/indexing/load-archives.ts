@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { isUniqueId } from '../../../shared/node-names.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { assembleRuns } from './assemble-runs.ts';
-import { loadRows } from './load-rows.ts';
+import { loadRows, NO_SLOT } from './load-rows.ts';
 import { idsByLabel } from './node-labels.ts';
 import { isLog, type Part } from './part.ts';
 import { type PlacedPart, placeParts } from './place-parts.ts';
@@ -59,7 +59,9 @@ class Contents {
     );
     await this.#db.append(
       'loading_slots',
-      fresh.flatMap(({ part, nodeNames }) => nodeNames.map((node, slot) => ({ part, slot, node }))),
+      fresh.flatMap(({ part, nodeNames }) =>
+        [null, ...nodeNames].map((node, at) => ({ part, slot: NO_SLOT + at, node })),
+      ),
     );
   }
 }

@@ -4,8 +4,11 @@ import type { StagedFiles, StagedTable } from './staged-rows.ts';
 const SMALLEST_ROW_BUFFER = 2 ** 20;
 const BYTES_PER_CHARACTER = 3;
 
+export const NO_SLOT = -1;
+
 const OF_NEW_PARTS = 'join store.loading_parts using (part)';
-const WITH_NODES = 'left join store.loading_slots slots using (part, slot)';
+/** An inner join keeps the rows in order, so each part also has a slot for "no node". */
+const WITH_NODES = `join store.loading_slots slots on slots.part = staged.part and slots.slot = coalesce(staged.slot, ${NO_SLOT})`;
 
 /** Each table's staged columns, and how they become its rows. */
 const LOADS: Record<StagedTable, { columns: string; select: string }> = {

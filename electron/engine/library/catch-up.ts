@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Database, Queries } from '../duckdb/database.ts';
+import { isDiskFull } from '../faults.ts';
 import { loadArchives, type ReadArchive, unloadArchives } from '../indexing/load-archives.ts';
 import { emptyReading, type Reading } from '../indexing/reading.ts';
 import { discardStaged, inBatches, recordOf } from './batches.ts';
-import { isDiskFull } from './disk-full.ts';
 import type { Holdings, ImportEntry } from './holdings.ts';
 import type { Library } from './library.ts';
 

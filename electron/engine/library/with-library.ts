@@ -1,18 +1,15 @@
-import { ORPCError, os } from '@orpc/server';
-import { messageOf } from '../../../shared/errors.ts';
+import { os } from '@orpc/server';
+import { withItsText } from '../faults.ts';
 import type { EngineContext } from '../procedure.ts';
 
 const isStream = (value: unknown): value is AsyncIterable<unknown> =>
   typeof value === 'object' && value !== null && Symbol.asyncIterator in value;
 
-/** oRPC would hide the text of an unexpected error that ends a stream. */
 async function* keepingErrorText(stream: AsyncIterable<unknown>) {
   try {
     yield* stream;
   } catch (error) {
-    throw error instanceof ORPCError
-      ? error
-      : new ORPCError('INTERNAL_SERVER_ERROR', { message: messageOf(error) });
+    throw withItsText(error);
   }
 }
 

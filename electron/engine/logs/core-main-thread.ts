@@ -8,6 +8,8 @@ import type { LogRecord } from './record.ts';
 const STARTING = /^(?:Running with dbt|running dbt with|Tracking:|Sending event|Registered adapter)/;
 const PARSING = /^(?:checksum:|Partial pars|Unable to do partial|Parsing |Got an exception|1[67]\d\d: )/;
 const PARSED = /^Found \d+ \w/;
+/** Before 1.5 `run-operation` goes to work without saying what it found. */
+const OPERATING = /^Acquiring new \w+ connection .macro_/;
 const FINISHING =
   /^(?:Finished running (?!node)|Command (?:end result|`)|Resource report|Flushing usage|\n?Done\.)/;
 const CLOSING = /^Connection '.*' was (?:properly closed|left open)/;
@@ -64,7 +66,8 @@ export class CoreMainThread {
       this.phase = 'parse';
     } else if (FINISHING.test(message) || (this.phase === 'run' && CLOSING.test(message)))
       this.phase = 'finish';
-    else if (message === 'Building catalog') this.phase = 'run';
+    else if (message === 'Building catalog' || (this.phase === 'parse' && OPERATING.test(message)))
+      this.phase = 'run';
 
     if (this.phase === 'start' && skipsParsing(this.#state.facts.command)) {
       if (!STARTING.test(message)) this.phase = 'run';

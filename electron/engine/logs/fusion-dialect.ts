@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { Phase } from '../../../shared/contract/logs.ts';
 import { bareName, isUniqueId } from '../../../shared/node-names.ts';
 import { commandOf, typedCommand } from './commands.ts';
@@ -16,6 +17,7 @@ const RESULT = new RegExp(
 );
 const NAMES_ID =
   /^(Compiled SQL for node |Writing runtime (?:sql|SQL) for node "|Query executed on node )(\S+?)(?:"| at |:\n|:$)/;
+const BLAMES_NODE = /(?:Error in (\w+)|failed row\(s\)\):|materializing \w+|Stale source) (\S+)/;
 const SUMMARY = /^Finished '([^']+)' (successfully|with [^[\n]*?)(?: for target '([^']*)')?(?: \[|$)/m;
 
 const STATUSES: Record<string, string> = {
@@ -36,16 +38,26 @@ function seconds(duration: string): number | null {
   return parts.reduce((sum, [, amount, unit = 's']) => sum + Number(amount) * (UNITS[unit] ?? 1), 0);
 }
 
+const LONGEST_TEST_NAME = 63;
+
+/** What a node's label and its unique id have in common. A long test name can appear as its start and its MD5. */
+function keyOf(name: string): string {
+  const [type, bare] = [/^[a-z_]+/.exec(name)?.[0], bareName(name)];
+  if (type !== 'test') return `${type} ${bare}`;
+  return `test ${/_([0-9a-f]{32})$/.exec(bare)?.[1] ?? (bare.length > LONGEST_TEST_NAME ? hash('md5', bare) : bare)}`;
+}
+
 interface Lane extends Placement {
   slot: number;
   id: string | null;
   label: string | null;
+  /** Tells a test that found rows, `fail`, from one that broke; its result line calls both Failed. */
+  outcome?: string | undefined;
 }
 
 /** dbt 2.0. Its text names no thread, and calls nodes by schema and name, seldom by unique id. */
 export class FusionDialect implements Dialect {
   readonly #state: InvocationState;
-  /** By type and bare name, which a label and a unique id have in common. */
   readonly #lanes = new Map<string, Lane[]>();
   /** A line that names no node is given to one only if no other is at work. */
   readonly #busy = new Set<Lane>();
@@ -66,7 +78,7 @@ export class FusionDialect implements Dialect {
 
     const phase = this.#advance(message);
     this.#readFacts(record);
-    if (record.level === 'error') {
+    if (record.level === 'error' || message.startsWith('Test failed (')) {
       this.#errors.push({ message: structuredClone(message), phase: this.#phaseBeforeFinish, seq });
     }
     const [only, another] = this.#busy;
@@ -78,14 +90,14 @@ export class FusionDialect implements Dialect {
   finish(): void {
     const { facts, nodes } = this.#state;
     const unclaimed = this.#errors.filter(({ message }) => {
-      const name = /(?:Error in \w+|failed row\(s\)\):|materializing \w+|Stale source) (\S+)/.exec(
-        message,
-      )?.[1];
-      const result = name ? nodes.failedByName(isUniqueId(name) ? bareName(name) : name) : undefined;
+      const [, type = 'test', name] = BLAMES_NODE.exec(message) ?? [];
+      const [lane, namesake] =
+        this.#lanes.get(keyOf(name && isUniqueId(name) ? name : `${type} ${name}`)) ?? [];
+      const result = lane && !namesake ? nodes.results.get(lane.slot) : undefined;
       if (!result) return true;
       result.message = message;
       const failures = /^Test failed \((\d+) failed/.exec(message)?.[1];
-      if (failures) Object.assign(result, { status: 'fail', failures: Number(failures) });
+      if (failures) result.failures = Number(failures);
       return false;
     });
     const [first] = unclaimed;
@@ -121,7 +133,7 @@ export class FusionDialect implements Dialect {
   /** `name` is a label or a unique id. Two nodes can share a bare name, so a lane takes one of each. */
   #laneOf(name: string): Lane {
     const { nodes } = this.#state;
-    const key = `${/^[a-z_]+/.exec(name)?.[0]} ${bareName(name)}`;
+    const key = keyOf(name);
     const lanes = this.#lanes.get(key) ?? [];
     const isId = isUniqueId(name);
     const known = (lane: Lane) => (isId ? lane.id : lane.label);
@@ -147,6 +159,7 @@ export class FusionDialect implements Dialect {
     const step = STEP.exec(message);
     if (step) {
       const lane = named(step[4], step[5]);
+      if (step[1] === 'Finished') lane.outcome = /\[(\w+)\]$/.exec(message)?.[1];
       if (step[2] === 'running') lane.phase = 'run';
       else if (step[4] !== 'source') lane.phase = 'compile';
       if (step[1] === 'Started' && step[2]) this.#busy.add(lane);
@@ -156,8 +169,7 @@ export class FusionDialect implements Dialect {
     const [, word, duration = '', type, name] = RESULT.exec(message) ?? [];
     if (word) {
       const lane = named(type, name);
-      const isComparison = word === 'Failed' && type?.startsWith('unit') && lane.phase === 'run';
-      const status = isComparison ? 'fail' : (STATUSES[word] ?? word);
+      const status = word === 'Failed' && lane.outcome === 'fail' ? 'fail' : (STATUSES[word] ?? word);
       const result = { seq, status, message: null, failures: null, thread: null };
       this.#state.nodes.addResult({ ...result, slot: lane.slot, durationSeconds: seconds(duration) });
       this.#busy.delete(lane);

@@ -15,7 +15,7 @@ async function filesOf(library: Library, runId: string): Promise<RunFile[]> {
     z.object({ archiveId: z.string(), folder: z.string(), path: z.string(), isOwn: z.boolean() }),
     `select archive_id, folder, path, bool_or(run_id = $runId) as is_own
     from store.parts semi join (from store.parts where run_id = $runId) using (archive_id, folder)
-    group by all order by length(folder), min(part_id)`,
+    group by archive_id, folder, path order by length(folder), min(part_id)`,
     { runId },
   );
   const files = new Map<string, RunFile>();

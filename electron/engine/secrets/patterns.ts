@@ -1,0 +1,52 @@
+// What a secret looks like. In every pattern the first group is kept and the second is hidden.
+// Repeats are bounded, so that no text can make a pattern slow.
+
+const WORD = String.raw`(?:password|passwd|passphrase|pwd|secret(?:_string)?|(?<!(?:unexpected|invalid|near) )token|credentials?|(?:private|secret|api|access|master|account|encryption)[_-]?key|key_id|dbt_env_secret_\w{1,60})`;
+const GAP = String.raw`\s{0,40}`;
+const ASSIGNED = `${WORD}["']?${GAP}(?:=>|[=:])${GAP}`;
+/** SQL that takes a secret with no equals sign. */
+const INTRODUCED = String.raw`(?<![\w'"])(?:password|secret|key_id|credentials|identified by)\s{1,40}`;
+/** The default in Jinja's `env_var('DB_PASSWORD', 'x')`. */
+const DEFAULTED = String.raw`var\(${GAP}["']\w{0,60}${WORD}["']${GAP},${GAP}(?:default${GAP}=${GAP})?`;
+const BEFORE_QUOTE = `(?:${ASSIGNED}|${INTRODUCED}|${DEFAULTED})`;
+
+const pattern = (source: string, flags = 'gi') => new RegExp(source, flags);
+
+export const SECRET_NAME = pattern(`${WORD}$`, 'i');
+
+/** Most text holds nothing, and this one pass says so. */
+export const MAY_HOLD_SECRET =
+  /passw|passph|pwd|secret|token|credential|(?:private|api|access|master|account|encryption)[ _-]?key|key_id|identified by|:\/\/|bearer |akia|asia|dapi|gh[pousr]_|xox|sig=/i;
+
+/** Not secrets: absent values, and code that fetches a secret from elsewhere. */
+export const PLACEHOLDER = /^(?:none|null|true|false|\*+|)$|^\{[{%]|^\$\{/i;
+
+export const SECRETS = [
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)((?:[^-]|-(?!----)){0,20000})/g,
+  pattern(String.raw`(${BEFORE_QUOTE}')((?:[^'\\\n]|\\.|''){1,8000})`),
+  pattern(String.raw`(${BEFORE_QUOTE}")((?:[^"\\\n]|\\.){1,8000})`),
+  pattern(String.raw`(${BEFORE_QUOTE}\$\$)((?:[^$]|\$(?!\$)){1,8000})`),
+  // Inside a JSON or Python string: \"token\": \"x\"
+  pattern(String.raw`(${WORD}(?:\\["'])?${GAP}[=:]${GAP}\\["'])([^\\\n]{1,8000})`),
+  // YAML: a line of its own, or inline as in --vars '{password: x}'
+  pattern(String.raw`(^[ -]{0,40}[\w.-]{0,60}${WORD}: {1,40})([^\s"'{[|>#].{0,8000})`, 'gim'),
+  pattern(String.raw`(${WORD}: {1,40})([^\s"'{[|>,}\\][^\s,}'"\\]{0,8000})(?= {0,40}(?:[,}'"#\\]|$))`, 'gim'),
+  // Connection strings, URLs and shell variables; `a.token=b.token` is a join.
+  pattern(
+    String.raw`((?:${WORD}|\bsig)=)(?!(?:\w{1,60}\.)?(?:\w{1,60}_)?${WORD}\b|\$\$)([^\s"'&;,)\\]{1,8000})`,
+  ),
+  /(:\/\/[^\s:/@]{1,200}:)([^\s@/]{1,500})(?=@)/g,
+  /(\bBearer )([\w.~+/=-]{16,8000})/g,
+  /()\b((?:AKIA|ASIA)[A-Z0-9]{16}|dapi[0-9a-f]{32}|gh[pousr]_\w{36,255}|xox[abprs]-[\w-]{10,255})\b/g,
+];
+
+/** `dbt debug` prints who connects and where to: one line each in dbt Core, one JSON block in dbt 2.0. */
+const CONNECTION_FIELD =
+  '(?:account|user|host|server|http_path|oauth_client_id|client_id|tenant_id|keyfile|private_key_path|impersonate_service_account|proxy_host)';
+export const DEBUG_LINE = pattern(`^( {2}${CONNECTION_FIELD}: )(.+)$`, 'g');
+export const DEBUG_LINE_AFTER_TIME = pattern(
+  String.raw`((?:[\])]: |\d\d:\d\d:\d\d  ) {2}${CONNECTION_FIELD}: )(.+)`,
+  'g',
+);
+export const DEBUG_BLOCK = /Debugging connection.*(?:\n {2}.*){0,80}/g;
+export const DEBUG_BLOCK_FIELD = pattern(String.raw`("${CONNECTION_FIELD}": ")([^"\n]+)`, 'g');

@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { MASK, Masker } from '../../../electron/engine/secrets/mask.ts';
+import { fileOf, filesIn, formatZip, libraryWith, textOf, zipOf } from '../../support/library.js';
+
+const SECRET = 'hunter2Xq';
+
+test.each([
+  `create stage s url='s3://b' credentials=(AWS_KEY_ID='${SECRET}' aws_secret_key = '${SECRET}/+=')`,
+  `credentials=(azure_sas_token='?sv=1&sig=${SECRET}') encryption=(master_key='${SECRET}')`,
+  `alter user u set password = 'it''s ${SECRET}'`,
+  `create role r with login password '${SECRET}'`,
+  `create user u identified by "${SECRET}"`,
+  `create secret (type s3, key_id '${SECRET}', secret '${SECRET}')`,
+  `create secret s type = generic_string secret_string = '${SECRET}'`,
+  `alter user u set password = $$${SECRET}$$`,
+  `copy t from 's3://b' credentials 'aws_access_key_id=${SECRET};aws_secret_access_key=${SECRET}'`,
+  `set s3_secret_access_key='${SECRET}'`,
+  `attach 'postgres://me:${SECRET}@db.example.com/x'`,
+  `attach 'host=db password=${SECRET} dbname=x'`,
+  `https://x.blob.core.windows.net/c?sv=2020&sig=${SECRET}%3D`,
+  `checksum: 1, vars: {'api_key': '${SECRET}'}, profile: `,
+  `'invocation_command': 'dbt run --vars {db_password: ${SECRET}, day: 1}'`,
+  `dbt run --vars "{\\"token\\": \\"${SECRET}\\"}"`,
+  `outputs:\n    private_key_passphrase: ${SECRET}\r\n    threads: 4`,
+  `password: correct horse ${SECRET}`,
+  `{{ env_var('SNOWFLAKE_PASSWORD', '${SECRET}') }}`,
+  `export DBT_ENV_SECRET_GIT=${SECRET}`,
+  `Authorization: Bearer ${SECRET}${SECRET}`,
+  `-----BEGIN PRIVATE KEY-----\n${SECRET}\n-----END PRIVATE KEY-----`,
+  `  account: ${SECRET}`,
+  `Debugging connection:\n  "account": "${SECRET}",\n  "user": "${SECRET}"`,
+])('hides the secret in %j', (text) => {
+  const masker = new Masker();
+  expect(masker.logMessage(text)).not.toContain(SECRET);
+  expect(masker.found).toBe(true);
+});
+
+test.each([
+  "select password_hash, token_type from users where token_type = 'bearer'",
+  'from a join b on a.token=b.token and a.api_key = b.api_key',
+  'select * from a join b on token=other_token',
+  "{{ config(unique_key='id') }} select secret as s, access_key from t",
+  'password: "{{ env_var(\'PASSWORD\') }}"',
+  '  token: None',
+  "where region = 'ASIA' and url = 'https://example.com:8080/a@b'",
+  "Parser Error: unexpected token: 'from'",
+])('leaves %j as it is', (text) => {
+  const masker = new Masker();
+  expect(masker.logMessage(text)).toBe(text);
+  expect(masker.found).toBe(false);
+});
+
+test("hides a value by its key, but not a seed column's type", () => {
+  const config = { meta: { api_token: SECRET }, column_types: { password: 'varchar' } };
+  expect(JSON.parse(new Masker().json(config))).toEqual({ ...config, meta: { api_token: MASK } });
+});
+
+test('no view, node page or file shows a secret, and the report says where they are', async () => {
+  const files = filesIn(formatZip('midnight'));
+  const sql = `select /* password = '${SECRET}' */`;
+  const planted = (path, from = 'select') => [path, textOf(files[path]).replaceAll(from, sql)];
+  const debug = `00:00:59.000000 [info ] [MainThread]:   host: ${SECRET}\n`;
+  const zip = zipOf({
+    ...Object.fromEntries(['target/manifest.json', 'target/run_results.json'].map((path) => planted(path))),
+    'logs/dbt.log': planted('logs/dbt.log')[1] + debug,
+    'target/run/bakery/models/stg_loaves.sql': sql,
+    'profiles.yml': `bakery:\n  anything: ${SECRET}`,
+    '.env': `X=${SECRET}`,
+  });
+  const library = await libraryWith(fileOf('run.zip', zip));
+  const { client, report } = library;
+  const runId = report.runToOpen;
+
+  const shown = await Promise.all([
+    ...(await client.sql.views()).map(({ name }) => library.sql(`from ${name}`)),
+    ...(await client.runs.nodes({ runId })).rows.map(({ node }) => client.runs.node({ runId, node })),
+    ...(await client.files.list({ runId })).rows.map((file) => client.files.read(file)),
+  ]);
+  expect(JSON.stringify(shown)).toContain(MASK);
+  expect(JSON.stringify(shown)).not.toContain(SECRET);
+  expect(report.imported[0].secrets.map((path) => path.split('/').at(-1)).sort()).toEqual([
+    '.env',
+    'dbt.log',
+    'manifest.json',
+    'profiles.yml',
+    'run_results.json',
+    'stg_loaves.sql',
+  ]);
+});
