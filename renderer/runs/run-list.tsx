@@ -22,6 +22,13 @@ import { projectTitle } from './project-title.ts';
 
 const MOST_TO_SPLIT = 10_000;
 
+/** What followed the command, less the options that only say where and how to log. */
+function argumentsOf({ command, commandLine }: RunRow): string {
+  if (!command || !commandLine?.includes(` ${command}`)) return '';
+  const given = commandLine.slice(commandLine.indexOf(` ${command}`) + command.length + 1);
+  return given.replace(/ --(log-[\w-]+|profiles-dir|project-dir)[ =]\S+/g, '');
+}
+
 function Row({ run }: { run: RunRow }) {
   const known = (text: string | null) => <span className={text ? 'clip' : 'faint'}>{text ?? 'unknown'}</span>;
   return (
@@ -34,9 +41,7 @@ function Row({ run }: { run: RunRow }) {
       </span>
       <span className="row" title={run.commandLine ?? undefined}>
         <strong className="run-command">{run.command ?? <span className="faint">unknown</span>}</strong>
-        <span className="clip faint">
-          {run.command && run.commandLine?.split(run.command).slice(1).join(run.command)}
-        </span>
+        <span className="clip faint">{argumentsOf(run)}</span>
         {run.conflicting && <Badge tone="warn">files conflict</Badge>}
       </span>
       <span className="row">

@@ -14,12 +14,14 @@ interface CodeViewProps {
   label: string;
   text: string;
   language: Language;
+  /** False in a narrow pane, where wrapping would hide the indentation. */
+  wraps?: boolean;
   /** Makes it an editor. */
   onChange?(text: string): void;
 }
 
 /** Fills its parent, and draws only the lines in view. */
-export function CodeView({ label, text, language, onChange }: CodeViewProps) {
+export function CodeView({ label, text, language, wraps = true, onChange }: CodeViewProps) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const latest = useRef({ text, onChange });
@@ -38,7 +40,7 @@ export function CodeView({ label, text, language, onChange }: CodeViewProps) {
         keymap.of([...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'), ...historyKeymap]),
         codeTheme,
         LANGUAGES[language],
-        EditorView.lineWrapping,
+        wraps ? EditorView.lineWrapping : [],
         EditorState.readOnly.of(!isEditable),
         EditorView.contentAttributes.of({ 'aria-label': label }),
         EditorView.updateListener.of(
@@ -48,7 +50,7 @@ export function CodeView({ label, text, language, onChange }: CodeViewProps) {
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [label, language, isEditable]);
+  }, [label, language, wraps, isEditable]);
 
   useEffect(() => {
     const editor = view.current;

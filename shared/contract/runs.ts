@@ -58,6 +58,8 @@ export interface RunDetail extends RunRow {
   notices: Notice[];
   /** The run whose manifest describes this one's nodes: itself, a neighbour or none. */
   manifestRunId: string | null;
+  /** The last invocation in this run's log, if that came later and did not succeed. */
+  laterFailure: RunRow | null;
   hasLog: boolean;
   /** False if the log lacks the debug lines that separate a node's compile from its run. */
   hasDebugLog: boolean;

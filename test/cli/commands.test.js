@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runback } from '../support/cli.js';
 import { tempFolder } from '../support/folders.js';
-import { fileOf, filesIn, formatZip, sampleZip, zipOf } from '../support/library.js';
+import { fileOf, filesIn, folderOf, formatZip, sampleZip, zipOf } from '../support/library.js';
 
 /** `runback`, on a new library that the environment names. */
 function inNewLibrary() {
@@ -78,6 +78,19 @@ test.each(['web', 'import', 'runs', 'sql', 'archives', 'remove', 'snapshot repla
     });
   },
 );
+
+test("imports a project's folder, following the paths in its dbt_project.yml", async () => {
+  const project = {
+    'dbt_project.yml': 'name: bakery\nseed-paths: [data]',
+    'data/a.csv': 'x',
+    'seeds/b.csv': 'yy',
+  };
+  const files = filesIn(formatZip('twin-text'));
+  const run = inNewLibrary();
+  expect(await run('import', folderOf({ ...files, ...project }))).toMatchObject({ status: 0 });
+  const bytes = files['logs/dbt.log'].length + project['dbt_project.yml'].length + 1;
+  expect(JSON.parse((await run('archives', '--json')).stdout)).toMatchObject([{ bytes }]);
+});
 
 test('remove erases only with --yes', async () => {
   const run = inNewLibrary();

@@ -13,7 +13,6 @@ import {
   queryFolderOf,
   runFolderOf,
 } from './paths.ts';
-import { projectFileFilter } from './project-files.ts';
 
 /** What will become one archive: a zip, a run's folder, or loose files that lie together. */
 export interface Input {
@@ -78,6 +77,8 @@ async function filesToTake(folder: string, library: string): Promise<[home: stri
       .filter(([, file]) => isArtifactName(unpackedName(file)))
       .map(([home, file]) => [directoryOf(file), home]),
   );
+  // Loaded only here, since it brings a YAML parser.
+  const { projectFileFilter } = await import('./project-files.ts');
   const isProjectFile = await projectFileFilter(projects);
   const homes = new Set(taken.map(([home]) => home));
   for (const file of files) {

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
+import { parseDocument } from 'yaml';
 
 const ROOT_FILES = [
   'dbt_project.yml',
@@ -24,7 +25,6 @@ const PATH_SETTINGS = {
 };
 
 async function sourceFolders(project: string): Promise<string[]> {
-  const { parseDocument } = await import('yaml');
   // A document with errors still gives the settings that could be read.
   const settings = parseDocument(await readFile(`${project}/dbt_project.yml`, 'utf8')).toJS() ?? {};
   return Object.entries(PATH_SETTINGS)

@@ -21,7 +21,7 @@ const PLACEHOLDER = '--placeholder--';
 function definitionOf(uniqueId: string, node: JsonObject, defaultType: string) {
   const config = asObject(node.config);
   // dbt 1.3 renamed `raw_sql`.
-  const rawCode = asText(node.raw_code ?? node.raw_sql);
+  const rawCode = asText(node.raw_code ?? node.raw_sql ?? node.macro_sql);
   return {
     unique_id: uniqueId,
     resource_type: asText(node.resource_type) ?? defaultType,
@@ -48,6 +48,7 @@ function definitionOf(uniqueId: string, node: JsonObject, defaultType: string) {
       source_name: node.source_name,
       external: node.external ?? undefined,
       owner: node.owner,
+      macros: asObject(node.depends_on).macros,
     },
   };
 }
@@ -63,8 +64,16 @@ function projectName(manifest: JsonObject): string | null {
   return [...packages].find((name) => hash('md5', name) === metadata.project_id) ?? null;
 }
 
+function stageDefinition(definition: object, { rows, masker }: ArtifactOutput): string {
+  const json = masker.json(definition);
+  const definitionId = contentId(json);
+  if (rows.isNew(definitionId))
+    rows.addJson('definitions', `{"definition_id":"${definitionId}",${json.slice(1)}`);
+  return definitionId;
+}
+
 export function readManifest(manifest: JsonObject, output: ArtifactOutput): ArtifactFacts {
-  const { part, rows, masker } = output;
+  const { part, rows } = output;
   const contents: string[] = [];
   const claims: string[] = [];
   let compiledNodes = 0;
@@ -73,10 +82,7 @@ export function readManifest(manifest: JsonObject, output: ArtifactOutput): Arti
     for (const [uniqueId, value] of Object.entries(asObject(manifest[section]))) {
       const node = asObject(value);
       const definition = definitionOf(uniqueId, node, defaultType);
-      const json = masker.json(definition);
-      const definitionId = contentId(json);
-      if (rows.isNew(definitionId))
-        rows.addJson('definitions', `{"definition_id":"${definitionId}",${json.slice(1)}`);
+      const definitionId = stageDefinition(definition, output);
       const compiledId = stageText(asText(node.compiled_code ?? node.compiled_sql), output);
       const runPath = forwardSlashes(node.build_path);
       rows.add('members', {
@@ -92,6 +98,11 @@ export function readManifest(manifest: JsonObject, output: ArtifactOutput): Arti
       claims.push(`${uniqueId} ${definition.checksum} ${definition.raw_code}`);
       if (compiledId) compiledNodes++;
     }
+  }
+  for (const [uniqueId, macro] of Object.entries(asObject(manifest.macros))) {
+    const definitionId = stageDefinition(definitionOf(uniqueId, asObject(macro), 'macro'), output);
+    rows.add('macros', { part, definition_id: definitionId });
+    contents.push(definitionId);
   }
   for (const [child, parents] of Object.entries(asObject(manifest.parent_map))) {
     for (const parent of new Set(asTexts(parents))) {

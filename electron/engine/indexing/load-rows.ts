@@ -28,6 +28,10 @@ const LOADS: Record<StagedTable, { columns: string; select: string }> = {
     columns: 'part bigint, unique_id varchar, definition_id uuid, compiled_id uuid, run_path varchar',
     select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,
   },
+  macros: {
+    columns: 'part bigint, definition_id uuid',
+    select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,
+  },
   edges: {
     columns: 'part bigint, parent_id varchar, child_id varchar',
     select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,

@@ -1,7 +1,7 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 
 export type StagedTable =
-  'definitions' | 'texts' | 'members' | 'edges' | 'results' | 'catalog' | 'events' | 'statements';
+  'definitions' | 'texts' | 'members' | 'macros' | 'edges' | 'results' | 'catalog' | 'events' | 'statements';
 
 export interface StagedFiles {
   paths: Partial<Record<StagedTable, string>>;

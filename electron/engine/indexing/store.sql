@@ -31,7 +31,7 @@ create table store.definitions (
   materialized varchar, language varchar, description varchar, checksum varchar, raw_code varchar,
   config json,
   columns json, -- [{name, type, description}]
-  details json
+  details json -- see definitionOf in artifacts/manifest.ts
 );
 
 -- Compiled SQL, stored once likewise.
@@ -39,6 +39,9 @@ create table store.texts (text_id uuid, text varchar);
 
 -- The nodes of a manifest.
 create table store.members (content_id integer, unique_id varchar, definition_id uuid, compiled_id uuid, run_path varchar);
+
+-- Its macros, dbt's own included. A macro's code is its definition's raw_code.
+create table store.macros (content_id integer, definition_id uuid);
 
 create table store.edges (content_id integer, parent_id varchar, child_id varchar);
 

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { rmSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
@@ -201,6 +202,7 @@ export async function importArchives(
   options: ImportOptions,
 ): Promise<ImportReport> {
   const signal = AbortSignal.any([options.signal, library.closing]);
+  setMaxListeners(0, signal);
   const report = await library.read(() =>
     library.write(async () => {
       const work = new Import(library, { ...options, signal });

@@ -18,8 +18,15 @@ interface Pending {
   clock: number;
 }
 
+const QUERY_COMMENT = String.raw`(?:/\* \{"app".{0,1000}?\*/)?\s*`;
+const BARE_TRANSACTION = new RegExp(
+  String.raw`^${QUERY_COMMENT}(?:begin|commit|rollback)\s*(?:;\s*)?${QUERY_COMMENT};?$`,
+  'i',
+);
+
+/** Some adapters add dbt's query comment even to these. */
 export const isBareTransaction = (sql: string): boolean =>
-  sql.length < 40 && /^\s*(begin|commit|rollback)\s*;?\s*$/i.test(sql);
+  sql.length < 1100 && BARE_TRANSACTION.test(sql.trim());
 
 /** Pairs each statement with its answer, which names neither statement nor connection, only a thread. */
 export class StatementTracker {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Notice, type RunDetail, RunError, RunRow } from '../../../shared/contract/runs.ts';
+import { shortId } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { jsonOf } from '../indexing/part.ts';
 import { findRun, nearestArtifact } from './find.ts';
@@ -24,10 +25,27 @@ async function gapNotices(db: Queries, runId: string): Promise<Notice[]> {
   return messages.map((message) => ({ tone: 'warning', text: `${message} What it held is missing here.` }));
 }
 
+/** A run that fails to parse writes no artifacts, so its zip opens on the run before it. */
+function laterFailure(db: Queries, runId: string) {
+  return db.row(
+    RunRow,
+    `with last_logged as (
+      select arg_max(other.run_id, other.part_id) as run_id
+      from store.parts mine join store.parts other using (archive_id, folder)
+      where mine.run_id = $runId and mine.layout is null and other.kind = 'log'
+      group by archive_id, folder
+    )
+    from store.run_list semi join last_logged using (run_id)
+    where run_id <> $runId and status <> 'success' and not has_artifacts order by position desc limit 1`,
+    { runId },
+  );
+}
+
 export async function runDetail(db: Queries, name: string): Promise<RunDetail> {
   const runId = await findRun(db, name);
-  const [[run], manifest, gaps, kinds, statusCounts] = await Promise.all([
+  const [[run], later, manifest, gaps, kinds, statusCounts] = await Promise.all([
     db.rows(StoredRun, 'from store.run_list where run_id = $runId', { runId }),
+    laterFailure(db, runId),
     nearestArtifact(db, runId, 'manifest'),
     gapNotices(db, runId),
     db.values(z.string(), 'select kind from store.run_contents where run_id = $runId', { runId }),
@@ -43,12 +61,19 @@ export async function runDetail(db: Queries, name: string): Promise<RunDetail> {
   const note = (text: string) => notices.push({ tone: 'note', text });
   if (manifest && manifest.runId !== runId) {
     note(
-      `This run has no manifest of its own. Code and configs are borrowed from run ${manifest.runId.slice(0, 8)}, and may differ.`,
+      `This run has no manifest of its own. Code and configs are borrowed from run ${shortId(manifest.runId)}, and may differ.`,
     );
   }
   if (run.results > 0 && !kinds.includes('run_results') && !kinds.includes('sources')) {
     note('This run has no run_results.json; its node results were read from the log.');
   }
   const hasLog = kinds.includes('log') || kinds.includes('query_log');
-  return { ...run, notices, manifestRunId: manifest?.runId ?? null, hasLog, statusCounts };
+  return {
+    ...run,
+    notices,
+    manifestRunId: manifest?.runId ?? null,
+    laterFailure: later ?? null,
+    hasLog,
+    statusCounts,
+  };
 }

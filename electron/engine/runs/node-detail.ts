@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Code, NodeDetail, RunNode } from '../../../shared/contract/runs.ts';
+import { shortId } from '../../../shared/words.ts';
 import { baseName, directoryOf } from '../archive/paths.ts';
 import type { Queries } from '../duckdb/database.ts';
 import type { Library } from '../library/library.ts';
@@ -161,7 +162,7 @@ export async function nodeDetail(library: Library, runId: string, node: string):
   const isOwn = manifest?.runId === runId;
   const manifestName = isOwn
     ? 'manifest.json'
-    : `the manifest of run ${manifest?.runId.slice(0, 8)}, not this run's`;
+    : `the manifest of run ${shortId(manifest?.runId ?? '')}, not this run's`;
 
   async function compiled(): Promise<Code> {
     if (isOwn && definition?.compiledCode) return { text: definition.compiledCode, from: manifestName };

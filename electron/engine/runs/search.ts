@@ -20,7 +20,7 @@ export async function search(db: Queries, text: string, runId = ''): Promise<Sea
       NodeHit,
       `with best as (
         select unique_id, any_value(name) as name, any_value(resource_type) as resource_type
-        from store.definitions where $search <> '' and ${containsWords('unique_id')} group by unique_id
+        from store.definitions where $search <> '' and resource_type <> 'macro' and ${containsWords('unique_id')} group by unique_id
         order by lower(any_value(name)) <> lower($search), any_value(resource_type) = 'test', length(any_value(name)), unique_id limit 12
       )
       select best.*, r.run_id, r.project

@@ -9,38 +9,42 @@ import { PagedList } from '../../ui/paged-list.tsx';
 import { runHref } from '../../ui/route.ts';
 import { pagesOf } from '../../ui/use-pages.ts';
 
-const FOLDED = { debug: { lines: 1, characters: 150 }, other: { lines: 12, characters: 1500 } };
+const PREVIEW = { lines: 12, characters: 1500 };
 
 /** Debug messages are many and long, so they fold to one line: for SQL, its first words. */
-function folded({ message, level, length }: LogEvent): { text: string; more: string | null } {
-  const { lines, characters } = FOLDED[level === 'debug' || level === null ? 'debug' : 'other'];
-  const allLines = message.split('\n');
-  if (allLines.length <= lines && length <= characters) return { text: message, more: null };
-  const start =
-    lines === 1
-      ? message.replace(/\/\* \{"app".*?\*\//, '').replace(/\s+/g, ' ')
-      : allLines.slice(0, lines).join('\n');
-  const text = start.length > characters ? `${start.slice(0, characters)}…` : start;
-  return {
-    text,
-    more: allLines.length > 1 && length === message.length ? counted(allLines.length, 'line') : 'more',
-  };
-}
+const isMinor = ({ level }: LogEvent) => level === 'debug' || level === null;
 
-function Message({ runId, event, isOpen }: { runId: string; event: LogEvent; isOpen: boolean }) {
-  const input = { runId, offset: event.seq, limit: 1, whole: true };
-  const whole = useQuery(
-    api.logs.events.queryOptions({ input, enabled: isOpen && event.length > event.message.length }),
+function Folded({ event }: { event: LogEvent }) {
+  const lines = event.message.split('\n');
+  const isWhole = event.length <= event.message.length;
+  const more = (
+    <span className="event-more">{isWhole && lines.length > 1 ? counted(lines.length, 'line') : 'more'}</span>
   );
-  const { text, more } = isOpen
-    ? { text: whole.data?.rows[0]?.message ?? event.message, more: null }
-    : folded(event);
+  if (isMinor(event)) {
+    const start = event.message.slice(0, PREVIEW.characters).replace(/\/\* \{"app".*?\*\//, '');
+    return (
+      <>
+        <span className="clip grow">{start}</span>
+        {lines.length > 1 && more}
+      </>
+    );
+  }
+  const start = lines.slice(0, PREVIEW.lines).join('\n').slice(0, PREVIEW.characters);
   return (
     <span className="event-message">
-      {text}
-      {more && <span className="event-more">{more}</span>}
+      {/* dbt pads its progress lines with dots for a terminal's width. */}
+      {start.replace(/ ?\.{4,} (?=\[)/, ' ')}
+      {start.length < event.message.length && more}
     </span>
   );
+}
+
+function Unfolded({ runId, event }: { runId: string; event: LogEvent }) {
+  const input = { runId, offset: event.seq, limit: 1, whole: true };
+  const whole = useQuery(
+    api.logs.events.queryOptions({ input, enabled: event.length > event.message.length }),
+  );
+  return <span className="event-message">{whole.data?.rows[0]?.message ?? event.message}</span>;
 }
 
 interface EventListProps {
@@ -70,7 +74,9 @@ export function EventList({ label, filter, wide, scrollTo, empty }: EventListPro
       {(event) => (
         <div className={`event mono level-${event.level} phase-${event.phase}`}>
           <span className="faint">{new Date(event.clock).toISOString().slice(11, 23)}</span>
-          {event.level && <span className="event-level">{event.level}</span>}
+          {event.level && (wide || event.level === 'warn' || event.level === 'error') && (
+            <span className="event-level">{event.level}</span>
+          )}
           {wide && (
             <>
               <span className="event-phase">{event.phase}</span>
@@ -84,7 +90,11 @@ export function EventList({ label, filter, wide, scrollTo, empty }: EventListPro
               </span>
             </>
           )}
-          <Message runId={filter.runId} event={event} isOpen={unfolded.includes(event.seq)} />
+          {unfolded.includes(event.seq) ? (
+            <Unfolded runId={filter.runId} event={event} />
+          ) : (
+            <Folded event={event} />
+          )}
         </div>
       )}
     </PagedList>

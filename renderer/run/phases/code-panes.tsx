@@ -46,7 +46,7 @@ export function CodePanes({ detail }: { detail: NodeDetail }) {
             {code.text === null ? (
               <Empty>{code.why}</Empty>
             ) : (
-              <CodeView label={`${title} text`} text={code.text} language={language} />
+              <CodeView label={`${title} text`} text={code.text} language={language} wraps={false} />
             )}
           </section>
         ),

@@ -26,6 +26,13 @@ export function SummaryTab({ run }: { run: RunDetail }) {
   return (
     <div className="summary">
       <div className="scroll padded stack">
+        {run.laterFailure && (
+          <Callout tone="warn">
+            The same archive holds a later run that{' '}
+            {run.laterFailure.status === 'error' ? 'failed' : 'did not finish'} before it wrote artifacts:{' '}
+            <a href={runHref(run.laterFailure.runId)}>open dbt {run.laterFailure.command}</a>.
+          </Callout>
+        )}
         <h2>{verdictOf(run)}</h2>
         {run.statusCounts.length > 0 && (
           <ul className="row wrap status-counts">

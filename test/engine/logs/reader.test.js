@@ -149,6 +149,18 @@ test("pool threads, whose names are cut alike, each get their own statement's du
   ]);
 });
 
+test.each(['BEGIN', 'commit;', '/* {"app": "dbt"} */\nbegin', 'COMMIT\n/* {"app": "dbt"} */'])(
+  '%j is not listed as a statement',
+  (sql) => {
+    const [{ statements }] = read(
+      started('10:00:00') +
+        line('10:00:01', `On master: ${sql}`) +
+        line('10:00:02', `On master: ${sql} select 1`),
+    );
+    expect(statements.map(({ seq }) => seq)).toEqual([2]);
+  },
+);
+
 describe('the clock', () => {
   const elapsed = (first, ...times) => {
     const [{ events }] = read(started(first) + times.map((time) => line(time, 'tick')).join(''));

@@ -1,0 +1,85 @@
+import { expect, test } from './app.js';
+
+test.beforeEach(async ({ app }) => {
+  await app.start();
+  await app.openSample();
+});
+
+test('Summary leads with what failed, and links to its phases and SQL', async ({ app }) => {
+  const { page } = app;
+  await expect(page.getByText('DuckDB ran this, not Snowflake')).toBeVisible();
+  const first = page.getByRole('article').first();
+  await expect(first).toContainText("Could not convert string 'offline'");
+  await first.getByRole('link', { name: 'stg_dock_readings' }).click();
+
+  await expect(app.rows('Events of the compile phase').first()).toContainText('Began running node');
+  await expect(app.rows('Events of the run phase').first()).toContainText('Began executing node');
+  await expect(page.getByRole('region', { name: 'Source' })).toContainText(
+    '{{ config(materialized="table") }}',
+  );
+  await expect(page.getByRole('region', { name: 'Compiled SQL' })).not.toContainText('{{');
+  await expect(page.getByRole('region', { name: 'Run SQL' })).toContainText(/create\s+table/);
+
+  await page.getByRole('button', { name: 'Back' }).click();
+  await expect(first).toBeVisible();
+});
+
+test('Phases shows a message once in parse and again in compile', async ({ app }) => {
+  const { page } = app;
+  await app.tab('Phases');
+  await page.getByRole('link', { name: /^Parse/ }).click();
+  await expect(
+    app.rows('Events of the parse phase').filter({ hasText: 'fct_rides: rendering (execute is False)' }),
+  ).toHaveCount(1);
+  await page.getByRole('searchbox', { name: 'Find a node' }).fill('model fct_rides');
+  await expect(app.rows('Nodes')).toHaveCount(1);
+  await app.rows('Nodes').click();
+  await expect(
+    app.rows('Events of the compile phase').filter({ hasText: 'fct_rides: rendering (execute is True)' }),
+  ).toHaveCount(1);
+
+  await app.tab('Log');
+  await expect(page.getByRole('button', { name: 'Only fct_rides' })).toBeVisible();
+  await page.getByRole('searchbox', { name: 'Search the log' }).fill('EXECUTE IS');
+  await expect(app.rows('Log')).toHaveCount(1);
+});
+
+test('Runs filters, and a run that failed to parse shows the error from its log', async ({ app }) => {
+  const { page } = app;
+  await app.screen('Runs');
+  await page.getByRole('combobox', { name: 'Command' }).selectOption('build');
+  await page.getByRole('combobox', { name: 'Status' }).selectOption('error');
+  await expect(app.rows('Runs')).toHaveCount(4);
+  await page.getByRole('listbox', { name: 'Runs' }).press('End');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('article', { name: 'What stopped dbt' })).toContainText(
+    /parse phase.*Compilation Error/s,
+  );
+});
+
+test('Ctrl+K finds a node, and Files shows what the archive holds', async ({ app }) => {
+  const { page } = app;
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('daily_rev');
+  await expect(app.rows('Found').first()).toContainText('daily_revenue');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: 'daily_revenue' })).toBeVisible();
+
+  await app.tab('Files');
+  await page.getByRole('searchbox', { name: 'Find a file' }).fill('seeds/raw_bikes');
+  await expect(app.rows('Files').first()).toContainText('raw_bikes.csv');
+  await app.rows('Files').first().click();
+  await expect(page.getByRole('region', { name: 'File', exact: true })).toContainText('B-106');
+});
+
+test('SQL reads the views, and nothing else', async ({ app }) => {
+  const { page } = app;
+  await app.screen('SQL');
+  const editor = page.getByRole('textbox', { name: 'Query' });
+  await editor.fill('select count(*) as n from runs');
+  await editor.press('Control+Enter');
+  await expect(page.getByRole('table', { name: 'Result' }).getByRole('cell')).toHaveText('8');
+  await editor.fill("from read_text('journal.jsonl')");
+  await editor.press('Control+Enter');
+  await expect(page.getByRole('alert')).toContainText('read_text() is not allowed');
+});
