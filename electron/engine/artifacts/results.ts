@@ -9,13 +9,14 @@ function timingOf(result: JsonObject) {
   const steps = asList(result.timing).flatMap((entry) => {
     const { name, started_at, completed_at } = asObject(entry);
     const [from, to] = [parseInstant(started_at), parseInstant(completed_at)];
-    return from === null ? [] : [{ name, from, seconds: to === null ? null : (to - from) / SECOND }];
+    return from === null ? [] : [{ name, from, to, seconds: to === null ? null : (to - from) / SECOND }];
   });
   const [compile, execute] = ['compile', 'execute'].map((name) => steps.find((step) => step.name === name));
   // dbt 2.0 gives both steps the times of the whole node.
   const isSplit = compile?.from !== execute?.from || compile?.seconds !== execute?.seconds;
   return {
     started_at: steps[0]?.from ?? null,
+    ended_at: steps.at(-1)?.to ?? null,
     compile_s: isSplit ? compile?.seconds : null,
     run_s: isSplit ? execute?.seconds : null,
   };

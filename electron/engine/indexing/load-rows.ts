@@ -42,7 +42,7 @@ const LOADS: Record<StagedTable, { columns: string; select: string }> = {
   },
   results: {
     columns: `part bigint, slot integer, node varchar, seq integer, status varchar, message varchar, failures double,
-      duration_s double, thread varchar, started_at bigint, compile_s double, run_s double, rows_affected double,
+      duration_s double, thread varchar, started_at bigint, ended_at bigint, compile_s double, run_s double, rows_affected double,
       query_id varchar, adapter_response varchar, compiled_id uuid`,
     select: `select content_id, coalesce(staged.node, slots.node) as node, staged.* exclude (part, slot, node)
       from staged ${OF_NEW_PARTS} ${WITH_NODES} where coalesce(staged.node, slots.node) is not null`,

@@ -50,7 +50,7 @@ create table store.catalog (content_id integer, unique_id varchar, columns json)
 -- `node` is a unique id or, where a log gives none, a label such as 'model analytics.orders'.
 create table store.results (
   content_id integer, node varchar, seq integer, status varchar, message varchar, failures double,
-  duration_s double, thread varchar, started_at bigint, compile_s double, run_s double,
+  duration_s double, thread varchar, started_at bigint, ended_at bigint, compile_s double, run_s double,
   rows_affected double, query_id varchar, adapter_response varchar, compiled_id uuid
 );
 
