@@ -33,6 +33,10 @@ async function buildNode() {
     bundle: true,
     platform: 'node',
     target: 'node20.18',
+    // Less to parse at each start; names stay, for stack traces.
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
     // Run-time dependencies carry native code or WASM; everything else is bundled for a fast start.
     external: ['electron', 'bufferutil', 'utf-8-validate', ...Object.keys(dependencies)],
     plugins: [rawImports],

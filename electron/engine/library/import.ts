@@ -11,7 +11,6 @@ import { queryFolderOf } from '../archive/paths.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { isDiskFull } from '../faults.ts';
 import { loadArchives, type ReadArchive } from '../indexing/load-archives.ts';
-import type { Reading } from '../indexing/reading.ts';
 import { discardStaged, inBatches, recordOf } from './batches.ts';
 import type { ImportEntry } from './holdings.ts';
 import { isDamage, needsReopening } from './index-file.ts';
@@ -47,9 +46,10 @@ function archiveIdOf(copies: Copy[]): string {
     : hash('sha256', lines.sort().join('\n'));
 }
 
-function whyNothingWasRead(name: string, { gaps }: Reading): string {
+function whyNothingWasRead({ archive: { name, bytes }, reading: { gaps } }: ReadArchive): string {
   if (gaps.length > 0) return gaps.map(({ message }) => message).join('\n');
-  return `${name} holds nothing that dbt wrote. Runback reads manifest.json, run_results.json, sources.json and catalog.json of dbt 0.19 or later, and dbt's logs: loose, zipped or gzipped.`;
+  if (bytes === 0) return `${name} is empty.`;
+  return `${name} holds nothing that dbt wrote. Runback reads manifest.json, run_results.json, sources.json and catalog.json of dbt 0.19 or later, and dbt's logs: loose, zipped or gzipped. Unpack other containers, such as tar, and import the folder.`;
 }
 
 function reasonFor(name: string, error: unknown): string {
@@ -93,7 +93,7 @@ class Import {
           onStep(step, 0.1 + 0.6 * fraction),
         );
         Object.assign(work, read);
-        if (read?.reading.parts.length === 0) throw new Refusal(whyNothingWasRead(input.name, read.reading));
+        if (read?.reading.parts.length === 0) throw new Refusal(whyNothingWasRead(read));
         if (read) {
           this.#taken.add(read.entry.archiveId);
           onStep(`Indexing ${input.name}`, 0.75);

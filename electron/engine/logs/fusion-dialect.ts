@@ -16,9 +16,9 @@ const RESULT = new RegExp(
   String.raw`^ *(Succeeded|Passed|Warned|Failed|Skipped|Stale|Reused) ${DURATION} (${TYPE}) +(\S+)`,
 );
 const NAMES_ID =
-  /^(Compiled SQL for node |Writing runtime (?:sql|SQL) for node "|Query executed on node )(\S+?)(?:"| at |:\n|:$)/;
+  /^(Compiled SQL for node |Writing runtime (?:sql|SQL) for node "|Query executed on node )(\S+?)(?:"| at |: *\n|:$)/;
 const BLAMES_NODE = /(?:Error in (\w+)|failed row\(s\)\):|materializing \w+|Stale source) (\S+)/;
-const SUMMARY = /^Finished '([^']+)' (successfully|with [^[\n]*?)(?: for target '([^']*)')?(?: \[|$)/m;
+const SUMMARY = /^Finished '([^']+)' (successfully|with [^[\n]*?)(?: for target '([^']*)')?(?: \[| *$)/m;
 
 const STATUSES: Record<string, string> = {
   Succeeded: 'success',

@@ -93,7 +93,10 @@ export class Invocation {
     const seq = this.eventCount++;
     const clock = this.#clock.read(record);
     this.#dialect ??= this.#chooseDialect(record);
-    const { phase, slot } = this.#dialect.place(record, seq, clock);
+    // Text copied from a terminal has spaces at the ends of its lines.
+    const trimmed =
+      message.endsWith(' ') && !message.endsWith(': ') ? { ...record, message: message.trimEnd() } : record;
+    const { phase, slot } = this.#dialect.place(trimmed, seq, clock);
     if (phase === 'parse') this.#parsedClock = clock;
     this.#sink.event({ seq, clock, level, thread, phase, slot, message });
 

@@ -3,6 +3,7 @@ import {
   DEBUG_BLOCK_FIELD,
   DEBUG_LINE,
   DEBUG_LINE_AFTER_TIME,
+  LIKELY_HOLDS_SECRET,
   MAY_HOLD_SECRET,
   PLACEHOLDER,
   SECRET_NAME,
@@ -11,12 +12,14 @@ import {
 
 export const MASK = '••••••';
 
+const mayHoldSecret = (text: string) => MAY_HOLD_SECRET.test(text) && LIKELY_HOLDS_SECRET.test(text);
+
 /** Hides credentials in everything that is indexed, shown or exported, and remembers whether it found any. */
 export class Masker {
   found = false;
 
   text(text: string): string {
-    return MAY_HOLD_SECRET.test(text) ? SECRETS.reduce(this.#hide, text) : text;
+    return mayHoldSecret(text) ? SECRETS.reduce(this.#hide, text) : text;
   }
 
   logMessage(message: string): string {
@@ -34,7 +37,7 @@ export class Masker {
   /** JSON text of a value, with its strings masked, and whole where their key names a secret. */
   json(value: unknown): string {
     const plain = JSON.stringify(value);
-    return MAY_HOLD_SECRET.test(plain) ? JSON.stringify(this.#deep('', value)) : plain;
+    return mayHoldSecret(plain) ? JSON.stringify(this.#deep('', value)) : plain;
   }
 
   #deep(key: string, value: unknown): unknown {

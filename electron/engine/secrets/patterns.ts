@@ -14,9 +14,15 @@ const pattern = (source: string, flags = 'gi') => new RegExp(source, flags);
 
 export const SECRET_NAME = pattern(`${WORD}$`, 'i');
 
-/** Most text holds nothing, and this one pass says so. */
+/** Most text holds nothing, and this one pass says so. It has a piece of each word above, chosen to scan fast. */
 export const MAY_HOLD_SECRET =
-  /passw|passph|pwd|secret|token|credential|(?:private|api|access|master|account|encryption)[ _-]?key|key_id|identified by|:\/\/|bearer |akia|asia|dapi|gh[pousr]_|xox|sig=/i;
+  /k(?:ey|en|ia)|ss[wp]|pwd|cret|ntial|ied by|:\/\/|arer |asia|dapi|gh[pousr]_|xox|sig=/i;
+
+/** A second, stricter pass, since `key` and URLs are common. */
+export const LIKELY_HOLDS_SECRET = pattern(
+  `${WORD}|private key|identified by|://[^\\s/]{1,700}@|bearer |a[ks]ia|dapi|gh[pousr]_|xox|sig=`,
+  'i',
+);
 
 /** Not secrets: absent values, and code that fetches a secret from elsewhere. */
 export const PLACEHOLDER = /^(?:none|null|true|false|\*+|)$|^\{[{%]|^\$\{/i;

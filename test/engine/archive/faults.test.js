@@ -28,6 +28,7 @@ function withFlippedByte(files, path) {
 test.each([
   ['cut.zip', goodZip.subarray(0, 5000), /cut\.zip is cut short/],
   ['empty.zip', '', /empty\.zip is empty/],
+  ['dbt.log', '', /dbt\.log is empty/],
   ['page.zip', '<html>Please sign in</html>', /page\.zip is not a zip file/],
   ['flipped.zip', withFlippedByte(log, 'logs/dbt.log'), /flipped\.zip\/logs\/dbt\.log is corrupt \(its CRC/],
   ['locked.zip', zip64Of(log, { flags: 1, method: 8 }), /locked\.zip is encrypted/],

@@ -109,6 +109,17 @@ test('several layouts in one file read as they do apart', () => {
   expect(summary(read(layouts.join('')))).toEqual(layouts.flatMap((log) => summary(read(log))));
 });
 
+test('spaces at the ends of lines change no result and no statement', () => {
+  const facts = (log) =>
+    read(log).map(({ status, results, statements }) => [
+      status,
+      results.map((result) => result.status),
+      statements.length,
+    ]);
+  for (const log of ['twin-text', 'console-info', 'fusion-text'].map(logOf))
+    expect(facts(log.replaceAll('\n', '  \n'))).toEqual(facts(log));
+});
+
 test('the tracking line before a banner belongs to the invocation after it', () => {
   const tracking = line(
     '11:00:00',

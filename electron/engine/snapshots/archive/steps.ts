@@ -1,6 +1,5 @@
 import type { SnapshotStep } from '../../../../shared/contract/archived-snapshots.ts';
 import { counted } from '../../../../shared/words.ts';
-import { isBareTransaction } from '../../logs/statements.ts';
 import { codeOnly, withoutBlankLines } from './sql-text.ts';
 import { stagingParts, writeParts } from './step-parts.ts';
 
@@ -71,9 +70,7 @@ function stepOf(statement: LoggedSql): SnapshotStep {
   };
 }
 
-/** A query comment can follow BEGIN and COMMIT, which are no steps. */
-export const stepsOf = (statements: LoggedSql[]): SnapshotStep[] =>
-  statements.filter(({ sql }) => !isBareTransaction(codeOnly(sql).trim())).map(stepOf);
+export const stepsOf = (statements: LoggedSql[]): SnapshotStep[] => statements.map(stepOf);
 
 /** The run's clock, where the project makes dbt write it into the SQL. By default the warehouse supplies it. */
 export function clockInSql(sql: string): string | undefined {

@@ -78,6 +78,21 @@ describe('the replay on seeds', () => {
     expect(leftOut).toMatchObject([{ runId, reason: expect.stringContaining('matches the checksum') }]);
   });
 
+  test('leaves out a run whose SQL the masker changed', async () => {
+    const altered = await alteredSample(
+      builds.at(-1),
+      (path, text) => {
+        if (!path.endsWith('target/manifest.json')) return undefined;
+        const manifest = JSON.parse(text);
+        manifest.nodes['model.pedalpoint.stg_bikes'].compiled_code =
+          "select * from raw_bikes where token = 'a'";
+        return JSON.stringify(manifest);
+      },
+      { alone: true },
+    );
+    await expect(altered.onSeeds({ runId, uniqueId: BIKES })).rejects.toThrow('is masked');
+  });
+
   test("translates a Snowflake run's SQL, and says so", async () => {
     const altered = await alteredSample(
       builds.at(-1),

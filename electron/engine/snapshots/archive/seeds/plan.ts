@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Queries } from '../../../duckdb/database.ts';
 import { quoteName } from '../../../duckdb/quote.ts';
 import { jsonOf } from '../../../indexing/part.ts';
+import { MASK } from '../../../secrets/mask.ts';
 import { renderRefs } from '../jinja.ts';
 import type { SeedPlan } from './run-query.ts';
 import type { SeedFiles } from './seed-files.ts';
@@ -133,6 +134,10 @@ export async function planRun(
     const sql = own ?? node.compiledElsewhere;
     if (!sql)
       throw new UnknownRows(`\`${node.name}\` has Jinja, and the library has no compiled SQL for it.`);
+    if (sql.includes(MASK))
+      throw new UnknownRows(
+        `Part of \`${node.name}\` looks like a credential and is masked, so it cannot be run.`,
+      );
     if (!own)
       notes.add(
         `Where a run did not compile \`${node.name}\`, another run's SQL for the same code was used.`,

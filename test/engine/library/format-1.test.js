@@ -1,0 +1,63 @@
+// A library as format 1 wrote it. Every later release must open it whole, so none of this may change.
+
+import { hash } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { folderOf, openLibrary } from '../../support/library.js';
+
+const logOf = (day) =>
+  [
+    `2021-03-0${day} 10:15:02.000001 (MainThread): Running with dbt=0.19.1`,
+    `2021-03-0${day} 10:15:03.000001 (Thread-1): Began running node model.shop${day}.orders`,
+    '',
+  ].join('\n');
+const [first, second, third, scenario] = [logOf(1), logOf(2), logOf(3), '{"name": "prices"}'];
+const sha256 = (text) => hash('sha256', text);
+
+const imported = (text) => ({
+  type: 'imported',
+  archiveId: sha256(text),
+  name: 'dbt.log',
+  origin: '/somewhere/dbt.log',
+  sample: false,
+  files: [{ path: 'dbt.log', sha256: sha256(text), size: text.length }],
+});
+
+const changes = [
+  { type: 'created', format: 1 },
+  ...[first, second, third, 'erased since'].map(imported),
+  { type: 'removed', archiveId: sha256('erased since') },
+  { type: 'work-saved', kind: 'scenario', name: 'prices', sha256: sha256(scenario) },
+  { type: 'work-saved', kind: 'scenario', name: 'gone', sha256: sha256('gone') },
+  { type: 'work-removed', kind: 'scenario', name: 'gone' },
+  { type: 'projects-merged', from: 'shop2/', into: 'shop1/' },
+  { type: 'project-renamed', projectId: 'shop1/', name: 'Shop' },
+  { type: 'project-split', projectId: 'apart', name: 'Apart', runIds: ['derived-9faaddcf932833d43b86'] },
+];
+
+test('a format 1 library opens whole, with the same derived run ids', async () => {
+  const lines = [];
+  for (const change of changes) {
+    lines.push(
+      JSON.stringify({
+        at: '2027-01-02T00:00:00.000Z',
+        ...change,
+        previous: lines.length > 0 ? sha256(lines.at(-1)) : null,
+      }),
+    );
+  }
+  const originals = [first, second, third, scenario].map((text) => [
+    `originals/${sha256(text).slice(0, 2)}/${sha256(text)}`,
+    text,
+  ]);
+  const library = openLibrary({
+    library: folderOf({ 'journal.jsonl': `${lines.join('\n')}\n`, ...Object.fromEntries(originals) }),
+  });
+
+  expect(await library.pairs('select run_id, project from runs order by started_at')).toEqual({
+    'derived-3c9f76e5c7c7d387f1f5': 'Shop',
+    'derived-6086eefa01a80098f058': 'Shop',
+    'derived-9faaddcf932833d43b86': 'Apart',
+  });
+  expect(await library.client.work.list({ kind: 'scenario' })).toMatchObject([{ name: 'prices' }]);
+  expect(await library.client.work.read({ kind: 'scenario', name: 'prices' })).toBe(scenario);
+});
