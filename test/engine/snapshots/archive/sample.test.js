@@ -90,7 +90,8 @@ describe('the replay on seeds', () => {
       },
       { alone: true },
     );
-    await expect(altered.onSeeds({ runId, uniqueId: BIKES })).rejects.toThrow('is masked');
+    const { leftOut } = await altered.onSeeds({ runId, uniqueId: BIKES });
+    expect(leftOut).toMatchObject([{ runId, reason: expect.stringContaining('is masked') }]);
   });
 
   test("translates a Snowflake run's SQL, and says so", async () => {
