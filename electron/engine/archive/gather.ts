@@ -2,13 +2,14 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import { holdsCredentials, isForeign } from '../../../shared/unwanted-files.ts';
+import { roleByContent, roleByName } from './classify.ts';
+import { Budget } from './limits.ts';
+import { diskMember, gunzipped } from './member.ts';
 import {
   baseName,
   directoryOf,
   isArtifactName,
   isClutter,
-  isDbtLogName,
-  isQueryLogName,
   isZipName,
   queryFolderOf,
   runFolderOf,
@@ -29,14 +30,15 @@ export interface Gathered {
 const slashed = (path: string) => path.replaceAll(sep, '/');
 const unpackedName = (path: string) => path.replace(/\.gz$/i, '');
 
-function isRunFile(file: string): boolean {
-  const path = unpackedName(file);
-  return (
-    isArtifactName(path) ||
-    isDbtLogName(path) ||
-    isQueryLogName(path) ||
-    /(^|\/)[^/]*dbt[^/]*\.log$/i.test(path)
-  );
+const isZip = (file: string) => isZipName(unpackedName(file));
+
+/** Whether it is an artifact or a log. Where its name leaves that open, its start is read. */
+async function isRunFile(file: string, wasNamed: boolean): Promise<boolean> {
+  const named = roleByName(unpackedName(baseName(file)), wasNamed);
+  if (named !== 'unsure') return named !== 'other';
+  const stored = diskMember(file, file, 0);
+  const member = file === unpackedName(file) ? stored : gunzipped(stored, new Budget());
+  return (await roleByContent(member).catch(() => 'other')) !== 'other';
 }
 
 /** Links are not followed, so nothing outside the folder is taken. */
@@ -58,7 +60,7 @@ async function listFiles(folder: string, library: string): Promise<string[]> {
 function homeOf(file: string, projects: string[]): string {
   const query = queryFolderOf(file);
   if (query) return query.folder;
-  if (isZipName(unpackedName(file))) return file;
+  if (isZip(file)) return file;
   return projects.findLast((project) => file.startsWith(`${project}/`)) ?? runFolderOf(file);
 }
 
@@ -68,9 +70,12 @@ async function filesToTake(folder: string, library: string): Promise<[home: stri
     .filter((file) => baseName(file) === 'dbt_project.yml')
     .map(directoryOf)
     .sort();
-  const taken = files
-    .filter((file) => isRunFile(file) || isZipName(unpackedName(file)))
-    .map((file): [string, string] => [homeOf(file, projects), file]);
+  const taken: [string, string][] = [];
+  const others: string[] = [];
+  for (const file of files) {
+    if (isZip(file) || (await isRunFile(file, false))) taken.push([homeOf(file, projects), file]);
+    else others.push(file);
+  }
 
   const targets = new Map(
     taken
@@ -81,8 +86,7 @@ async function filesToTake(folder: string, library: string): Promise<[home: stri
   const { projectFileFilter } = await import('./project-files.ts');
   const isProjectFile = await projectFileFilter(projects);
   const homes = new Set(taken.map(([home]) => home));
-  for (const file of files) {
-    if (isRunFile(file) || isZipName(unpackedName(file))) continue;
+  for (const file of others) {
     const written = [...file.matchAll(/\/(compiled|run)\//g)].map(({ index }) =>
       targets.get(file.slice(0, index)),
     );
@@ -108,7 +112,7 @@ function toInput(home: string, files: Set<string>): Input {
   };
 }
 
-/** Sorts the paths that a user gave into archives. Nothing is read but names and `dbt_project.yml`. */
+/** Sorts the paths that a user gave into archives. */
 export async function gather(paths: string[], library: string): Promise<Gathered> {
   const homes = new Map<string, Set<string>>();
   const refused: Gathered['refused'] = [];
@@ -127,7 +131,8 @@ export async function gather(paths: string[], library: string): Promise<Gathered
       else if (holdsCredentials(basename(path))) refuse('holds credentials, which Runback never stores.');
       else {
         const file = slashed(path);
-        add(isRunFile(file) || queryFolderOf(file) ? homeOf(file, []) : file, file);
+        // Anything else is an archive by itself, so that it is refused by name if it is not dbt's.
+        add(queryFolderOf(file) || (await isRunFile(file, true)) ? homeOf(file, []) : file, file);
       }
     } catch (error) {
       const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';

@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto';
 import { holdsCredentials } from '../../../shared/unwanted-files.ts';
+import { type Role, roleByContent, roleByName } from '../archive/classify.ts';
 import { LIMITS } from '../archive/limits.ts';
 import { CHUNK_BYTES, type Member, Unreadable } from '../archive/member.ts';
 import { baseName, directoryOf } from '../archive/paths.ts';
 import { walkArchive } from '../archive/walk.ts';
 import { parseJson, readArtifact } from '../artifacts/read-artifact.ts';
 import { Masker } from '../secrets/mask.ts';
-import { type Role, roleByContent, roleByName } from './classify.ts';
 import { readLog, rotatedRuns } from './read-logs.ts';
 import { emptyReading, type Reading, type ReadingJob, SHARES, type StagedPart } from './reading.ts';
 import { StagedRows } from './staged-rows.ts';

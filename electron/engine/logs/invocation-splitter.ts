@@ -30,10 +30,8 @@ export class InvocationSplitter implements RecordSink {
 
   banner(banner: Banner): void {
     const held = this.#held.splice(0);
-    const invocation =
-      this.#byId.get(`${banner.layout} ${banner.invocationId}`) ??
-      this.#open(banner.layout, banner.invocationId, true, banner);
-    this.#byLayout.set(banner.layout, invocation);
+    // Even for an id that was seen before: it starts another copy, which is merged later.
+    const invocation = this.#open(banner.layout, banner.invocationId, true, banner);
     for (const record of held)
       this.#add(invocation, record.layout ? record : { ...record, layout: banner.layout, time: banner.time });
   }
@@ -75,7 +73,9 @@ export class InvocationSplitter implements RecordSink {
     if (layout === null) return this.#latest;
     const starts = STARTS.test(message) || (data !== null && ANNOUNCES_START.test(message));
     if (invocationId) {
-      return this.#byId.get(`${layout} ${invocationId}`) ?? this.#open(layout, invocationId, starts);
+      const known = this.#byId.get(`${layout} ${invocationId}`);
+      const isAnotherCopy = starts && known?.facts.dbtVersion && known.facts.status;
+      return known && !isAnotherCopy ? known : this.#open(layout, invocationId, starts);
     }
     const current = this.#byLayout.get(layout);
     const awaitsStart = current?.id && current.hasStart && current.facts.dbtVersion === null;

@@ -76,6 +76,15 @@ test.each(
       fileOf('Manifest (1).JSON', run['target/manifest.json']),
       fileOf('results.json', run['target/run_results.json']),
     ],
+    'a folder of renamed files among others': () => [
+      folderOf({
+        '2026-12-17.log': run['logs/dbt.log'],
+        'project.json': run['target/manifest.json'],
+        'results.json': run['target/run_results.json'],
+        'package.json': '{}',
+        'notes.txt': 'Running with scissors',
+      }),
+    ],
     'CRLF and reformatted JSON': () => [
       folderOf({
         'logs/dbt.log': Buffer.from(run['logs/dbt.log']).toString().replaceAll('\n', '\r\n'),

@@ -54,6 +54,15 @@ describe.each(['midnight', 'twin-json'])('overlapping pieces of %s', (name) => {
   });
 });
 
+test.each(['twin-text', 'twin-json'])(
+  '%s, repeated within a file or saved again as dbt.log.1, counts once',
+  async (name) => {
+    const log = textOf(filesIn(formatZip(name))['logs/dbt.log']);
+    const repeated = await libraryWith(folderOf({ 'dbt.log': log + log, 'dbt.log.1': log }));
+    expect(await repeated.sql(events)).toEqual(await (await libraryWith(formatZip(name))).sql(events));
+  },
+);
+
 test('a copy that was cut in the middle of a line is no contradiction', async () => {
   const log = textOf(killed['logs/dbt.log']);
   const cuts = [log.indexOf('Began running node') + 9, log.indexOf('Began running node') - 20];

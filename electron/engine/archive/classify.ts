@@ -1,7 +1,8 @@
 import { isForeign } from '../../../shared/unwanted-files.ts';
-import { head, type Member } from '../archive/member.ts';
-import { isArtifactName, isDbtLogName, isQueryLogName, mayBeLog } from '../archive/paths.ts';
 import { QUERY_HEAD } from '../logs/query-log.ts';
+import { head, type Member } from './member.ts';
+import { isArtifactName, isDbtLogName, isQueryLogName, mayBeLog } from './paths.ts';
+import { startsLikeZip } from './zip.ts';
 
 export type Role = 'artifact' | 'log' | 'query_log' | 'other';
 
@@ -19,7 +20,9 @@ export function roleByName(path: string, cameAlone: boolean): Role | 'unsure' {
 }
 
 export async function roleByContent(member: Member): Promise<Role> {
-  const start = (await head(member)).toString('latin1');
+  const bytes = await head(member);
+  const start = bytes.toString('latin1');
+  if (startsLikeZip(bytes)) return 'other';
   if (/^.{0,3}\s*\{/.test(start) && start.slice(0, 2000).includes('"dbt_schema_version"')) return 'artifact';
   if (start.startsWith(QUERY_HEAD)) return 'query_log';
   return SIGN_OF_A_LOG.test(start) ? 'log' : 'other';
