@@ -44,7 +44,10 @@ export function useFrameView(input: ReplayInput, frame: number, filter: RowFilte
       };
     },
   });
-  return { query, frameInHand };
+  return {
+    query,
+    frameInHand: fileNamesOf(input.scenario).length > 0 ? Math.min(frameInHand, frame) : frame,
+  };
 }
 
 /** Lets a quick series of edits through before the other frames are replayed. */

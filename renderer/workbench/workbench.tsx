@@ -83,7 +83,16 @@ export function Workbench({ scenario: initial, files, origin, heading }: Workben
       <div className="wb-toolbar">
         {heading}
         <OriginBadge draft={draft} />
-        <Tabs label="Workbench views" names={MODES} value={mode} onChange={setMode} />
+        <Tabs
+          label="Workbench views"
+          names={MODES}
+          value={mode}
+          onChange={(chosen) => {
+            setMode(chosen);
+            // Only the replay shows this filter and can lift it.
+            bench.changeFilter({ key: undefined });
+          }}
+        />
         <span className="grow" />
         <SearchField
           label="Find a key"
@@ -130,11 +139,7 @@ export function Workbench({ scenario: initial, files, origin, heading }: Workben
         </div>
       )}
       {query.isFetching && (
-        <Working
-          step={`Replaying frame ${Math.min(frameInHand, frame) + 1}`}
-          done={frameInHand}
-          total={frame + 1}
-        />
+        <Working step={`Replaying frame ${frameInHand + 1}`} done={frameInHand} total={frame + 1} />
       )}
       {given.paths.length > 0 && (
         <TablesDialog

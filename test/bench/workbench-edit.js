@@ -12,7 +12,8 @@ const PAUSE_MS = 500;
 
 /** Runs in the page. The cell shows the engine's text, so the whole answer has arrived when it appears. */
 function watchFor(text) {
-  window.shownAfter = new Promise((resolve) => {
+  window.shownAfter = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`"${text}" never appeared.`)), 5000);
     let pressedAt;
     addEventListener(
       'keydown',
@@ -37,6 +38,7 @@ const { page, close } = await startDesktop(
 );
 try {
   await page.getByRole('tab', { name: /^Frame 3,.*deleted/ }).click();
+  await page.getByRole('region', { name: 'Pitfalls' }).waitFor();
   const cell = page
     .getByRole('grid', { name: 'Incoming rows' })
     .getByRole('row')

@@ -213,6 +213,9 @@ test('a million rows can be browsed to the last one @desktop', async ({ app }) =
   await expect(incoming(page).last()).toContainText('changed9999992');
   await expect(incoming(page).last()).toBeInViewport();
   await expect(page.getByRole('heading', { name: 'Key 999999' })).toBeVisible();
+  await button(page, 'Show only this key').click();
+  await expect(table(page)).toHaveText([/^closed999999/, /^opened999999/]);
+  await button(page, 'Key 999999').click();
   await page.getByRole('searchbox', { name: 'Find a key' }).fill('765439');
   await expect(table(page)).toHaveText([/^closed765439/, /^opened765439/]);
 });

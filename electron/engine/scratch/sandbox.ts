@@ -1,7 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api';
+import {
+  type DuckDBConnection,
+  DuckDBInstance,
+  type DuckDBValue,
+  JSDuckDBValueConverter,
+} from '@duckdb/node-api';
 import { Refusal } from '../../../shared/errors.ts';
 import { OFFLINE_SETTINGS } from '../duckdb/offline.ts';
 import { quoteText } from '../duckdb/quote.ts';
@@ -70,13 +75,17 @@ export class Sandbox {
 
   /** Returns the number of rows that the statement wrote. */
   async run(sql: string, values?: Values): Promise<number> {
-    const [first] = await (await this.execute(sql, values)).getRows();
-    return Number(first?.[0] ?? 0);
+    const result = await this.execute(sql, values);
+    return result.chunkCount > 0 ? Number(result.getChunk(0).getRows()[0]?.[0] ?? 0) : 0;
   }
 
   /** Rows of plain JavaScript values. A BIGINT arrives as a `bigint`, so cast counts to INTEGER. */
   async rows<Row>(sql: string, values?: Values): Promise<Row[]> {
-    return (await (await this.execute(sql, values)).getRowObjectsJS()) as Row[];
+    const result = await this.execute(sql, values);
+    const names = result.deduplicatedColumnNames();
+    // The rows are all here, so they are taken without a trip to a worker thread for each chunk.
+    return Array.from({ length: result.chunkCount }, (_, index) =>
+      result.getChunk(index).convertRows(JSDuckDBValueConverter)).flat().map((row) => Object.fromEntries(names.map((name, place) => [name, row[place]])) as Row);
   }
 
   /** The columns of a query, which is checked but not run. */

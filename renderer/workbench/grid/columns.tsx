@@ -1,4 +1,4 @@
-import type { CSSProperties, ReactNode } from 'react';
+import { type CSSProperties, type ReactNode, useRef } from 'react';
 import type { Text } from '../../../shared/snapshots/report.ts';
 
 export interface CellEdit {
@@ -10,8 +10,9 @@ export interface GridColumn<Row> {
   id: string;
   title: ReactNode;
   hint?: string;
-  /** In pixels. */
+  /** The least, in pixels. */
   width: number;
+  widthFor?(row: Row): number;
   /** Takes the room that the other columns leave. */
   grows?: boolean;
   /** Stays in view while the others scroll sideways, if there is room. */
@@ -23,14 +24,29 @@ export interface GridColumn<Row> {
 
 const CHARACTER = 7.21;
 const PADDING = 17;
-const SAMPLE = 60;
+const MOST_CHARACTERS = 30;
 
-/** Wide enough for the title and for the first values, within reason. */
-export function widthFor(title: string, values: (Text | undefined)[], most = 30): number {
-  const longest = Math.max(4, ...values.slice(0, SAMPLE).map((value) => value?.length ?? 0));
-  return (
-    Math.ceil(Math.max(Math.min(longest, most), Math.min(title.length * 0.92, 30)) * CHARACTER) + PADDING
-  );
+export const widthOf = (characters: number): number => Math.ceil(characters * CHARACTER) + PADDING;
+
+/** Sizes a column by its title and its values. */
+export const fitting = <Row,>(
+  title: string,
+  length: (row: Row) => number | undefined,
+  most = MOST_CHARACTERS,
+) => ({
+  width: widthOf(Math.max(4, Math.min(title.length * 0.9 + 1.4, MOST_CHARACTERS))),
+  widthFor: (row: Row) => widthOf(Math.min(length(row) ?? 0, most)),
+});
+
+/** A column widens for the rows that come into view, and never narrows again, so that scrolling stays calm. */
+export function useWidened<Row>(columns: GridColumn<Row>[], rows: Row[]): GridColumn<Row>[] {
+  const widest = useRef(new Map<string, number>()).current;
+  return columns.map((column) => {
+    const wanted = rows.map((row) => column.widthFor?.(row) ?? 0);
+    const width = Math.max(column.width, widest.get(column.id) ?? 0, ...wanted);
+    widest.set(column.id, width);
+    return { ...column, width };
+  });
 }
 
 export function Value({ text }: { text: Text | undefined }) {

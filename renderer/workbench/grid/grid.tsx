@@ -13,12 +13,14 @@ import {
 import type { Page } from '../../../shared/contract/paging.ts';
 import { type PageSource, useRows } from '../../ui/use-pages.ts';
 import { CellEditor } from './cell-editor.tsx';
-import { type GridColumn, layOut } from './columns.tsx';
+import { type GridColumn, layOut, useWidened } from './columns.tsx';
 import { ROW_HEIGHT, useRowWindow } from './use-row-window.ts';
 
 interface GridProps<Row> {
   label: string;
   columns: GridColumn<Row>[];
+  /** When this changes, as with a filter, the list starts at its top again. */
+  listId: string;
   first: Page<Row>;
   source: PageSource<Row>;
   empty: ReactNode;
@@ -32,12 +34,16 @@ const clamp = (value: number, count: number) => Math.max(0, Math.min(count - 1, 
 
 /** Millions of rows, of which only those in view are fetched and drawn. Cells can be walked and edited by keyboard. */
 export function Grid<Row>(props: GridProps<Row>) {
-  const { label, columns, first, source, empty, rowClass, isSelected, onSelect } = props;
+  const { label, listId, first, source, empty, rowClass, isSelected, onSelect } = props;
   const id = useId();
   const ownRef = useRef<HTMLDivElement>(null);
   const scroller = props.scrollerRef ?? ownRef;
   const view = useRowWindow(scroller, first.total);
   const rowAt = useRows(source, first, view.indexes);
+  const columns = useWidened(
+    props.columns,
+    view.indexes.map(rowAt).filter((row) => row !== undefined),
+  );
   const layout = layOut(columns, view.width);
   const [wanted, setWanted] = useState({ row: 0, column: 0, isUnannounced: false });
   const [typed, setTyped] = useState<string | null>();
@@ -45,6 +51,11 @@ export function Grid<Row>(props: GridProps<Row>) {
   const activeRow = rowAt(active.row);
   const edit = activeRow && columns[active.column]?.edit?.(activeRow);
   const cellId = (row: number, column: number) => `${id}-${row}-${column}`;
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: see listId
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [listId, scroller]);
 
   // After a jump, the row is known only once its page has come.
   useEffect(() => {

@@ -43,9 +43,9 @@ export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: num
       const element = scroller.current;
       if (!element) return;
       const [start, stop] = [index * ROW_HEIGHT, (index + 1) * ROW_HEIGHT];
-      const shownFrom = element.scrollTop * scale;
+      const [shownFrom, room] = [element.scrollTop * scale, element.clientHeight - ROW_HEIGHT];
       if (start < shownFrom) element.scrollTop = Math.floor(start / scale);
-      else if (stop > shownFrom + size.height) element.scrollTop = Math.ceil((stop - size.height) / scale);
+      else if (stop > shownFrom + room) element.scrollTop = Math.ceil((stop - room) / scale);
     },
   };
 }

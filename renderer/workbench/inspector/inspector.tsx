@@ -1,7 +1,8 @@
 import './inspector.css';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import { configProblem } from '../../../shared/snapshots/config.ts';
 import type { ColumnInfo } from '../../../shared/snapshots/report.ts';
+import { counted } from '../../../shared/words.ts';
 import type { Bench } from '../bench.ts';
 import { Tabs } from '../tabs.tsx';
 import type { Shown } from '../use-replay.ts';
@@ -25,14 +26,27 @@ export function Inspector({
     configProblem(draft.scenario.config) ? 'Config' : 'Why',
   );
   const notes = [draft.scenario.about, ...(shown?.view.notes ?? [])].filter(Boolean);
+  const assumed = shown?.view.notes.length ?? 0;
+  const noteList = useRef<HTMLUListElement>(null);
   return (
     <aside className="wb-inspector" aria-label="Inspector">
-      <Tabs label="Inspector" names={PANELS} value={panel} onChange={setPanel} />
+      <header className="row">
+        <Tabs label="Inspector" names={PANELS} value={panel} onChange={setPanel} />
+        {assumed > 0 && (
+          <button
+            type="button"
+            className="wb-link"
+            onClick={() => noteList.current?.scrollIntoView({ block: 'nearest' })}
+          >
+            {counted(assumed, 'note')}
+          </button>
+        )}
+      </header>
       <div className="scroll wb-panel" role="tabpanel" aria-label={panel}>
-        {panel === 'Why' && shown && <WhyPanel shown={shown} selection={bench.selection} />}
+        {panel === 'Why' && shown && <WhyPanel shown={shown} bench={bench} />}
         {panel === 'Config' && <ConfigPanel draft={draft} columns={columns} />}
         {panel === 'Frame' && <FramePanel draft={draft} columns={columns} />}
-        <ul className="wb-notes wb-sentences faint small" aria-label="Notes and assumptions">
+        <ul ref={noteList} className="wb-notes wb-sentences faint small" aria-label="Notes and assumptions">
           {notes.map((note) => (
             <li key={note}>{note}</li>
           ))}

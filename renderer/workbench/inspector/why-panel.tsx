@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { Crosshair } from 'lucide-react';
 import { Children, createElement } from 'react';
 import { configInWords } from '../../../shared/snapshots/config-words.ts';
 import { type DecisionContext, decisionInWords } from '../../../shared/snapshots/decision-words.ts';
@@ -6,9 +7,10 @@ import { PITFALLS } from '../../../shared/snapshots/pitfalls.ts';
 import type { Decision } from '../../../shared/snapshots/report.ts';
 import { configAt } from '../../../shared/snapshots/scenario.ts';
 import { engine } from '../../engine/client.ts';
+import { Button } from '../../ui/controls.tsx';
 import { Callout } from '../../ui/messages.tsx';
 import { Prose } from '../../ui/prose.tsx';
-import { contextOf, type Selection, selects } from '../bench.ts';
+import { type Bench, contextOf, type Selection, selects } from '../bench.ts';
 import { Value } from '../grid/columns.tsx';
 import { FateLabel } from '../parts.tsx';
 import { revisionOf, type Shown } from '../use-replay.ts';
@@ -100,14 +102,20 @@ const withWholeTimes = (text: string) =>
 
 const TOPICS = {
   new: 'Key',
-  returned: 'Key',
+  returned: 'Deletes',
   deleted: 'Deletes',
   changed: 'Change',
   unchanged: 'Change',
   missed: 'Change',
 };
 
-export function WhyPanel({ shown, selection }: { shown: Shown; selection: Selection | undefined }) {
+export function WhyPanel({
+  shown,
+  bench: { selection, filter, changeFilter },
+}: {
+  shown: Shown;
+  bench: Bench;
+}) {
   const { decision, isAbsent } = useDecision(shown, selection);
   const { failure } = shown.view.summary;
   if (!decision?.fate) {
@@ -133,6 +141,13 @@ export function WhyPanel({ shown, selection }: { shown: Shown; selection: Select
           Key {decision.key}
         </h2>
         <FateLabel fate={decision.fate} />
+        <Button
+          look="quiet"
+          icon={Crosshair}
+          title="Show only this key"
+          aria-pressed={filter.key === decision.key}
+          onClick={() => changeFilter({ key: filter.key === decision.key ? undefined : decision.key })}
+        />
       </header>
       <p className="verbatim mono">{withWholeTimes(decisionInWords(decision, context))}</p>
       <p className="soft">

@@ -102,11 +102,13 @@ export function DifferenceGrids({ bench, shown, against, sides, children }: Diff
         ...tableColumns<Difference>({
           columns: first.columns.map((name) => ({ name })),
           names: shown.view.names,
-          sample: first.rows.slice(0, 30).flatMap(({ left, right }) => [left, right]),
+          lengthOf: ({ left, right }, place) =>
+            Math.max(left?.[place]?.length ?? 0, right?.[place]?.length ?? 0),
           cellsOf: (row) => row[side],
           isMarked: ({ differing }, place) => differing.includes(place),
         }),
       ]}
+      listId={JSON.stringify([filter.search, filter.key, onlyDifferent])}
       first={first}
       source={source}
       empty={onlyDifferent ? 'No row differs.' : 'No rows.'}

@@ -7,13 +7,13 @@ import { formatCount } from '../../../shared/words.ts';
 import { engine } from '../../engine/client.ts';
 import { Button } from '../../ui/controls.tsx';
 import { type Bench, contextOf, selectionOf, selects } from '../bench.ts';
-import { type GridColumn, Value, widthFor } from '../grid/columns.tsx';
+import { fitting, type GridColumn, Value, widthOf } from '../grid/columns.tsx';
 import { Grid } from '../grid/grid.tsx';
 import { FateLabel, Pane } from '../parts.tsx';
 import { laterPages, type Shown } from '../use-replay.ts';
 import { editableRows } from './editable-rows.ts';
 
-const WIDEST_DECISION = 56;
+const WIDEST_DECISION = 58;
 
 function FateFilters({ bench: { filter, changeFilter }, shown }: { bench: Bench; shown: Shown }) {
   const { fates } = shown.view.summary;
@@ -32,6 +32,11 @@ function FateFilters({ bench: { filter, changeFilter }, shown }: { bench: Bench;
           </FateLabel>
         </Button>
       ))}
+      {filter.key && (
+        <Button aria-pressed icon={X} title="Show all keys" onClick={() => changeFilter({ key: undefined })}>
+          Key {filter.key}
+        </Button>
+      )}
       {filter.pitfall && (
         <Button
           aria-pressed
@@ -80,10 +85,7 @@ export function IncomingPane({ bench, shown }: { bench: Bench; shown: Shown | un
         id: name,
         title: name,
         hint: `${name} ${type.toLowerCase()}`,
-        width: widthFor(
-          name,
-          first.rows.map((decision) => cellsOf(decision)?.[place]),
-        ),
+        ...fitting<Decision>(name, (decision) => cellsOf(decision)?.[place]?.length),
         className: ({ differing }) => differing.includes(place) && 'wb-differs',
         cell: (decision) => <Value text={cellsOf(decision)?.[place]} />,
         edit: ({ sourceRow }) => editing?.cell(sourceRow, place),
@@ -92,7 +94,8 @@ export function IncomingPane({ bench, shown }: { bench: Bench; shown: Shown | un
     {
       id: '(decision)',
       title: 'Decision: the stored value, then the incoming one',
-      width: widthFor('', first.rows.slice(0, 60).map(words), WIDEST_DECISION),
+      width: 290,
+      widthFor: (decision) => widthOf(Math.min(words(decision).length, WIDEST_DECISION)),
       grows: true,
       pin: 'right',
       className: ({ fate }) => (fate === 'unchanged' ? 'wb-why faint' : 'wb-why'),
@@ -137,12 +140,14 @@ export function IncomingPane({ bench, shown }: { bench: Bench; shown: Shown | un
     </>
   );
 
-  const isFiltered = Boolean(bench.filter.search || bench.filter.fate || bench.filter.pitfall);
+  const { search, key, fate, pitfall } = shown?.filter ?? {};
+  const isFiltered = Boolean(search || key || fate || pitfall);
   return (
     <Pane title="Incoming rows" className="wb-incoming" tools={tools}>
       <Grid
         label="Incoming rows"
         columns={columns}
+        listId={JSON.stringify([search, key, fate, pitfall])}
         first={first}
         source={source}
         empty={

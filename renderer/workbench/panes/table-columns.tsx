@@ -1,7 +1,7 @@
 import type { MetaNames } from '../../../shared/snapshots/config.ts';
 import { sameName } from '../../../shared/snapshots/expression.ts';
 import type { Text } from '../../../shared/snapshots/report.ts';
-import { type GridColumn, Value, widthFor } from '../grid/columns.tsx';
+import { fitting, type GridColumn, Value } from '../grid/columns.tsx';
 
 /** Enough of an id to tell it from its neighbours. */
 const ID_CHARACTERS = 10;
@@ -9,8 +9,8 @@ const ID_CHARACTERS = 10;
 interface TableColumns<Row> {
   columns: { name: string; type?: string }[];
   names: MetaNames;
-  /** Rows to take the widths from. */
-  sample: (Text[] | null)[];
+  /** Where a row has more to make room for than `cellsOf`. */
+  lengthOf?(row: Row, place: number): number;
   cellsOf(row: Row): Text[] | null;
   isMarked(row: Row, place: number): boolean;
 }
@@ -19,17 +19,17 @@ interface TableColumns<Row> {
 export function tableColumns<Row>({
   columns,
   names,
-  sample,
   cellsOf,
+  lengthOf = (row, place) => cellsOf(row)?.[place]?.length ?? 0,
   isMarked,
 }: TableColumns<Row>): GridColumn<Row>[] {
   const all = columns.map(({ name, type }, place): GridColumn<Row> => {
-    const values = sample.map((cells) => cells?.[place]);
+    const most = sameName(name, names.dbt_scd_id) ? ID_CHARACTERS : undefined;
     return {
       id: name,
       title: name,
       hint: `${name} ${type?.toLowerCase() ?? ''}`,
-      width: widthFor(name, values, sameName(name, names.dbt_scd_id) ? ID_CHARACTERS : undefined),
+      ...fitting<Row>(name, (row) => lengthOf(row, place), most),
       pin: [names.dbt_valid_from, names.dbt_valid_to].some((other) => sameName(other, name))
         ? 'right'
         : undefined,

@@ -38,7 +38,9 @@ const utcText = (text: string) => (/:\d\d(\.\d+)? ?[Z+-]/.test(text) ? momentTex
 function whyEmpty({ view, filter }: Shown): string {
   if (view.tableColumns.length === 0) return 'There is no table yet, because no run has succeeded.';
   if (filter.asOf) return 'No version was valid at that moment.';
-  return filter.search || filter.touched ? 'No row passes the filter.' : 'The table has no rows.';
+  return filter.search || filter.key || filter.touched
+    ? 'No row passes the filter.'
+    : 'The table has no rows.';
 }
 
 export function TablePane({ bench, shown }: { bench: Bench; shown: Shown }) {
@@ -48,7 +50,7 @@ export function TablePane({ bench, shown }: { bench: Bench; shown: Shown }) {
   const columns = tableColumns<Version>({
     columns: shown.view.tableColumns,
     names,
-    sample: versions.rows.map(({ cells }) => cells),
+
     cellsOf: ({ cells }) => cells,
     isMarked: ({ mark }, place) => mark === 'closed' && place === validTo,
   });
@@ -88,6 +90,7 @@ export function TablePane({ bench, shown }: { bench: Bench; shown: Shown }) {
       <Grid
         label="Snapshot table"
         columns={[markColumn, ...columns]}
+        listId={JSON.stringify([shown.filter.search, shown.filter.key, shown.filter.touched])}
         first={versions}
         source={laterPages('versions', shown, engine.replay.versions)}
         empty={whyEmpty(shown)}

@@ -41,7 +41,7 @@ export function timeAxis({ input, view }: Shown): TimeAxis {
   const least = (end - start) / MOST_TICKS;
   const step = STEPS.find((size) => size >= least) ?? Math.ceil(least / (365 * DAY)) * 365.25 * DAY;
   const ticks = [];
-  for (let moment = Math.ceil(start / step) * step; moment < end - length * 0.06; moment += step) {
+  for (let moment = Math.ceil(start / step) * step; moment < end - length * 0.11; moment += step) {
     const text = new Date(moment).toISOString();
     ticks.push({
       moment,

@@ -4,10 +4,11 @@ import { sameName } from '../../../shared/snapshots/expression.ts';
 import type { FrameView, Version } from '../../../shared/snapshots/report.ts';
 import { engine } from '../../engine/client.ts';
 import type { Bench } from '../bench.ts';
-import { type GridColumn, widthFor } from '../grid/columns.tsx';
+import { fitting, type GridColumn } from '../grid/columns.tsx';
 import { Grid } from '../grid/grid.tsx';
 import { laterPages, type Shown } from '../use-replay.ts';
-import { type TimeAxis, timeAxis } from './time-axis.ts';
+import { Bars } from './bars.tsx';
+import { timeAxis } from './time-axis.ts';
 
 const SLIDER_STEPS = 400;
 
@@ -26,55 +27,6 @@ const varies = (lane: Version[], place: number) =>
 /** The column that labels a key's bars: one in which they differ or, failing that, other keys' do. */
 function labelPlace(lane: Version[], places: number[], usual: number | undefined) {
   return places.find((place) => varies(lane, place)) ?? usual;
-}
-
-function Bars({ lane, axis, varying }: { lane: Version[]; axis: TimeAxis; varying: number | undefined }) {
-  const spans = lane.map(
-    ({ from, to, isOpen }) =>
-      [from ?? axis.start, isOpen ? Number.POSITIVE_INFINITY : (to ?? axis.end)] as const,
-  );
-  return lane.map((version, index) => {
-    const { isOpen, isDeletion, mark, cells } = version;
-    const [from, to] = spans[index] ?? [0, 0];
-    const overlaps = ([start, end]: readonly [number, number]) => start < to && from < end && start < end;
-    const level = spans.slice(0, index).some(overlaps)
-      ? 'wb-lower'
-      : spans.slice(index + 1).some(overlaps)
-        ? 'wb-upper'
-        : '';
-    const fault =
-      version.from === null
-        ? 'no start'
-        : to < from
-          ? 'ends before it starts'
-          : to === from
-            ? 'empty'
-            : level && 'overlaps another version';
-    const label = isDeletion ? 'deleted' : varying === undefined ? '' : (cells[varying] ?? 'NULL');
-    const time = (moment: number | null) => (moment === null ? 'NULL' : `${momentText(moment)} UTC`);
-    const title = [
-      label,
-      `${time(version.from)} to ${isOpen ? 'now' : time(version.to)}`,
-      mark && `${mark} in this run`,
-      fault,
-    ];
-    const left = axis.place(Math.min(from, to));
-    return (
-      <span
-        // biome-ignore lint/suspicious/noArrayIndexKey: versions can be exact copies
-        key={index}
-        className={`wb-bar ${level} ${fault ? 'wb-faulty' : ''}`}
-        role="img"
-        title={title.filter(Boolean).join(', ')}
-        data-open={isOpen}
-        data-deletion={isDeletion}
-        data-mark={mark}
-        style={{ left: `min(${left}%, 100% - 8px)`, width: `${axis.place(Math.max(from, to)) - left}%` }}
-      >
-        {!level && (fault || label)}
-      </span>
-    );
-  });
 }
 
 export function TimelinePane({ bench, shown }: { bench: Bench; shown: Shown }) {
@@ -117,14 +69,7 @@ export function TimelinePane({ bench, shown }: { bench: Bench; shown: Shown }) {
     {
       id: 'key',
       title: <h3 title="Each key's versions, on a time axis in UTC">Versions, UTC</h3>,
-      width: Math.max(
-        104,
-        widthFor(
-          '',
-          lanes.rows.map(([first]) => first?.key),
-          24,
-        ),
-      ),
+      ...fitting<Version[]>('Versions, UTC', ([first]) => first?.key.length),
       cell: ([first]) => <span title={first?.key}>{first?.key}</span>,
     },
     {
@@ -134,7 +79,7 @@ export function TimelinePane({ bench, shown }: { bench: Bench; shown: Shown }) {
       grows: true,
       cell: (lane) => (
         <div className="wb-track">
-          <Bars lane={lane} axis={axis} varying={labelPlace(lane, places, usual)} />
+          <Bars lane={lane} axis={axis} labelAt={labelPlace(lane, places, usual)} />
           <i className="wb-clock" style={at(clock)} title="The clock of this run" />
           {asOf && <i className="wb-cursor" style={at(momentOf(asOf))} />}
         </div>
@@ -146,6 +91,7 @@ export function TimelinePane({ bench, shown }: { bench: Bench; shown: Shown }) {
       <Grid
         label="Versions over time"
         columns={columns}
+        listId={JSON.stringify([shown.filter.search, shown.filter.key, shown.filter.touched])}
         first={lanes}
         source={laterPages('lanes', shown, engine.replay.lanes)}
         empty="No versions to draw."

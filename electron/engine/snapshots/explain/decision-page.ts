@@ -11,7 +11,7 @@ import { findColumn } from '../run/types.ts';
 import type { Relation, Workspace } from '../run/workspace.ts';
 import { cellDifferences } from './cell-differences.ts';
 import { decide, hashedTextOfDecision } from './decide.ts';
-import { KEY_CONTAINS, pageAt, totalOf, valuesOf, where } from './paging.ts';
+import { byKey, pageAt, totalOf, valuesOf, where } from './paging.ts';
 import { pitfallBit, pitfallsIn } from './pitfall-signs.ts';
 
 interface Found {
@@ -89,14 +89,13 @@ function toDecision({ fate, key, sourceRow, kept = [], differs = [], facts, ...f
 export async function decisionPage(
   workspace: Workspace,
   step: Step,
-  { search, key, fate, pitfall }: RowFilter,
+  { fate, pitfall, ...keys }: RowFilter,
   offset: number,
 ): Promise<Page<Decision>> {
   const { plan, source } = step;
   const { table, rowCount, before } = await decide(workspace, step);
   const filter = where(
-    [KEY_CONTAINS, search],
-    ['__key = ?', key],
+    ...byKey(keys),
     ['__fate = ?', fate],
     ['pitfalls & ?::BIGINT > 0', pitfall && pitfallBit(pitfall)],
   );

@@ -9,7 +9,7 @@ import { rulesOn } from '../run/plan.ts';
 import type { Step } from '../run/step.ts';
 import { findColumn, type TableColumn } from '../run/types.ts';
 import type { Relation, Workspace } from '../run/workspace.ts';
-import { KEY_CONTAINS, pageAt, totalOf, valuesOf, where } from './paging.ts';
+import { byKey, pageAt, totalOf, valuesOf, where } from './paging.ts';
 
 interface Side {
   table: Relation | undefined;
@@ -126,7 +126,7 @@ async function alignment(
 export async function differencePage(replayer: Replayer, input: SideBySideInput): Promise<Differences> {
   const { table, rowCount, ...about } = await alignment(replayer, input);
   const { offset } = input;
-  const filter = where([KEY_CONTAINS, input.filter.search], ["kind <> 'same'", input.onlyDifferent]);
+  const filter = where(...byKey(input.filter), ["kind <> 'same'", input.onlyDifferent]);
   const found = await replayer.workspace.sandbox.rows<Omit<Difference, 'differing'>>(
     `SELECT __key AS key, left_cells AS "left", if(kind = 'same', left_cells, right_cells) AS "right"
      FROM ${table} ${filter.sql} ${pageAt(offset)}`,

@@ -1,5 +1,6 @@
 import type { DuckDBValue } from '@duckdb/node-api';
 import { PAGE_SIZE } from '../../../../shared/contract/paging.ts';
+import type { RowFilter } from '../../../../shared/contract/replay.ts';
 import type { Workspace } from '../run/workspace.ts';
 
 /** A WHERE clause with the values that it binds. */
@@ -8,8 +9,10 @@ export interface Where {
   values: DuckDBValue[];
 }
 
+type Condition = [sql: string, value: DuckDBValue | undefined];
+
 /** Keeps the conditions that have a value; `?` stands for it. `true` binds nothing. */
-export function where(...conditions: [sql: string, value: DuckDBValue | undefined][]): Where {
+export function where(...conditions: Condition[]): Where {
   const values: DuckDBValue[] = [];
   const used = conditions.flatMap(([sql, value]) => {
     if (!value) return [];
@@ -19,7 +22,10 @@ export function where(...conditions: [sql: string, value: DuckDBValue | undefine
   return { sql: used.length > 0 ? `WHERE ${used.join(' AND ')}` : '', values };
 }
 
-export const KEY_CONTAINS = 'contains(lower(__key), lower(?))';
+export const byKey = ({ search, key }: RowFilter): Condition[] => [
+  ['contains(lower(__key), lower(?))', search],
+  ['__key = ?', key],
+];
 
 export const pageAt = (offset: number): string => `LIMIT ${PAGE_SIZE} OFFSET ${offset}`;
 

@@ -5,7 +5,7 @@ import type { Version } from '../../../../shared/snapshots/report.ts';
 import { textCells } from '../frame-table.ts';
 import type { Step } from '../run/step.ts';
 import type { Relation, Workspace } from '../run/workspace.ts';
-import { KEY_CONTAINS, pageAt, totalOf, valuesOf, where } from './paging.ts';
+import { byKey, pageAt, totalOf, valuesOf, where } from './paging.ts';
 import { extentOf } from './summary.ts';
 
 const NOTHING = { total: 0, rows: [] };
@@ -18,9 +18,9 @@ const versionColumns = ({ failure }: Step, table: Relation) =>
   `${textCells(table.columns)} AS cells, __key AS key, __lane::INTEGER AS lane, ${failure ? 'NULL' : '__mark'} AS mark,
    __open AS "isOpen", __deletion AS "isDeletion", epoch_ms(__from)::DOUBLE AS "from", epoch_ms(__to)::DOUBLE AS "to"`;
 
-const versionFilter = ({ failure }: Step, table: Relation, { search, touched, asOf }: RowFilter) =>
+const versionFilter = ({ failure }: Step, table: Relation, { touched, asOf, ...keys }: RowFilter) =>
   where(
-    [KEY_CONTAINS, search],
+    ...byKey(keys),
     [failure ? 'false' : `__lane IN (SELECT __lane FROM ${table.sql} WHERE __mark IS NOT NULL)`, touched],
     ['__from <= ?::TIMESTAMP AND (__open OR ?::TIMESTAMP < __to)', asOf],
   );
@@ -57,12 +57,12 @@ export const inLanes = (versions: Version[]): Version[][] => [
 export async function lanePage(
   workspace: Workspace,
   step: Step,
-  { search, touched }: RowFilter,
+  rowFilter: RowFilter,
   offset: number,
 ): Promise<Page<Version[]>> {
   const table = await step.after?.relation();
   if (!table) return NOTHING;
-  const filter = versionFilter(step, table, { search, touched });
+  const filter = versionFilter(step, table, { ...rowFilter, asOf: undefined });
   const lanes = filter.sql
     ? `SELECT DISTINCT __lane FROM ${table.sql} ${filter.sql} ORDER BY __lane ${pageAt(offset)}`
     : `FROM range(${offset}, ${offset} + ${PAGE_SIZE})`;

@@ -19,12 +19,12 @@ export async function frameView(
   const step = await replayer.stepAt(scenario, frame, (planned) => decide(aside, planned));
   await decide(aside, step);
   const { plan, source, clock } = step;
-  const [summary, decisions] = await Promise.all([
-    summarise(workspace, step),
+  const [[summary, versions], decisions] = await Promise.all([
+    (async () =>
+      [await summarise(workspace, step), await versionPage(workspace, step, filter, 0)] as const)(),
     decisionPage(aside, step, filter, 0),
   ]);
   const { first, last } = await extentOf(workspace, step);
-  const versions = await versionPage(workspace, step, filter, 0);
   const wholeLanes = versions.rows.length === versions.total && !filter.asOf && inLanes(versions.rows);
   return {
     summary,
