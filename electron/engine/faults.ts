@@ -1,4 +1,4 @@
-import { ORPCError } from '@orpc/server';
+import { ORPCError, os } from '@orpc/server';
 import { messageOf } from '../../shared/errors.ts';
 
 /** Node and DuckDB each have their own words for it. */
@@ -13,3 +13,11 @@ export function withItsText(error: unknown): Error {
     : messageOf(error);
   return new ORPCError('INTERNAL_SERVER_ERROR', { message, cause: error });
 }
+
+export const keepErrorText = os.middleware(async ({ next }) => {
+  try {
+    return await next();
+  } catch (error) {
+    throw withItsText(error);
+  }
+});

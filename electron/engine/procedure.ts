@@ -1,6 +1,6 @@
-import { implement, os } from '@orpc/server';
+import { implement } from '@orpc/server';
 import { contract } from '../../shared/contract/index.ts';
-import { withItsText } from './faults.ts';
+import { keepErrorText } from './faults.ts';
 import type { Host } from './host.ts';
 import type { LibrarySession } from './library/session.ts';
 
@@ -13,13 +13,5 @@ export interface EngineContext {
   /** Keeps a service, such as a scratch process, until the engine closes. `start` runs once per key. */
   service<Service extends { close(): unknown }>(key: string, start: () => Service): Service;
 }
-
-export const keepErrorText = os.middleware(async ({ next }) => {
-  try {
-    return await next();
-  } catch (error) {
-    throw withItsText(error);
-  }
-});
 
 export const procedure = implement(contract).$context<EngineContext>().use(keepErrorText);

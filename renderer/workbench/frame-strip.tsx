@@ -1,3 +1,4 @@
+import './frame-strip.css';
 import { CircleX, Pause, Play, Plus, SkipBack, SkipForward, TriangleAlert } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { addFrame, momentOf, momentText } from '../../shared/snapshots/edits.ts';

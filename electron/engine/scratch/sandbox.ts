@@ -85,7 +85,10 @@ export class Sandbox {
     const names = result.deduplicatedColumnNames();
     // The rows are all here, so they are taken without a trip to a worker thread for each chunk.
     return Array.from({ length: result.chunkCount }, (_, index) =>
-      result.getChunk(index).convertRows(JSDuckDBValueConverter)).flat().map((row) => Object.fromEntries(names.map((name, place) => [name, row[place]])) as Row);
+      result.getChunk(index).convertRows(JSDuckDBValueConverter),
+    )
+      .flat()
+      .map((row) => Object.fromEntries(names.map((name, place) => [name, row[place]])) as Row);
   }
 
   /** The columns of a query, which is checked but not run. */

@@ -1,3 +1,4 @@
+import './differences.css';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { SideBySideInput } from '../../../shared/contract/replay.ts';
