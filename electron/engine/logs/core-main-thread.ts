@@ -29,14 +29,18 @@ export class CoreMainThread {
   #hookSlot: number | null = null;
   #summarized: { result: LoggedResult; takesText: boolean } | undefined;
   #awaitsErrorText = false;
+  /** dbt closes its connections before it reports a fatal error, which belongs to the phase before that. */
+  #workedIn: Phase;
 
   constructor(state: InvocationState, fromStart: boolean) {
     this.#state = state;
     this.phase = fromStart ? 'start' : 'run';
+    this.#workedIn = this.phase;
   }
 
   nodeStarted(): void {
     this.phase = 'run';
+    this.#workedIn = 'run';
     this.#hookSlot = null;
   }
 
@@ -50,10 +54,11 @@ export class CoreMainThread {
       return { phase: facts.error.phase, slot: null };
     }
     const phase = this.#advance(message);
+    if (this.phase !== 'finish' || /^\n?Done\./.test(message)) this.#workedIn = this.phase;
     if (FATAL.test(message) && record.level !== 'info') {
       const text = structuredClone(message.replace(FATAL, ''));
       this.#awaitsErrorText = text === '' && facts.error === null;
-      facts.error ??= { message: text, phase, seq };
+      facts.error ??= { message: text, phase: this.#workedIn, seq };
       this.phase = 'finish';
     }
     if (phase === 'run') return { phase, slot: this.#hook(record, seq, hookLine) };
