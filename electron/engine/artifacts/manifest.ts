@@ -45,6 +45,7 @@ function definitionOf(uniqueId: string, node: JsonObject, defaultType: string) {
     }),
     details: {
       inner_path: forwardSlashes(node.path),
+      fqn: node.fqn,
       source_name: node.source_name,
       external: node.external ?? undefined,
       owner: node.owner,

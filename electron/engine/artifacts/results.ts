@@ -2,6 +2,7 @@ import { hasFailed } from '../../../shared/statuses.ts';
 import { commandOf, typedCommand } from '../logs/commands.ts';
 import { threadName } from '../logs/line-heads.ts';
 import { parseInstant, SECOND } from '../logs/record.ts';
+import { optionsOfArgs } from '../logs/run-options.ts';
 import { type ArtifactFacts, type ArtifactOutput, digestOf, stageText } from './artifact.ts';
 import { asList, asNumber, asObject, asText, type JsonObject } from './lenient.ts';
 
@@ -69,6 +70,7 @@ export function readResults(artifact: JsonObject, output: ArtifactOutput): Artif
     claim: digest,
     command: typed || (which && typedCommand(which)),
     commandLine: typed ? output.masker.text(commandLine) : null,
+    options: optionsOfArgs(JSON.parse(output.masker.json(args))),
     target: asText(args.target),
     status: results.some(({ status }) => hasFailed(status)) ? 'error' : 'success',
     listsRuntimeErrors: results.some(({ status }) => status === 'runtime error'),

@@ -1,6 +1,7 @@
 import type { Notice } from '../../../shared/contract/runs.ts';
 import { ARTIFACTS } from '../artifacts/read-artifact.ts';
 import { SECOND } from '../logs/record.ts';
+import { optionsOfCommandLine } from '../logs/run-options.ts';
 import { shiftToUtc } from './date-log.ts';
 import { isLog, type Part } from './part.ts';
 import type { StitchedLog, Stretch } from './stitch-log.ts';
@@ -112,6 +113,10 @@ export function describeRun(runId: string, parts: Part[], log: StitchedLog, samp
   const adapter = fact('adapter');
   const name = `${project ?? ''}/${adapter ?? fact('folderAdapter', parts) ?? ''}`;
 
+  const commandLine = fact('commandLine');
+  const options =
+    fact('options', [...chosen, ...witnesses]) ?? (commandLine ? optionsOfCommandLine(commandLine) : null);
+
   const notices = [...contradictions, ...noticesOf(parts, chosen, log)];
   if (startIsEarliestRecord)
     notices.push(note('No file says when this run started; its earliest recorded time is shown.'));
@@ -137,7 +142,9 @@ export function describeRun(runId: string, parts: Part[], log: StitchedLog, samp
       adapter,
       target: fact('target'),
       command: fact('command'),
-      commandLine: fact('commandLine'),
+      commandLine,
+      options,
+      vars: options?.vars ? String(options.vars) : (fact('vars') ?? (options && '{}')),
       status: fact('status') ?? 'unknown',
       dbtVersion: fact('dbtVersion', [...chosen, ...witnesses]),
       error: fact('error'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { RunError } from '../../../shared/contract/runs.ts';
+import { RunOptions } from '../logs/run-options.ts';
 
 const text = z.string().nullable().default(null);
 const number = z.number().nullable().default(null);
@@ -31,6 +32,8 @@ export const PartFacts = z.object({
   target: text,
   command: text,
   commandLine: text,
+  options: jsonOf(RunOptions.nullable()).default(null),
+  vars: text,
   status: z.enum(['success', 'error']).nullable().default(null),
   error: jsonOf(RunError.nullable()).default(null),
   listsRuntimeErrors: flag,

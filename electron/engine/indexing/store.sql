@@ -17,6 +17,7 @@ create table store.parts (
   own_run_id varchar, has_id boolean, matched_run_id varchar, run_id varchar,
   digest varchar, claim varchar, weight integer, schema_version integer, dbt_version varchar,
   project varchar, adapter varchar, target varchar, command varchar, command_line varchar,
+  options varchar, vars varchar,
   status varchar, error varchar, lists_runtime_errors boolean,
   started_at bigint, generated_at bigint, worked_at bigint,
   layout varchar, has_start boolean, has_debug boolean, dated boolean, first_clock bigint, last_clock bigint,
@@ -70,6 +71,8 @@ create table store.runs (
   run_id varchar, query_id varchar, object_name varchar, project_key varchar, project varchar, target varchar,
   command varchar, command_line varchar, status varchar, dbt_version varchar, adapter varchar,
   started_at bigint, ended_at bigint, duration_s double,
+  options varchar, -- JSON, see logs/run-options.ts; null if no file records them
+  vars varchar, -- `--vars`, as JSON or YAML; null likewise
   local_start bigint, -- the log's first clock, if the run cannot be dated
   position integer, -- orders undated runs as their logs do
   conflicting boolean, sample boolean, has_artifacts boolean, has_debug_log boolean,

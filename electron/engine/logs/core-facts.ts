@@ -1,5 +1,6 @@
 import { commandOf, typedCommand } from './commands.ts';
 import type { LogFacts } from './dialect.ts';
+import { optionsOfNamespace, pythonValue } from './run-options.ts';
 
 const FACT_LINE =
   /^(?:Running with dbt|running dbt with|Registered adapter|Acquiring new|Concurrency:|checksum:|Command `|Sending event|\n?Done\.|(?:\[?WARNING\]?: )?Nothing to do|All checks passed|\d+ checks? failed|Flushing usage|ctrl-c|Exited because)/;
@@ -29,7 +30,7 @@ export class CoreFacts {
     else if (message.startsWith('running')) this.#readArguments(message);
     else if (message.startsWith('Registered')) facts.adapter = find(/^Registered adapter: (\w+)/);
     else if (message.startsWith('Concurrency')) facts.target = find(/\(target='(.*)'\)/) ?? facts.target;
-    else if (message.startsWith('checksum')) facts.target ??= find(/, target: (?!None,)([^,\s]+), version/);
+    else if (message.startsWith('checksum')) this.#readChecksum(message);
     else if (message.startsWith('Command')) this.#readOutcome(message);
     else if (message.startsWith('Flushing')) this.#reachedEnd = true;
     else if (/^(ctrl-c|Exited)/.test(message)) this.#interrupted = true;
@@ -46,9 +47,17 @@ export class CoreFacts {
   #readArguments(message: string): void {
     const line = /'invocation_command': (['"])((?:\\.|(?!\1).){0,20000})\1/.exec(message)?.[2];
     const which = /which(?:=|': )'([\w-]+)'/.exec(message)?.[1];
+    if (message.includes(' Namespace(')) this.#facts.options = optionsOfNamespace(message);
     const command = line && commandOf(line);
     if (command) this.#facts.commandLine = structuredClone(line.replace(/\\(.)/g, '$1'));
     this.#facts.command = structuredClone(command || (which ? typedCommand(which) : null));
+  }
+
+  #readChecksum(message: string): void {
+    this.#facts.target ??=
+      structuredClone(/, target: (?!None,)([^,\s]+), version/.exec(message)?.[1]) ?? null;
+    const vars = pythonValue(/, vars: (\{.*\}), profile: /s.exec(message)?.[1] ?? '');
+    if (vars) this.#facts.vars = JSON.stringify(vars);
   }
 
   #readOutcome(message: string): void {

@@ -1,6 +1,7 @@
 import type { Phase } from '../../../shared/contract/logs.ts';
 import type { NodeBook } from './node-book.ts';
 import type { LogRecord } from './record.ts';
+import type { RunOptions } from './run-options.ts';
 import type { StatementTracker } from './statements.ts';
 
 /** What an invocation's log says about the invocation as a whole. */
@@ -8,6 +9,9 @@ export interface LogFacts {
   dbtVersion: string | null;
   command: string | null;
   commandLine: string | null;
+  options: RunOptions | null;
+  /** `--vars` as JSON, which dbt logs even where it logs no other option. */
+  vars: string | null;
   adapter: string | null;
   target: string | null;
   status: 'success' | 'error' | null;

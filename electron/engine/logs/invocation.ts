@@ -74,6 +74,8 @@ export class Invocation {
         dbtVersion: null,
         command: null,
         commandLine: null,
+        options: null,
+        vars: null,
         adapter: null,
         target: null,
         status: null,

@@ -1,0 +1,96 @@
+// The options that decide what a run does, however its version of dbt recorded them.
+
+import { z } from 'zod';
+
+/** By flag, without dashes, and with only those that were set. `macro` is what `run-operation` ran. */
+export const RunOptions = z.record(z.string(), z.union([z.literal(true), z.array(z.string())]));
+export type RunOptions = z.infer<typeof RunOptions>;
+
+const SWITCHES = [
+  'full-refresh',
+  'empty',
+  'fail-fast',
+  'defer',
+  'favor-state',
+  'store-failures',
+  'warn-error',
+];
+const LISTS = ['select', 'exclude', 'resource-type', 'exclude-resource-type'];
+const VALUES =
+  'macro args vars selector target profile threads state indirect-selection event-time-start event-time-end sample'.split(
+    ' ',
+  );
+
+const ALIASES = new Map(
+  Object.entries({
+    s: 'select',
+    m: 'select',
+    models: 'select',
+    model: 'select',
+    t: 'target',
+    f: 'full-refresh',
+    x: 'fail-fast',
+    'selector-name': 'selector',
+    'resource-types': 'resource-type',
+    'exclude-resource-types': 'exclude-resource-type',
+  }),
+);
+const DEFAULTS = new Set(['', '{}', 'indirect-selection eager']);
+
+function optionsOf(entries: [name: string, value: unknown][]): RunOptions {
+  const options: RunOptions = {};
+  for (const [name, value] of entries) {
+    const spelled = name.replaceAll('_', '-');
+    const flag = ALIASES.get(spelled) ?? spelled;
+    if (value === null || value === false) continue;
+    if (SWITCHES.includes(flag)) options[flag] = true;
+    else if (LISTS.includes(flag)) {
+      const words = [options[flag] ?? [], value].flat().flatMap((item) => String(item).match(/\S+/g) ?? []);
+      if (words.length > 0) options[flag] = words;
+    } else if (VALUES.includes(flag)) {
+      const text = typeof value === 'string' ? value : JSON.stringify(value);
+      if (!DEFAULTS.has(text) && !DEFAULTS.has(`${flag} ${text}`)) options[flag] = [text];
+    }
+  }
+  return options;
+}
+
+/** Null for dbt 2.0, whose `args` leave out most of what was typed. */
+export const optionsOfArgs = (args: Record<string, unknown>): RunOptions | null =>
+  'write_json' in args ? optionsOf(Object.entries(args)) : null;
+
+/** dbt joins the words with spaces and drops their quotes, so a value runs up to the next flag. */
+export function optionsOfCommandLine(line: string): RunOptions {
+  const [, ...flags] = line.split(/ --?(?=[a-z])/);
+  const macro = / run-operation ([\w.]+)/.exec(line)?.[1] ?? null;
+  const entries = flags.map((text): [string, string] => {
+    const [, name = '', value = ''] = /^([\w-]+)[= ]?(.*)$/s.exec(text) ?? [];
+    // These may stand before the command, which then follows their value.
+    return [name, name === 'target' || name === 'profile' ? (value.split(' ')[0] ?? '') : value];
+  });
+  return optionsOf([['macro', macro], ...entries]);
+}
+
+const PYTHON_TEXT = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
+const PYTHON_TOKEN = new RegExp(`${PYTHON_TEXT}|None|True|False`, 'g');
+const NAMED_VALUE = new RegExp(String.raw`(\w+)=(${PYTHON_TEXT}|\[[^\]]*\]|\w+)`, 'g');
+const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+
+/** Null for what JSON cannot say, such as a date. */
+export function pythonValue(literal: string): unknown {
+  const json = literal.replace(PYTHON_TOKEN, (token) => {
+    if (/^\w/.test(token)) return token === 'None' ? 'null' : token.toLowerCase();
+    return JSON.stringify(
+      token.slice(1, -1).replace(/\\([\\'"nrt])/g, (_, letter) => ESCAPES[letter] ?? letter),
+    );
+  });
+  try {
+    return JSON.parse(json);
+  } catch {
+    return null;
+  }
+}
+
+/** Early logs print Python's `Namespace(select=['orders'], ...)`. */
+export const optionsOfNamespace = (text: string): RunOptions =>
+  optionsOf([...text.matchAll(NAMED_VALUE)].map(([, name = '', value = '']) => [name, pythonValue(value)]));
