@@ -14,3 +14,6 @@ export function bareName(name: string): string {
   const parts = name.split('.');
   return (parts[0] === 'source' || parts[0] === 'unit_test' ? parts.at(-1) : parts[2]) ?? name;
 }
+
+/** An on-run-start or on-run-end hook. */
+export const isHook = (name: string): boolean => name.startsWith('operation.');

@@ -5,6 +5,7 @@ import { procedure } from './procedure.ts';
 import { filesRouter } from './runs/files-router.ts';
 import { logsRouter } from './runs/logs-router.ts';
 import { runsRouter } from './runs/router.ts';
+import { timelineRouter } from './runs/timeline/router.ts';
 import { archivedSnapshotsRouter } from './snapshots/archive/router.ts';
 import { tableCheckRouter } from './snapshots/check/router.ts';
 import { replayRouter } from './snapshots/router.ts';
@@ -17,6 +18,7 @@ export const router = procedure.router({
   runs: runsRouter,
   logs: logsRouter,
   files: filesRouter,
+  timeline: timelineRouter,
   sql: sqlRouter,
   replay: replayRouter,
   tableCheck: tableCheckRouter,

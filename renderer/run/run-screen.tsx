@@ -8,13 +8,20 @@ import { Facts, Loaded } from '../ui/messages.tsx';
 import { hrefOf, type RunTab, runHref, useRoute } from '../ui/route.ts';
 import { Badge, Status } from '../ui/status.tsx';
 import { LogTab } from './log/log-tab.tsx';
+import { PlayerBar } from './player/player-bar.tsx';
 import { SummaryTab } from './summary/summary-tab.tsx';
 
-const TABS: { tab: RunTab; title: string; View: ComponentType<{ run: RunDetail }> }[] = [
+const TABS: { tab: RunTab; title: string; View: ComponentType<{ run: RunDetail }>; hasPlayer?: true }[] = [
   { tab: 'summary', title: 'Summary', View: SummaryTab },
-  { tab: 'phases', title: 'Phases', View: lazy(() => import('./phases/phases-tab.tsx')) },
+  { tab: 'phases', title: 'Phases', View: lazy(() => import('./phases/phases-tab.tsx')), hasPlayer: true },
+  {
+    tab: 'timeline',
+    title: 'Timeline',
+    View: lazy(() => import('./timeline/timeline-tab.tsx')),
+    hasPlayer: true,
+  },
   { tab: 'snapshots', title: 'Snapshots', View: lazy(() => import('../run-snapshots/snapshots-tab.tsx')) },
-  { tab: 'log', title: 'Log', View: LogTab },
+  { tab: 'log', title: 'Log', View: LogTab, hasPlayer: true },
   { tab: 'files', title: 'Files', View: lazy(() => import('./files/files-tab.tsx')) },
 ];
 
@@ -61,7 +68,8 @@ export function RunScreen({ runId, tab }: { runId: string; tab: string | undefin
               </a>
             ))}
           </nav>
-          <Suspense>{open && <open.View run={run} />}</Suspense>
+          <Suspense fallback={<div className="fill" />}>{open && <open.View run={run} />}</Suspense>
+          {open?.hasPlayer && <PlayerBar run={run} />}
         </>
       )}
     </Loaded>

@@ -43,7 +43,7 @@ export function setParams(changes: Params): void {
   navigate(hrefOf(steps, { ...params, ...changes }), { replace: true });
 }
 
-export type RunTab = 'summary' | 'phases' | 'snapshots' | 'log' | 'files';
+export type RunTab = 'summary' | 'phases' | 'timeline' | 'snapshots' | 'log' | 'files';
 
 export const runHref = (runId: string, tab: RunTab = 'summary', params: Params = {}): string =>
   hrefOf(tab === 'summary' ? ['runs', runId] : ['runs', runId, tab], params);

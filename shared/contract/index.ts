@@ -7,6 +7,7 @@ import { replayContract } from './replay.ts';
 import { runsContract } from './runs.ts';
 import { sqlContract } from './sql.ts';
 import { tableCheckContract } from './table-check.ts';
+import { timelineContract } from './timeline.ts';
 import { workContract } from './work.ts';
 
 /** Everything the engine can be asked, by the page, the command line and other processes alike. */
@@ -17,6 +18,7 @@ export const contract = {
   runs: runsContract,
   logs: logsContract,
   files: filesContract,
+  timeline: timelineContract,
   sql: sqlContract,
   replay: replayContract,
   tableCheck: tableCheckContract,

@@ -11,6 +11,7 @@ test('Summary leads with what failed, and links to its phases and SQL', async ({
   const first = page.getByRole('article').first();
   await expect(first).toContainText("Could not convert string 'offline'");
   await first.getByRole('link', { name: 'stg_dock_readings' }).click();
+  await page.getByRole('button', { name: 'Log lines' }).click();
 
   await expect(app.rows('Events of the compile phase').first()).toContainText('Began running node');
   await expect(app.rows('Events of the run phase').first()).toContainText('Began executing node');
@@ -34,6 +35,7 @@ test('Phases shows a message once in parse and again in compile', async ({ app }
   await page.getByRole('searchbox', { name: 'Find a node' }).fill('model fct_rides');
   await expect(app.rows('Nodes')).toHaveCount(1);
   await app.rows('Nodes').click();
+  await page.getByRole('button', { name: 'Log lines' }).click();
   await expect(
     app.rows('Events of the compile phase').filter({ hasText: 'fct_rides: rendering (execute is True)' }),
   ).toHaveCount(1);

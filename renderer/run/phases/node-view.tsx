@@ -11,6 +11,8 @@ import { runHref } from '../../ui/route.ts';
 import { Status } from '../../ui/status.tsx';
 import { EventList } from '../log/event-list.tsx';
 import { CodePanes } from './code-panes.tsx';
+import { NodePlayer } from './node-player.tsx';
+import { Records } from './records.tsx';
 
 const MOST_LINKS = 4;
 
@@ -92,13 +94,15 @@ export function NodeView({ run, node, level, tools }: NodeViewProps) {
               {detail.run?.resourceType === 'snapshot' && (
                 <a href={runHref(runId, 'snapshots', { node })}>Replay its rows</a>
               )}
-              {tools}
+              <NodePlayer runId={runId} node={node} />
             </div>
             <div className="small">
               <Facts
                 facts={{
                   Materialized: detail.materialized ?? undefined,
                   Thread: detail.run?.thread ?? undefined,
+                  Compile: formatSeconds(detail.run?.compileSeconds ?? null) || undefined,
+                  Run: formatSeconds(detail.run?.runSeconds ?? null) || undefined,
                   Rows: detail.run?.rowsAffected == null ? undefined : formatCount(detail.run.rowsAffected),
                   Query: detail.run?.queryId ?? undefined,
                   Reads: links(runId, detail.parents),
@@ -115,8 +119,12 @@ export function NodeView({ run, node, level, tools }: NodeViewProps) {
               <pre className="verbatim">{detail.run.message}</pre>
             )}
           </header>
-          {run.hasLog && detail.run && <NodeLog run={run} node={node} level={level} detail={detail} />}
-          <CodePanes detail={detail} />
+          <CodePanes runId={runId} node={node} detail={detail} />
+          {run.hasLog && detail.run && (
+            <Records run={run} node={node} tools={tools}>
+              <NodeLog run={run} node={node} level={level} detail={detail} />
+            </Records>
+          )}
         </div>
       )}
     </Loaded>

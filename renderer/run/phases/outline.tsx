@@ -1,6 +1,7 @@
+import { Clapperboard } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Phase, PhaseSpan } from '../../../shared/contract/logs.ts';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
+import type { Stage } from '../../../shared/contract/timeline.ts';
 import { formatSeconds } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
 import { Empty } from '../../ui/messages.tsx';
@@ -9,80 +10,84 @@ import { runHref, setParams, useRoute } from '../../ui/route.ts';
 import { Status } from '../../ui/status.tsx';
 import { pagesOf } from '../../ui/use-pages.ts';
 import { NodeFilter, useNodeFilter } from '../node-filter.tsx';
+import { StateAtPlayhead, useAtPlayhead } from '../player/node-state.tsx';
+import { type Playing, useRecording } from '../player/use-recording.ts';
 import { SECTIONS, type Section } from './sections.ts';
 
 interface OutlineProps {
   run: RunDetail;
-  spans: PhaseSpan[];
   section: Section | undefined;
   node: string | undefined;
 }
 
-function Span({ spans, phases, children }: { spans: PhaseSpan[]; phases: Phase[]; children: ReactNode }) {
-  const end = Math.max(...spans.map(({ to }) => to)) || 1;
-  const own = spans.filter(({ phase }) => phases.includes(phase));
-  const [from, to] = [Math.min(...own.map((span) => span.from)), Math.max(...own.map((span) => span.to))];
+function StageTime({ phase, ...playing }: Playing & { phase: Stage['phase'] }) {
+  const own = playing.recording.timeline.stages.filter((stage) => stage.phase === phase);
+  const isNow = useAtPlayhead(playing, (clock) => playing.recording.stageAt(clock)?.phase === phase);
+  const seconds = own.reduce((sum, { from, to }) => sum + to - from, 0) / 1000;
   return (
-    <>
-      <span className="row">{children}</span>
-      <span className="numeric soft small">
-        {own.length > 0 ? formatSeconds(to - from) : spans.length > 0 && 'not in the log'}
-      </span>
-      {own.length > 0 && (
-        <span className="phase-track">
-          <span
-            style={{
-              left: `min(${(100 * from) / end}%, 100% - 3px)`,
-              width: `${(100 * (to - from)) / end}%`,
-            }}
-          />
-        </span>
-      )}
-    </>
+    <span className={`numeric soft small ${isNow ? 'is-now' : ''}`}>
+      {own.length > 0 ? formatSeconds(seconds) : 'not in the log'}
+    </span>
   );
 }
 
 /** The run from top to bottom: start, parse, then every node's compile and run, and the finish. */
-export function Outline({ run, spans, section, node }: OutlineProps) {
+export function Outline({ run, section, node }: OutlineProps) {
   const { runId } = run;
   const { params } = useRoute();
   const filter = useNodeFilter();
-  const link = (target: Section) => ({
-    href: runHref(runId, 'phases', { ...params, node: null, section: target }),
-    className: `phase-step phase-${target}`,
-    'aria-current': section === target ? true : undefined,
-  });
-  const step = (target: Section) =>
+  const recording = useRecording(runId).data;
+  const timeOf = (phase: Stage['phase']) =>
+    recording && <StageTime phase={phase} runId={runId} recording={recording} />;
+  const step = (target: Section, title: ReactNode, time?: ReactNode) =>
     run.hasLog && (
-      <a {...link(target)}>
-        <Span spans={spans} phases={[target]}>
-          <span className="phase-name">{SECTIONS[target].title}</span>
-          {target === 'parse' && <code className="faint">execute = false</code>}
+      <a
+        href={runHref(runId, 'phases', { ...params, node: null, section: target })}
+        className={`phase-step phase-${target}`}
+        aria-current={section === target ? true : undefined}
+      >
+        <span className="row">
+          {title}
           {run.error?.phase === target && <Status status="error" iconOnly />}
-        </Span>
+        </span>
+        {time}
       </a>
+    );
+  const phaseStep = (phase: Section, note?: ReactNode) =>
+    step(
+      phase,
+      <>
+        <span className="phase-name">{SECTIONS[phase].title}</span>
+        {note}
+      </>,
+      timeOf(phase),
     );
 
   return (
     <nav className="fill phase-outline" aria-label="Phases">
-      {step('start')}
-      {step('parse')}
+      <a
+        href={runHref(runId, 'phases', { ...params, section: 'replay' })}
+        className="phase-step"
+        aria-current={node || section ? undefined : true}
+      >
+        <span className="row">
+          <Clapperboard aria-hidden />
+          <h3>Whole run</h3>
+          <span className="faint clip">at the playhead</span>
+        </span>
+      </a>
+      {phaseStep('start')}
+      {phaseStep('parse', <code className="faint">execute = false</code>)}
       <div className="phase-step phase-run">
-        <Span spans={spans} phases={['compile', 'run']}>
+        <span className="row">
           <span className="numeric">
-            <span className="phase-name phase-compile">Compile</span> and{' '}
-            <span className="phase-name">run</span>
+            <span className="phase-name phase-compile">Compile</span>, <span className="phase-name">run</span>
           </span>
           <code className="faint clip">execute = true</code>
-        </Span>
+        </span>
+        {timeOf('run')}
       </div>
-      {run.hasLog && (
-        <a {...link('run')}>
-          <span className="row soft">
-            {SECTIONS.run.title} {run.error?.phase === 'run' && <Status status="error" iconOnly />}
-          </span>
-        </a>
-      )}
+      {step('run', <span className="soft">{SECTIONS.run.title}</span>)}
       <div className="toolbar">
         <NodeFilter />
       </div>
@@ -90,23 +95,30 @@ export function Outline({ run, spans, section, node }: OutlineProps) {
         label="Nodes"
         source={pagesOf(api.runs.nodes, { runId, ...filter })}
         rowHeight={26}
-        isSelected={(row) => row.node === node}
+        isSelected={(row) => row.node === params.node}
         onOpen={(row) => setParams({ node: row.node, section: null })}
         empty={
           <Empty>{filter.search || filter.group ? 'No node matches.' : 'No node was compiled or run.'}</Empty>
         }
       >
-        {(row) => (
-          <div className="list-row" title={row.node}>
-            <Status status={row.status} iconOnly />
-            <span className="clip">{row.name}</span>
-            <span className="faint small">
-              {row.resourceType === 'operation' ? 'hook' : row.resourceType}
-            </span>
-          </div>
-        )}
+        {(row) => {
+          const task = recording?.tasks.get(row.node);
+          return (
+            <div className="list-row" title={row.node}>
+              {recording && task ? (
+                <StateAtPlayhead runId={runId} recording={recording} task={task} iconOnly />
+              ) : (
+                <Status status={row.status} iconOnly />
+              )}
+              <span className="clip">{row.name}</span>
+              <span className="faint small">
+                {row.resourceType === 'operation' ? 'hook' : row.resourceType}
+              </span>
+            </div>
+          );
+        }}
       </PagedList>
-      {step('finish')}
+      {phaseStep('finish')}
     </nav>
   );
 }

@@ -1,0 +1,39 @@
+import { childrenOf, dependencyOrder, type Graph } from '../../../../shared/graph.ts';
+
+/**
+ * What each node waits for in `dbt build`, beyond the manifest's edges: a model's unit tests run before it,
+ * and its data tests before its children.
+ */
+function buildOrder({ ids, parents }: Graph): number[][] {
+  const children = childrenOf(parents);
+  const isA = (type: string) => (node: number) => ids[node]?.startsWith(`${type}.`);
+  const [isTest, isUnitTest] = [isA('test'), isA('unit_test')];
+  const below = (nodes: number[]) => nodes.flatMap((node) => children[node] ?? []);
+  return parents.map((own, node) => {
+    if (isUnitTest(node)) return own.flatMap((model) => parents[model] ?? []);
+    if (isTest(node)) return own;
+    const gates = below(own).filter(
+      (test) => isTest(test) && parents[test]?.every((read) => own.includes(read)),
+    );
+    return [...own, ...gates, ...below([node]).filter(isUnitTest)];
+  });
+}
+
+/** The chain of dependent nodes that took longest, which no number of threads would have shortened. */
+export function criticalPath(graph: Graph, secondsOf: Map<string, number>, isBuild: boolean) {
+  const waitsFor = isBuild ? buildOrder(graph) : graph.parents;
+  type Chain = { id: string; seconds: number; before: Chain | undefined };
+  const longer = (a: Chain | undefined, b: Chain | undefined) => (!a || (b && b.seconds > a.seconds) ? b : a);
+  const chains: (Chain | undefined)[] = [];
+  for (const node of dependencyOrder(waitsFor)) {
+    const id = graph.ids[node] ?? '';
+    const before = (waitsFor[node] ?? []).map((parent) => chains[parent]).reduce(longer, undefined);
+    const own = secondsOf.get(id);
+    // A node that did not run, such as an ephemeral model, still passes the wait on.
+    chains[node] = own === undefined ? before : { id, seconds: own + (before?.seconds ?? 0), before };
+  }
+  const longest = chains.reduce(longer, undefined);
+  const nodes: string[] = [];
+  for (let link = longest; link; link = link.before) nodes.push(link.id);
+  return { nodes: nodes.reverse(), seconds: longest?.seconds ?? 0 };
+}

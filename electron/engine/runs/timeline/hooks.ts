@@ -1,0 +1,34 @@
+// dbt's log does not mark a model's hooks, so a statement is matched to the text of a hook's template.
+
+import { withoutQueryComment } from '../../../../shared/query-comment.ts';
+
+const JINJA_BLOCK = /\{%[\s\S]*?%\}/;
+const JINJA_VALUE = /\{\{[\s\S]*?\}\}|\{#[\s\S]*?#\}/;
+/** Less than this could be the start of any statement. */
+const FEWEST_CHARACTERS = 8;
+
+const squeezed = (sql: string) => sql.toLowerCase().replace(/[\s;]+/g, '');
+
+/** Whether a stretch of template, whose values could be anything, can have produced the whole statement. */
+function fits(template: string, statement: string): boolean {
+  const [head = '', ...rest] = template.split(JINJA_VALUE).map(squeezed);
+  if (rest.length === 0) return head === statement;
+  if (head === '' || [head, ...rest].join('').length < FEWEST_CHARACTERS) return false;
+  if (!statement.startsWith(head)) return false;
+  let at = head.length;
+  for (const piece of rest) {
+    at = statement.indexOf(piece, at);
+    if (at === -1) return false;
+    at += piece.length;
+  }
+  return statement.endsWith(rest.at(-1) ?? '');
+}
+
+/** `macros` gives the code of a macro by name; those that the hook calls are searched too. */
+export function hookProduces(hook: string, macros: Map<string, string>, sql: string): boolean {
+  const called = [...hook.matchAll(/(\w+)\s*\(/g)].flatMap(([, name = '']) => macros.get(name) ?? []);
+  const statement = squeezed(withoutQueryComment(sql));
+  return [hook, ...called].some((code) =>
+    code.split(JINJA_BLOCK).some((template) => fits(template, statement)),
+  );
+}

@@ -1,0 +1,54 @@
+import type { Span } from '../../../../shared/contract/timeline.ts';
+import { isHook } from '../../../../shared/node-names.ts';
+import type { Stretch, Work } from './work.ts';
+
+const MAIN = 'Main thread';
+
+export interface Lanes {
+  names: string[];
+  areInferred: boolean;
+  spansOf(work: Work): Span[];
+}
+
+const isOnMain = ({ node }: Work) => isHook(node) || node.startsWith('macro.');
+
+/** Each stretch goes into a free lane, that of the node's last stretch if it can. */
+function pack(works: Work[]): { laneOf: Map<Stretch, number>; count: number } {
+  const queue = works
+    .flatMap(({ stretches }) => stretches.map((stretch, at) => ({ stretch, before: stretches[at - 1] })))
+    .sort((a, b) => a.stretch.opens - b.stretch.opens);
+  const laneOf = new Map<Stretch, number>();
+  const busyUntil: number[] = [];
+  for (const { stretch, before } of queue) {
+    const isFree = (until = Number.POSITIVE_INFINITY) => until <= stretch.opens;
+    const own = (before && laneOf.get(before)) ?? -1;
+    const free = isFree(busyUntil[own]) ? own : busyUntil.findIndex((until) => isFree(until));
+    const lane = free === -1 ? busyUntil.length : free;
+    busyUntil[lane] = stretch.closes;
+    laneOf.set(stretch, lane);
+  }
+  return { laneOf, count: busyUntil.length };
+}
+
+/** dbt 2.0's thread names are those of its runtime, among which a node moves, so they say nothing. */
+export function lanesOf(works: Work[], isFusion: boolean): Lanes {
+  const onWorkers = works.filter((work) => !isOnMain(work) && work.stretches.length > 0);
+  const areInferred = onWorkers.some(({ thread }) => isFusion || thread === null);
+  const packed = areInferred ? pack(onWorkers) : undefined;
+  const names = packed
+    ? Array.from({ length: packed.count }, (_, lane) => `Lane ${lane + 1}`)
+    : [...new Set(onWorkers.map(({ thread }) => thread ?? ''))].sort(
+        new Intl.Collator('en', { numeric: true }).compare,
+      );
+  const laneOf = (work: Work, stretch: Stretch) =>
+    isOnMain(work) ? 0 : 1 + (packed?.laneOf.get(stretch) ?? names.indexOf(work.thread ?? ''));
+  return {
+    names: [MAIN, ...names],
+    areInferred,
+    spansOf: (work) =>
+      work.stretches.map((stretch) => {
+        const { phase, from, to } = stretch;
+        return { phase, from, to, lane: laneOf(work, stretch) };
+      }),
+  };
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import type { NodeStatements, TimedStatement } from '../../../../shared/contract/timeline.ts';
+import { withoutQueryComment } from '../../../../shared/query-comment.ts';
+import { asList, asObject, asText } from '../../artifacts/lenient.ts';
+import type { Queries } from '../../duckdb/database.ts';
+import { jsonOf } from '../../indexing/part.ts';
+import { nearestArtifact } from '../find.ts';
+import { hookProduces } from './hooks.ts';
+
+const text = z.string().nullable();
+
+const Sent = z.object({
+  seq: z.number(),
+  clock: z.number().nullable(),
+  phase: text,
+  sql: z.string(),
+  seconds: z.number().nullable(),
+  response: text,
+  queryId: text,
+});
+
+async function hooksOf(db: Queries, runId: string, node: string | null) {
+  const manifest = await nearestArtifact(db, runId, 'manifest');
+  const parameters = { contentId: manifest?.contentId ?? 0, node };
+  const [config = {}] = await db.values(
+    jsonOf(z.record(z.string(), z.unknown())),
+    'select config from store.members m join store.definitions using (definition_id) where content_id = $contentId and m.unique_id = $node',
+    parameters,
+  );
+  const hooks = (['pre-hook', 'post-hook'] as const).flatMap((role) =>
+    asList(config[role] ?? config[role.replace('-', '_')]).flatMap((hook) => {
+      const sql = asText(asObject(hook).sql);
+      return sql ? [{ role, sql }] : [];
+    }),
+  );
+  const macros = await db.rows(
+    z.object({ name: z.string(), rawCode: z.string() }),
+    `select name, raw_code from store.macros join store.definitions using (definition_id)
+    where content_id = $contentId and raw_code is not null and contains($calls, name)`,
+    { ...parameters, calls: hooks.map(({ sql }) => sql).join('\n') },
+  );
+  return { hooks, macros: new Map(macros.map(({ name, rawCode }) => [name, rawCode])) };
+}
+
+export async function statementsOf(db: Queries, runId: string, node: string | null): Promise<NodeStatements> {
+  const ofNode = 'run_id = $runId and node is not distinct from $node';
+  const parameters = { runId, node };
+  const [sent, [writtenAt = null], result, { hooks, macros }] = await Promise.all([
+    db.rows(
+      Sent,
+      `select s.*, duration_s as seconds, phase, coalesce(clock / 1000, epoch_us(logged_at) / 1000) as clock
+      from (from store.run_statements where ${ofNode}) s
+      left join (from store.run_events where ${ofNode}) e on e.seq = s.seq and ends_with(message, sql)
+      order by s.seq`,
+      parameters,
+    ),
+    db.values(
+      z.number().nullable(),
+      `select max(clock) / 1000 from store.run_events where ${ofNode} and starts_with(message, 'Writing runtime')`,
+      parameters,
+    ),
+    db.row(
+      z.object({ queryId: text, response: text }),
+      `select query_id, adapter_response->>'_message' as response from store.run_results where ${ofNode}`,
+      parameters,
+    ),
+    hooksOf(db, runId, node),
+  ]);
+
+  // dbt writes a node's file in target/run just before it sends what the file holds.
+  const main = sent.findIndex(({ clock }) => writtenAt !== null && clock !== null && clock >= writtenAt);
+  const matched = new Set<(typeof hooks)[number]>();
+  const statements = sent.map(({ phase, ...statement }, at): TimedStatement => {
+    const isOnSide = (role: string) => main === -1 || (role === 'pre-hook' ? at < main : at > main);
+    const fitting = hooks.filter(
+      ({ role, sql }) => phase !== 'compile' && isOnSide(role) && hookProduces(sql, macros, statement.sql),
+    );
+    const hook = fitting.find((candidate) => !matched.has(candidate)) ?? fitting[0];
+    if (hook) matched.add(hook);
+    const borrowed = at === main && statement.response === result?.response ? result.queryId : null;
+    return {
+      ...statement,
+      sql: withoutQueryComment(statement.sql),
+      role: phase === 'compile' ? 'compile' : at === main ? 'main' : (hook?.role ?? null),
+      queryId: statement.queryId ?? borrowed,
+      queryIdIsInferred: statement.queryId === null && borrowed !== null,
+    };
+  });
+  return { statements, otherHooks: hooks.filter((hook) => !matched.has(hook)) };
+}

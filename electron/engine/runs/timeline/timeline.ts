@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import type { Task, Timeline } from '../../../../shared/contract/timeline.ts';
+import { hullOf, lengthOf } from '../../../../shared/intervals.ts';
+import type { Queries } from '../../duckdb/database.ts';
+import { criticalPath } from './critical-path.ts';
+import { lanesOf } from './lanes.ts';
+import { runGraph } from './run-graph.ts';
+import { loggedStages } from './stages.ts';
+import { usualTimes } from './usual.ts';
+import { workOf } from './work.ts';
+
+const figure = z.number().nullable();
+
+const Outline = z.object({
+  command: z.string().nullable(),
+  hasDebugLog: z.boolean(),
+  isFusion: z.boolean(),
+  isUnfinished: z.boolean(),
+  startedAt: figure,
+  endedAt: figure,
+  first: figure,
+  last: figure,
+  resultsFitClock: z.boolean(),
+  isCoarse: z.boolean(),
+  threads: figure,
+});
+
+const OUTLINE = String.raw`
+  select command, has_debug_log, coalesce(starts_with(dbt_version, '2.'), false) as is_fusion,
+    status = 'unknown' as is_unfinished, started_at / 1000 as started_at, ended_at / 1000 as ended_at, logged.*
+  from store.runs, (
+    select min(clock) / 1000 as first, max(clock) / 1000 as last, coalesce(bool_and(dated), true) as results_fit_clock,
+      coalesce(bool_and(clock % 1000000 = 0), false) as is_coarse,
+      max(try_cast(regexp_extract(message, '^Concurrency: (\d+)', 1) as integer)) filter (node is null) as threads
+    from store.run_events where run_id = $runId
+  ) logged
+  where run_id = $runId`;
+
+async function waitsOf(db: Queries, runId: string): Promise<Map<string, number[]>> {
+  const rows = await db.rows(
+    z.object({ node: z.string(), waits: z.array(z.number()) }),
+    `select s.node, flatten(list([clock / 1000, clock / 1000 + duration_s * 1000] order by seq)) as waits
+    from store.run_statements s join store.run_events using (run_id, seq)
+    where run_id = $runId and s.node is not null and duration_s is not null group by s.node`,
+    { runId },
+  );
+  return new Map(rows.map(({ node, waits }) => [node, waits]));
+}
+
+/** How long each node that did any work held a thread. A coarse clock knows less than dbt's own figure. */
+function secondsAtWork(tasks: Task[], isCoarse: boolean): Map<string, number> {
+  const worked = tasks.filter(({ status, spans }) => status !== 'skipped' && spans.length > 0);
+  return new Map(
+    worked.map((task) => [task.node, (isCoarse ? task.seconds : null) ?? lengthOf(task.spans) / 1000]),
+  );
+}
+
+export async function timelineOf(db: Queries, runId: string): Promise<Timeline | null> {
+  const run = await db.row(Outline, OUTLINE, { runId });
+  if (!run) return null;
+  const { first, last, isFusion, isCoarse, threads } = run;
+  const [works, usual, waits, graph, logged] = await Promise.all([
+    workOf(db, { ...run, runId, cutAt: run.isUnfinished ? last : null }),
+    usualTimes(db, runId),
+    waitsOf(db, runId),
+    runGraph(db, runId),
+    loggedStages(db, runId, last ?? 0),
+  ]);
+  const lanes = lanesOf(works, isFusion);
+  const tasks = works.map((work): Task => {
+    const { node, status, seconds, isCutOff } = work;
+    const history = { usual: usual.get(node) ?? null, waits: waits.get(node) ?? [] };
+    return { node, status, seconds, isCutOff, spans: lanes.spansOf(work), ...history };
+  });
+
+  const worked = hullOf(tasks.flatMap((task) => task.spans));
+  const whole = hullOf(worked ? [...logged, worked] : logged);
+  if (!whole) return null;
+  return {
+    from: Math.min(first ?? run.startedAt ?? whole.from, whole.from),
+    to: Math.max(last ?? run.endedAt ?? whole.to, whole.to),
+    stages: logged.length > 0 ? logged : [{ ...whole, phase: 'run' }],
+    lanes: lanes.names,
+    lanesAreInferred: lanes.areInferred,
+    threads,
+    isCoarse,
+    tasks,
+    criticalPath: graph && criticalPath(graph, secondsAtWork(tasks, isCoarse), run.command === 'build'),
+  };
+}

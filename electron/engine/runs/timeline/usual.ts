@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import type { Task } from '../../../../shared/contract/timeline.ts';
+import type { Queries } from '../../duckdb/database.ts';
+
+const NEAREST_RUNS = 20;
+
+/** A node that failed or was only compiled took the time of something else, so neither counts. */
+export async function usualTimes(db: Queries, runId: string): Promise<Map<string, Task['usual']>> {
+  const rows = await db.rows(
+    z.object({ node: z.string(), seconds: z.number(), runs: z.number() }),
+    `with kinds as (
+      select *, coalesce(command in ('compile', 'docs generate'), false) as only_compiles from store.run_list
+    ),
+    peers as (
+      select other.run_id, abs(epoch(other.started_at - me.started_at)) as apart, abs(other.position - me.position) as between_runs
+      from kinds me join kinds other using (project_id, only_compiles)
+      where me.run_id = $runId and other.run_id <> $runId and me.project is not null
+        and other.target is not distinct from me.target
+    )
+    select node, median(duration_s) as seconds, count(*) as runs
+    from (
+      select node, duration_s from store.run_results join peers using (run_id)
+      where status in ('success', 'pass', 'warn') and duration_s is not null
+      qualify row_number() over (partition by node order by apart nulls last, between_runs) <= $most
+    )
+    group by node`,
+    { runId, most: NEAREST_RUNS },
+  );
+  return new Map(rows.map(({ node, ...usual }) => [node, usual]));
+}

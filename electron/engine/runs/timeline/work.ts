@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import type { Span } from '../../../../shared/contract/timeline.ts';
+import { isHook } from '../../../../shared/node-names.ts';
+import type { Queries } from '../../duckdb/database.ts';
+
+const figure = z.number().nullable();
+const text = z.string().nullable();
+
+/** What the log and the results each say about a node's time. */
+const Recorded = z.object({
+  node: z.string(),
+  status: text,
+  seconds: figure,
+  thread: text,
+  firstSeq: figure,
+  runSeq: figure,
+  compileSeq: figure,
+  lastSeq: figure,
+  first: figure,
+  last: figure,
+  compileTo: figure,
+  runFrom: figure,
+  hasEnd: z.boolean().nullable(),
+  resultThread: text,
+  startedAt: figure,
+  endedAt: figure,
+  compileMs: figure,
+  runMs: figure,
+});
+type Recorded = z.infer<typeof Recorded>;
+
+/** A span without a lane. `opens` and `closes` order it among others, more finely than a coarse clock can. */
+export interface Stretch extends Omit<Span, 'lane'> {
+  opens: number;
+  closes: number;
+}
+
+export interface Work {
+  node: string;
+  status: string | null;
+  seconds: number | null;
+  thread: string | null;
+  isCutOff: boolean;
+  stretches: Stretch[];
+}
+
+export interface WorkSources {
+  runId: string;
+  hasDebugLog: boolean;
+  /** False beside a log that could not be dated, whose clock is not theirs. */
+  resultsFitClock: boolean;
+  /** Where the log stops, if it stops without dbt's closing lines. */
+  cutAt: number | null;
+  isFusion: boolean;
+}
+
+const RECORDED = `
+  with logged as (
+    select node, arg_min(thread, seq) as thread, min(seq) as first_seq, max(seq) as last_seq,
+      max(seq) filter (phase = 'compile') as compile_seq, min(seq) filter (phase = 'run') as run_seq,
+      min(clock) / 1000 as first, max(clock) / 1000 as last,
+      max(clock) filter (phase = 'compile') / 1000 as compile_to, min(clock) filter (phase = 'run') / 1000 as run_from,
+      starts_with(arg_max(left(message, 9), seq), 'Finished ') as has_end
+    from store.run_events where run_id = $runId and node is not null and phase in ('compile', 'run') group by node
+  ),
+  results as (
+    select distinct on (node) node, status, duration_s as seconds, thread as result_thread, seq,
+      started_at / 1000 as started_at, ended_at / 1000 as ended_at, compile_s * 1000 as compile_ms, run_s * 1000 as run_ms
+    from store.run_results where run_id = $runId order by node, started_at nulls last
+  )
+  from results full join logged using (node) order by first_seq nulls last, started_at nulls last, seq, node`;
+
+function fromResults({ startedAt: from, endedAt, compileMs, runMs }: Recorded): Stretch[] {
+  if (from === null) return [];
+  const to = Math.max(from, endedAt ?? from);
+  const spans: Omit<Span, 'lane'>[] = [];
+  if (compileMs !== null) spans.push({ phase: 'compile', from, to: from + compileMs });
+  if (runMs !== null) spans.push({ phase: 'run', from: Math.max(spans[0]?.to ?? from, to - runMs), to });
+  if (spans.length === 0) spans.push({ phase: null, from, to });
+  return spans.map((span) => ({ ...span, opens: span.from, closes: span.to }));
+}
+
+function fromLog(row: Recorded, { hasDebugLog, isFusion }: WorkSources): Stretch[] {
+  const {
+    first: from,
+    last: to,
+    firstSeq: opens,
+    lastSeq: closes,
+    compileTo,
+    compileSeq,
+    runFrom,
+    runSeq,
+  } = row;
+  if (from === null || to === null || opens === null || closes === null) return [];
+  const whole = { from, to, opens, closes };
+  if (!hasDebugLog || row.status === 'skipped') return [{ ...whole, phase: null }];
+  if (compileTo === null || compileSeq === null) return [{ ...whole, phase: 'run' }];
+  if (runFrom === null || runSeq === null) return [{ ...whole, phase: 'compile' }];
+  // dbt 2.0 renders a node early and lets it wait; Python dbt keeps its thread throughout.
+  const compiled = isFusion
+    ? { to: Math.min(compileTo, runFrom), closes: Math.min(compileSeq, runSeq) }
+    : { to: runFrom, closes: runSeq };
+  return [
+    { ...whole, ...compiled, phase: 'compile' },
+    { ...whole, from: runFrom, opens: runSeq, phase: 'run' },
+  ];
+}
+
+/** Each node's time: from a debug log, or else from the results, or else from a log's progress lines. */
+export async function workOf(db: Queries, sources: WorkSources): Promise<Work[]> {
+  const { runId, hasDebugLog, resultsFitClock, cutAt } = sources;
+  const rows = await db.rows(Recorded, RECORDED, { runId });
+  const prefersResults = !hasDebugLog && resultsFitClock && rows.some(({ startedAt }) => startedAt !== null);
+  return rows.map((row) => {
+    const timed = resultsFitClock ? fromResults(row) : [];
+    const logged = fromLog(row, sources);
+    const usesResults = logged.length === 0 || (prefersResults && timed.length > 0);
+    const isOnMainClock = usesResults === prefersResults;
+    // Stretches are packed in one order, so the odd one from the other source takes no room.
+    const stretches = (usesResults ? timed : logged).map((stretch) =>
+      isOnMainClock ? stretch : { ...stretch, opens: -1, closes: -1 },
+    );
+    const last = stretches.at(-1);
+    const isCutOff = cutAt !== null && row.status === null && !row.hasEnd && !isHook(row.node);
+    if (isCutOff && last) Object.assign(last, { to: cutAt, closes: Number.POSITIVE_INFINITY });
+    const { node, status, seconds } = row;
+    return { node, status, seconds, isCutOff, stretches, thread: row.thread ?? row.resultThread };
+  });
+}

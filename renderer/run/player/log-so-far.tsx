@@ -1,0 +1,97 @@
+import { memo, useEffect, useState } from 'react';
+import type { LogEvent } from '../../../shared/contract/logs.ts';
+import type { RunDetail } from '../../../shared/contract/runs.ts';
+import { withoutQueryComment } from '../../../shared/query-comment.ts';
+import { engine } from '../../engine/client.ts';
+import { Button } from '../../ui/controls.tsx';
+import { Empty, Failure } from '../../ui/messages.tsx';
+import { runHref } from '../../ui/route.ts';
+import { useStore } from '../../ui/store.ts';
+import { playhead } from './playhead.ts';
+import { showsDebug } from './transport.ts';
+import { clockOf, type Playing } from './use-recording.ts';
+import { timeOfDay } from './words.ts';
+
+const LINES = 30;
+/** Text that changes faster than this cannot be read, and would take time from the drawing. */
+const REST_MS = 100;
+
+/** Asks for one moment at a time, and always ends on the latest. */
+function useLogUntilPlayhead({ runId, recording }: Playing, withDebug: boolean) {
+  const [answer, setAnswer] = useState<{ events?: LogEvent[]; error?: unknown }>({});
+  useEffect(() => {
+    let [isAsking, isStopped] = [false, false];
+    let asked: number | undefined;
+    async function catchUp() {
+      if (isAsking) return;
+      isAsking = true;
+      while (!isStopped && asked !== clockOf({ runId, recording })) {
+        asked = clockOf({ runId, recording });
+        const next = await engine.timeline.logUntil({ runId, clock: asked, withDebug, limit: LINES }).then(
+          (events) => ({ events }),
+          (error) => ({ error }),
+        );
+        if (!isStopped) setAnswer(next);
+        await new Promise((resolve) => setTimeout(resolve, REST_MS));
+      }
+      isAsking = false;
+    }
+    catchUp();
+    const unsubscribe = playhead.subscribe(catchUp);
+    return () => {
+      isStopped = true;
+      unsubscribe();
+    };
+  }, [runId, recording, withDebug]);
+  return answer;
+}
+
+export function DebugToggle() {
+  const withDebug = useStore(showsDebug);
+  return (
+    <Button look="quiet" aria-pressed={withDebug} onClick={() => showsDebug.set(!withDebug)}>
+      Debug lines
+    </Button>
+  );
+}
+
+const Line = memo(function Line({ event: { clock, level, phase, message } }: { event: LogEvent }) {
+  return (
+    <li className={`row mono tail-line tail-${level} phase-${phase}`} title={`${phase}: ${message}`}>
+      <span className="faint">{timeOfDay(clock).slice(3)}</span>
+      {(level === 'warn' || level === 'error') && <b>{level}</b>}
+      <span className="clip">
+        {withoutQueryComment(message)
+          .replace(/ ?\.{4,} /, ' ')
+          .slice(0, 160)}
+      </span>
+    </li>
+  );
+});
+
+function Tail(playing: Playing) {
+  const { events, error } = useLogUntilPlayhead(playing, useStore(showsDebug));
+  if (error) return <Failure error={error} />;
+  return (
+    <div className="scroll tail">
+      <ol className="moment-list">
+        {events?.map((event) => (
+          <Line key={event.seq} event={event} />
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+export function LogSoFar({ run, ...playing }: Playing & { run: RunDetail }) {
+  return (
+    <section className="fill" aria-label="Log so far">
+      <div className="pane-head">
+        <h3 className="grow">Log so far</h3>
+        {run.hasLog && <a href={runHref(run.runId, 'log')}>All of it</a>}
+        {run.hasDebugLog && <DebugToggle />}
+      </div>
+      {run.hasLog ? <Tail {...playing} /> : <Empty>This run has no log.</Empty>}
+    </section>
+  );
+}
