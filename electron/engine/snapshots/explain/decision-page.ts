@@ -5,7 +5,7 @@ import { quoteName } from '../../duckdb/quote.ts';
 import { textCells } from '../frame-table.ts';
 import { CLOCK } from '../run/dialect.ts';
 import type { Plan } from '../run/plan.ts';
-import { IS_GONE, sourceRows, stored } from '../run/rule-sql.ts';
+import { IS_GONE, narrowed, sourceRows, stored } from '../run/rule-sql.ts';
 import type { Step } from '../run/step.ts';
 import { findColumn } from '../run/types.ts';
 import type { Relation, Workspace } from '../run/workspace.ts';
@@ -99,10 +99,11 @@ export async function decisionPage(
     ['__fate = ?', fate],
     ['pitfalls & ?::BIGINT > 0', pitfall && pitfallBit(pitfall)],
   );
-  // Narrowed first, so that the joins carry a page's rows and not the table's.
-  const onPage = (rows: string, column: string) =>
-    `(SELECT * FROM ${rows} WHERE __row IN (SELECT ${column} FROM page))`;
-  const incoming = onPage(plan ? sourceRows(plan, source) : source.sql, 'source_row');
+  const incoming = narrowed(
+    plan ? sourceRows(plan, source) : source.sql,
+    source,
+    'SELECT source_row FROM page',
+  );
   const found = await workspace.sandbox.rows<Found>(
     `WITH page AS MATERIALIZED (SELECT *, rowid AS place FROM ${table} ${filter.sql} ${pageAt(offset)})
      SELECT page.__fate AS fate, page.__key AS key, page.source_row::INTEGER AS "sourceRow",
@@ -110,7 +111,7 @@ export async function decisionPage(
        page.__dropped AS dropped, page.pitfalls, ${textCells(source.columns, 's.')} AS incoming
        ${plan ? comparisonColumns(step, plan, before) : ''}
      FROM page LEFT JOIN ${incoming} s ON s.__row = page.source_row
-       LEFT JOIN ${onPage(before.sql, 'stored_row')} o ON o.__row = page.stored_row
+       LEFT JOIN ${narrowed(before.sql, before, 'SELECT stored_row FROM page')} o ON o.__row = page.stored_row
      ORDER BY page.place`,
     valuesOf(filter),
   );

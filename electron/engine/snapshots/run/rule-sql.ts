@@ -33,6 +33,12 @@ export const sameKey = (plan: Plan, other = 'o'): string =>
     .map((part) => `s.${part} = ${other}.${part}`)
     .join(' AND ');
 
+const WORTH_NARROWING = 100;
+
+/** Cuts a relation's rows down to those `wanted`, before a join. On a few rows that costs more than it saves. */
+export const narrowed = (rows: string, { rowCount }: Relation, wanted: string): string =>
+  rowCount < WORTH_NARROWING ? rows : `(FROM ${rows} WHERE __row IN (${wanted}))`;
+
 /** Passes a row on to an outer query, where it goes by the same alias. */
 export function wholeRow(alias: string, { columns }: Relation, ...extra: string[]): string {
   const fields = ['__row', ...extra, ...columns.map(({ name }) => quoteName(name))];

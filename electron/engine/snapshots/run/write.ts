@@ -12,6 +12,7 @@ import {
   isOpen,
   isStoredId,
   keyNames,
+  narrowed,
   openVersions,
   sameKey,
   sourceRows,
@@ -83,8 +84,6 @@ function writesQuery(plan: Plan, source: Relation, table: Relation): string {
       ? [write('opened', deletionRecord(plan, source, table), isDeleted(plan))]
       : []),
   ];
-  const needed = (rows: string, column: string) =>
-    `(FROM ${rows} WHERE __row IN (SELECT ${column} FROM affected))`;
   const isStaged = (name: string) =>
     findColumn(source.columns, name) || parts.some((part) => part.includes(` AS ${quoteName(name)}`));
   const typed = plan.columns.map(
@@ -99,8 +98,8 @@ function writesQuery(plan: Plan, source: Relation, table: Relation): string {
       WHERE ${IS_NEW} OR __changed OR ${isDeleted(plan)}),
     pairs AS MATERIALIZED (
       SELECT ${wholeRow('s', source, '__time', '__open_end', ...keyNames(plan, ''))}, ${wholeRow('o', table)}, __changed
-      FROM affected LEFT JOIN ${needed(sourceRows(plan, source), 'source_row')} s ON s.__row = affected.source_row
-        LEFT JOIN ${needed(table.sql, 'stored_row')} o ON o.__row = affected.stored_row)
+      FROM affected LEFT JOIN ${narrowed(sourceRows(plan, source), source, 'SELECT source_row FROM affected')} s ON s.__row = affected.source_row
+        LEFT JOIN ${narrowed(table.sql, table, 'SELECT stored_row FROM affected')} o ON o.__row = affected.stored_row)
     SELECT __mark, __order, ${typed.join(', ')}
     FROM (${parts.join(' UNION ALL BY NAME ')}) staged ${plan.warehouse.merges ? dropped : ''}`;
 }
