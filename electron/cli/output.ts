@@ -12,6 +12,9 @@ export const printJson = (value: unknown): void =>
 
 export const printMessage = (text: string): void => void process.stderr.write(`${inert(text)}\n`);
 
+/** Waits for a slow reader, so that a large result never piles up in memory. */
+export const write = (text: string) => new Promise((written) => process.stdout.write(text, written));
+
 type Cell = string | number | boolean | null;
 
 export function printTable(header: readonly string[], rows: readonly (readonly Cell[])[]): void {

@@ -7,13 +7,25 @@ import { type AddCommand, type Cli, EXIT } from './command.ts';
 import { addApp } from './commands/app.ts';
 import { addArchives } from './commands/archives.ts';
 import { addImport } from './commands/import.ts';
+import { addLog } from './commands/log.ts';
 import { addRuns } from './commands/runs.ts';
+import { addShow } from './commands/show.ts';
 import { addSnapshot } from './commands/snapshot.ts';
 import { addSql } from './commands/sql.ts';
 import { addWeb } from './commands/web.ts';
 import { printMessage } from './output.ts';
 
-const commands: AddCommand[] = [addApp, addWeb, addImport, addRuns, addArchives, addSql, addSnapshot];
+const commands: AddCommand[] = [
+  addApp,
+  addWeb,
+  addImport,
+  addRuns,
+  addShow,
+  addLog,
+  addArchives,
+  addSql,
+  addSnapshot,
+];
 
 /** These close the engine first, so that a temporary library is deleted. */
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

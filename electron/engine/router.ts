@@ -2,6 +2,7 @@ import { projectsRouter } from './library/projects-router.ts';
 import { libraryRouter } from './library/router.ts';
 import { workRouter } from './library/work-router.ts';
 import { procedure } from './procedure.ts';
+import { failuresRouter } from './runs/failures/router.ts';
 import { filesRouter } from './runs/files-router.ts';
 import { logsRouter } from './runs/logs-router.ts';
 import { runsRouter } from './runs/router.ts';
@@ -16,6 +17,7 @@ export const router = procedure.router({
   projects: projectsRouter,
   work: workRouter,
   runs: runsRouter,
+  failures: failuresRouter,
   logs: logsRouter,
   files: filesRouter,
   timeline: timelineRouter,

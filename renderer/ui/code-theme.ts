@@ -10,6 +10,11 @@ export const codeTheme = [
     '.cm-content': { caretColor: 'var(--text)' },
     '.cm-gutters': { border: 'none', background: 'var(--page)', color: 'var(--text-faint)' },
     '&.cm-focused .cm-gutters': { color: 'var(--accent)' },
+    '.cm-markedLine': {
+      background: 'var(--bad-wash)',
+      boxShadow: 'inset 3px 0 var(--bad)',
+      fontWeight: '700',
+    },
     '.cm-lineNumbers .cm-gutterElement': { padding: '0 8px 0 10px' },
   }),
   syntaxHighlighting(

@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { jinja } from '@codemirror/lang-jinja';
 import { sql } from '@codemirror/lang-sql';
 import { EditorState, type Extension } from '@codemirror/state';
-import { EditorView, keymap, lineNumbers } from '@codemirror/view';
+import { Decoration, EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { useEffect, useRef } from 'react';
 import { codeTheme } from './code-theme.ts';
 
@@ -16,12 +16,21 @@ interface CodeViewProps {
   language: Language;
   /** False in a narrow pane, where wrapping would hide the indentation. */
   wraps?: boolean;
+  /** A line to point out and scroll to, counted from 1. */
+  markedLine?: number | undefined;
   /** Makes it an editor. */
   onChange?(text: string): void;
 }
 
+const MARK = Decoration.line({ class: 'cm-markedLine' });
+
+const marking = (line: number) =>
+  EditorView.decorations.compute(['doc'], ({ doc }) =>
+    Decoration.set(line <= doc.lines ? [MARK.range(doc.line(line).from)] : []),
+  );
+
 /** Fills its parent, and draws only the lines in view. */
-export function CodeView({ label, text, language, wraps = true, onChange }: CodeViewProps) {
+export function CodeView({ label, text, language, wraps = true, markedLine, onChange }: CodeViewProps) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const latest = useRef({ text, onChange });
@@ -41,6 +50,7 @@ export function CodeView({ label, text, language, wraps = true, onChange }: Code
         codeTheme,
         LANGUAGES[language],
         wraps ? EditorView.lineWrapping : [],
+        markedLine ? marking(markedLine) : [],
         EditorState.readOnly.of(!isEditable),
         EditorView.contentAttributes.of({ 'aria-label': label }),
         EditorView.updateListener.of(
@@ -49,8 +59,11 @@ export function CodeView({ label, text, language, wraps = true, onChange }: Code
       ],
     });
     view.current = editor;
+    const { doc } = editor.state;
+    if (markedLine && markedLine <= doc.lines)
+      editor.dispatch({ effects: EditorView.scrollIntoView(doc.line(markedLine).from, { y: 'center' }) });
     return () => editor.destroy();
-  }, [label, language, wraps, isEditable]);
+  }, [label, language, wraps, markedLine, isEditable]);
 
   useEffect(() => {
     const editor = view.current;

@@ -1,5 +1,6 @@
 import type { ContractRouterClient } from '@orpc/contract';
 import { archivedSnapshotsContract } from './archived-snapshots.ts';
+import { failuresContract } from './failures.ts';
 import { filesContract } from './files.ts';
 import { libraryContract, projectsContract } from './library.ts';
 import { logsContract } from './logs.ts';
@@ -16,6 +17,7 @@ export const contract = {
   projects: projectsContract,
   work: workContract,
   runs: runsContract,
+  failures: failuresContract,
   logs: logsContract,
   files: filesContract,
   timeline: timelineContract,

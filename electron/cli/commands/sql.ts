@@ -2,11 +2,8 @@ import { Option } from 'commander';
 import type { SqlBatch } from '../../../shared/contract/sql.ts';
 import { cellText, csvLine, jsonText } from '../../../shared/sql-values.ts';
 import type { AddCommand } from '../command.ts';
-import { inert, printTable } from '../output.ts';
+import { inert, printTable, write } from '../output.ts';
 import { showingRebuild } from '../progress.ts';
-
-/** Waits for a slow reader, so that a large result never piles up in memory. */
-const write = (text: string) => new Promise((written) => process.stdout.write(text, written));
 
 async function printAsJson(batches: AsyncIterable<SqlBatch>): Promise<void> {
   let separator = '[\n';

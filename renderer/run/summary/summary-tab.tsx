@@ -1,28 +1,50 @@
 import './summary.css';
+import { useQuery } from '@tanstack/react-query';
+import type { Overview } from '../../../shared/contract/failures.ts';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
-import { counted, formatCount, formatInstant } from '../../../shared/words.ts';
-import { Callout, Facts } from '../../ui/messages.tsx';
-import { runHref } from '../../ui/route.ts';
+import { otherSkipsWords, verdictOf } from '../../../shared/failures/words.ts';
+import { formatCount, formatInstant, formatSeconds } from '../../../shared/words.ts';
+import { api } from '../../engine/client.ts';
+import { Callout, Facts, Failure } from '../../ui/messages.tsx';
+import { runHref, useRoute } from '../../ui/route.ts';
 import { Status } from '../../ui/status.tsx';
-import { FatalError, Findings } from './findings.tsx';
+import { CauseList } from './cause-list.tsx';
+import { CausePanel } from './cause-panel.tsx';
+import { Exports } from './exports.tsx';
 import { Results } from './results.tsx';
 
-function verdictOf({ status, error, failed, skipped, warned, results, hasLog, command }: RunDetail): string {
-  const skips = skipped > 0 ? `, and ${formatCount(skipped)} ${skipped === 1 ? 'was' : 'were'} skipped` : '';
-  if (failed > 0) return `${counted(failed, 'node')} failed${skips}`;
-  if (status === 'error') return error ? 'dbt stopped with an error' : 'dbt reported a failure';
-  if (status === 'unknown')
-    return hasLog ? 'The log does not say how this run ended' : 'No file says how this run ended';
-  if (results === 0) return 'The command succeeded';
-  // These commands call a test a success though it never ran.
-  if (command === 'compile' || command === 'docs generate')
-    return `${counted(results, 'node')} compiled; none was run`;
-  return warned > 0 ? `Nothing failed, but ${counted(warned, 'node')} warned` : 'Nothing failed';
+/** The selected node if it is a cause. The error outside nodes has a parameter of its own. */
+function useSelectedCause({ causes }: Pick<Overview, 'causes'>) {
+  const { node, stop } = useRoute().params;
+  return causes.find((cause) => cause.node === (node ?? (stop && null))) ?? causes[0];
+}
+
+function Identity({ run }: { run: RunDetail }) {
+  const code = (text: string | null) => (text ? <code>{text}</code> : undefined);
+  return (
+    <section className="card run-identity" aria-label="About this run">
+      <Facts
+        facts={{
+          'Command line': code(run.commandLine),
+          'Run id': code(run.runId),
+          'Query id': code(run.queryId),
+          'Snowflake object': code(run.objectName),
+          Ended: run.endedAt && formatInstant(run.endedAt),
+          Time:
+            run.results > 0 ? (
+              <a href={runHref(run.runId, 'timeline')}>Where {formatSeconds(run.durationS) || 'it'} went</a>
+            ) : undefined,
+        }}
+      />
+    </section>
+  );
 }
 
 export function SummaryTab({ run }: { run: RunDetail }) {
   const { runId } = run;
-  const code = (text: string | null) => (text ? <code>{text}</code> : undefined);
+  const { data: overview, error } = useQuery(api.failures.overview.queryOptions({ input: { runId } }));
+  const selected = useSelectedCause(overview ?? { causes: [] });
+  const hasTrouble = run.status !== 'success' || run.failed + run.warned > 0;
   return (
     <div className="summary">
       <div className="scroll padded stack">
@@ -43,35 +65,32 @@ export function SummaryTab({ run }: { run: RunDetail }) {
             ))}
           </ul>
         )}
-        {run.error && <FatalError runId={runId} error={run.error} />}
-        {run.failed > 0 && <Findings runId={runId} group="failed" />}
-        {run.status === 'error' && !run.error && run.failed === 0 && (
+        {hasTrouble && <Exports key={`exports ${runId}`} runId={runId} />}
+        {error && <Failure error={error} />}
+        {overview && <CauseList key={runId} runId={runId} causes={overview.causes} selected={selected} />}
+        {overview && overview.otherSkips > 0 && (
+          <p className="soft">
+            {otherSkipsWords(overview.otherSkips)}{' '}
+            <a href={runHref(runId, 'summary', { view: 'All nodes', group: 'skipped' })}>List the skipped</a>
+          </p>
+        )}
+        {run.status === 'error' && overview?.causes.length === 0 && (
           <p>
             No node failed. <a href={runHref(runId, 'log', { level: 'info' })}>The log</a> has dbt's messages.
           </p>
         )}
-        {run.status === 'unknown' && run.hasLog && (
-          <Findings runId={runId} group="unfinished" title="Started and never finished" />
-        )}
-        {run.warned > 0 && <Findings runId={runId} group="warned" />}
         {run.notices.map(({ tone, text }) => (
           <Callout key={text} tone={tone === 'warning' ? 'warn' : 'plain'}>
             {text}
           </Callout>
         ))}
-        <section className="card run-identity" aria-label="About this run">
-          <Facts
-            facts={{
-              'Command line': code(run.commandLine),
-              'Run id': code(runId),
-              'Query id': code(run.queryId),
-              'Snowflake object': code(run.objectName),
-              Ended: run.endedAt && formatInstant(run.endedAt),
-            }}
-          />
-        </section>
+        <Identity run={run} />
       </div>
-      <Results run={run} />
+      {hasTrouble && !error ? (
+        overview && <CausePanel run={run} cause={selected} rerun={overview.rerun} />
+      ) : (
+        <Results run={run} />
+      )}
     </div>
   );
 }

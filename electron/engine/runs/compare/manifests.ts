@@ -1,0 +1,97 @@
+// What differs between the manifests of two runs.
+
+import { z } from 'zod';
+import type { Queries } from '../../duckdb/database.ts';
+import { jsonOf } from '../../indexing/part.ts';
+import { reach } from '../failures/graph.ts';
+import type { Difference } from './compare-runs.ts';
+import { settingsText } from './settings.ts';
+
+const text = z.string().nullable();
+const Side = z.object({
+  code: text,
+  checksum: text,
+  config: z.record(z.string(), z.unknown()).nullable(),
+  relation: text,
+});
+const Pair = z.object({
+  node: z.string(),
+  name: z.string(),
+  before: jsonOf(Side.nullable()),
+  after: jsonOf(Side.nullable()),
+});
+
+type Unscoped = Omit<Difference, 'scope'>;
+type RunPair = { before: string; after: string };
+
+async function definitionDifferences(db: Queries, runs: RunPair): Promise<Unscoped[]> {
+  const pairs = await db.rows(
+    Pair,
+    `with held as (
+      select run_id, definition_id from store.run_contents
+      join (select content_id, definition_id from store.members union all from store.macros) using (content_id)
+      where run_id in ($before, $after)
+    ),
+    unshared as (select definition_id, any_value(run_id) as run_id from held group by all having count(distinct run_id) = 1),
+    sides as (
+      select run_id, unique_id, name, to_json({code: raw_code, checksum: checksum, config: config, relation: relation}) as side
+      from unshared join store.definitions using (definition_id)
+    )
+    select unique_id as node, any_value(name) as name,
+      any_value(side) filter (run_id = $before) as before, any_value(side) filter (run_id = $after) as after
+    from sides group by unique_id having before is distinct from after order by unique_id`,
+    runs,
+  );
+  return pairs.flatMap(({ node, name, before, after }): Unscoped[] => {
+    const aspect = node.startsWith('macro.') ? 'macro' : 'code';
+    const code = { node, name, aspect, before: before?.code ?? '', after: after?.code ?? '' } as const;
+    if (!before || !after) return [{ ...code, how: after ? 'added' : 'removed' }];
+    // Versions of dbt compute checksums differently, but a seed has nothing else to go by.
+    const hasNewCode = node.startsWith('seed.')
+      ? before.checksum !== after.checksum
+      : code.before !== code.after;
+    const [old = '', now = ''] = [before, after].map(({ config, relation }) =>
+      settingsText({ ...config, relation: before.relation && after.relation && relation }),
+    );
+    return [
+      ...(hasNewCode ? [{ ...code, how: 'changed' } as const] : []),
+      ...(old === now
+        ? []
+        : [{ node, name, aspect: 'config', how: 'changed', before: old, after: now } as const]),
+    ];
+  });
+}
+
+/** Only of the nodes that both runs compiled. */
+async function compiledDifferences(db: Queries, runs: RunPair): Promise<Unscoped[]> {
+  const rows = await db.rows(
+    z.object({ node: z.string(), name: z.string(), before: z.string(), after: z.string() }),
+    `with compiled as (
+      select run_id, unique_id, name, coalesce(r.compiled_id, n.compiled_id) as text_id
+      from store.run_nodes n left join (select run_id, node as unique_id, compiled_id from store.run_results) r using (run_id, unique_id)
+      where run_id in ($before, $after)
+    )
+    select unique_id as node, now.name, old_text.text as before, new_text.text as after
+    from compiled old join compiled now using (unique_id)
+    join store.texts old_text on old_text.text_id = old.text_id
+    join store.texts new_text on new_text.text_id = now.text_id
+    where old.run_id = $before and now.run_id = $after and old.text_id <> now.text_id order by unique_id`,
+    runs,
+  );
+  return rows.map((row) => ({ ...row, aspect: 'compiled', how: 'changed' }));
+}
+
+export const manifestDifferences = async (db: Queries, runs: RunPair): Promise<Unscoped[]> =>
+  (await Promise.all([definitionDifferences(db, runs), compiledDifferences(db, runs)])).flat();
+
+/** The macros that a node calls, and those that they call. */
+export async function macrosCalledBy(db: Queries, runId: string, node: string): Promise<Set<string>> {
+  const rows = await db.rows(
+    z.object({ uniqueId: z.string(), calls: z.array(z.string()).nullable() }),
+    `select unique_id, details->>'$.macros[*]' as calls from store.run_macros where run_id = $runId
+    union all select unique_id, details->>'$.macros[*]' from store.run_nodes where run_id = $runId and unique_id = $node`,
+    { runId, node },
+  );
+  const calls = new Map(rows.map((row) => [row.uniqueId, row.calls]));
+  return reach([node], (caller) => calls.get(caller) ?? []);
+}

@@ -1,0 +1,97 @@
+import type { Cause, Step } from '../../../../shared/contract/failures.ts';
+import { groupBy } from '../../../../shared/group-by.ts';
+import { counted } from '../../../../shared/words.ts';
+import type { Queries } from '../../duckdb/database.ts';
+import { isTest, typeOf } from './graph.ts';
+import { kindOf } from './kind.ts';
+import { gistOf, signatureOf } from './message.ts';
+import type { Fault, Scene } from './scene.ts';
+import { failingStatement, hookStep, hooksOf, lastOutsideNodes, statementsOf } from './statements.ts';
+
+const projectHookIn = (text: string | null | undefined) =>
+  (/-(on-run-(?:start|end))-\d/.exec(text ?? '')?.[1] as Step | undefined) ?? null;
+
+/** The skipped nodes that a fault accounts for, in the order of the results. */
+export function skippedBy({ node, status }: Fault, { run, graph, statuses }: Scene): string[] {
+  if (node === null || status === null || status === 'warn') return [];
+  const isSkipped = (other: string) => statuses.get(other) === 'skipped';
+  if (typeOf(node) === 'operation') {
+    const step = projectHookIn(node);
+    // With `skip_nodes_if_on_run_start_fails`, nothing but hooks runs at all.
+    const nothingRan = [...statuses.keys()].every(
+      (other) => typeOf(other) === 'operation' || isSkipped(other),
+    );
+    return [...statuses.keys()].filter(
+      (other) =>
+        isSkipped(other) &&
+        (typeOf(other) === 'operation'
+          ? projectHookIn(other) === step
+          : nothingRan && step === 'on-run-start'),
+    );
+  }
+  return [...graph.blockedBy(node, run.command !== 'test')].filter(isSkipped);
+}
+
+export const exposuresBelow = ({ node }: Fault, { graph }: Scene): string[] =>
+  node === null ? [] : [...graph.downstreamOf(node)].filter((other) => typeOf(other) === 'exposure');
+
+/** The faults that happened in a hook which their own name does not give away. */
+async function hookSteps(
+  db: Queries,
+  { run, graph }: Scene,
+  faults: Fault[],
+): Promise<Map<string | null, Step | null>> {
+  const models = faults.flatMap(({ node }) => (node && !isTest(node) ? node : []));
+  const hooks = new Map((await hooksOf(db, graph.contentId, models)).map((row) => [row.uniqueId, row]));
+  const sent = groupBy(await statementsOf(db, run.runId, [...hooks.keys()]), ({ node }) => node);
+  const steps = new Map<string | null, Step | null>();
+  for (const fault of faults) {
+    if (fault.node === null && fault.lastPhase === 'run') {
+      const failing = failingStatement(fault, await lastOutsideNodes(db, run.runId));
+      steps.set(null, projectHookIn(fault.message) ?? projectHookIn(failing?.node));
+    }
+    const own = hooks.get(fault.node ?? '');
+    const failing = own && failingStatement(fault, sent.get(fault.node) ?? []);
+    if (failing) steps.set(fault.node, hookStep(failing, own));
+  }
+  return steps;
+}
+
+function plainStep({ node, resourceType, lastPhase }: Fault): Step | null {
+  if (node === null || lastPhase === 'compile') return null;
+  if (resourceType === 'operation') return projectHookIn(node);
+  if (resourceType === 'source') return 'freshness';
+  if (lastPhase === null) return null;
+  return isTest(node) ? 'test' : 'execute';
+}
+
+export async function causesOf(db: Queries, scene: Scene, faults = scene.faults): Promise<Cause[]> {
+  const steps = await hookSteps(db, scene, faults);
+  const groups = new Map<string, number>();
+  return faults.map((fault) => {
+    const { node, name, resourceType, status, message, failures } = fault;
+    // Two tests that each found rows have a message in common, but no error.
+    const key =
+      message && status !== 'fail' && status !== 'warn' ? `${status} ${signatureOf(message)}` : `${node}`;
+    if (!groups.has(key)) groups.set(key, groups.size);
+    const step = steps.get(node) ?? plainStep(fault);
+    return {
+      ...{ node, name, resourceType, status, step },
+      phase: step ? 'run' : fault.lastPhase,
+      kind: kindOf(resourceType, status, message),
+      gist: message
+        ? gistOf(message, node === null)
+        : failures
+          ? `${counted(failures, 'row')} failed the test.`
+          : null,
+      group: groups.get(key) ?? 0,
+      skipped: skippedBy(fault, scene).length,
+      exposures: exposuresBelow(fault, scene).length,
+    };
+  });
+}
+
+export function otherSkips(scene: Scene): number {
+  const explained = new Set(scene.faults.flatMap((fault) => skippedBy(fault, scene)));
+  return scene.run.skipped - explained.size;
+}

@@ -1,0 +1,135 @@
+import { z } from 'zod';
+import type { Affected, Explanation, MarkedCode, WrittenNode } from '../../../../shared/contract/failures.ts';
+import type { Code } from '../../../../shared/contract/runs.ts';
+import { Refusal } from '../../../../shared/errors.ts';
+import { bareName } from '../../../../shared/node-names.ts';
+import type { Queries } from '../../duckdb/database.ts';
+import type { Library } from '../../library/library.ts';
+import { filesNamedIn, projectFile } from '../compare/project-files.ts';
+import { nodeDetail } from '../node-detail.ts';
+import { causesOf, exposuresBelow, skippedBy } from './causes.ts';
+import { isTest, typeOf } from './graph.ts';
+import { isFromWarehouse } from './message.ts';
+import { offendingLine, offendingSourceLine, sameLineIn } from './offending-line.ts';
+import type { Fault, Scene } from './scene.ts';
+import { failingStatement, lastOutsideNodes, statementsOf, writingStatements } from './statements.ts';
+
+const WRITING_TYPES = ['model', 'seed', 'snapshot'];
+
+export function faultOf({ faults }: Scene, node: string | null): Fault {
+  const fault = faults.find((candidate) => candidate.node === node);
+  if (!fault) throw new Refusal(node ? `${node} did not fail in this run.` : 'No error stopped this run.');
+  return fault;
+}
+
+async function ownersOf(db: Queries, contentId: number, nodes: string[]): Promise<Map<string, string>> {
+  if (nodes.length === 0) return new Map();
+  const owners = await db.rows(
+    z.object({ uniqueId: z.string(), owner: z.string() }),
+    `select m.unique_id, coalesce(
+        nullif(concat_ws(', ', nullif(details->>'$.owner.name', ''), details->>'$.owner.email'), ''),
+        config->>'$.meta.owner', 'group ' || (config->>'$.group')
+      ) as owner
+    from store.members m join store.definitions using (definition_id)
+    where content_id = $contentId and m.unique_id in (select unnest($nodes)) and owner is not null`,
+    { contentId, nodes },
+  );
+  return new Map(owners.map(({ uniqueId, owner }) => [uniqueId, owner]));
+}
+
+async function affectedBy(db: Queries, fault: Fault, scene: Scene): Promise<Affected> {
+  const { graph, statuses } = scene;
+  const exposures = exposuresBelow(fault, scene);
+  const skipped = skippedBy(fault, scene).sort((a, b) => +isTest(a) - +isTest(b));
+  const owners = await ownersOf(db, graph.contentId, [fault.node ?? '', ...exposures, ...skipped]);
+  const owned = (node: string) => ({ node, name: bareName(node), owner: owners.get(node) ?? null });
+  return {
+    graph: graph.origin,
+    owner: owners.get(fault.node ?? '') ?? null,
+    skipped: skipped.map(owned),
+    exposures: exposures.map(owned),
+    unselected: [...graph.downstreamOf(fault.node ?? '')].filter(
+      (node) => WRITING_TYPES.includes(typeOf(node)) && !statuses.has(node),
+    ),
+  };
+}
+
+/** The file that an error outside any node names, as it was when the run began. */
+async function namedFile(library: Library, runId: string, message: string): Promise<Code> {
+  const [path] = filesNamedIn(message);
+  if (!path) return { text: null, why: 'The message names no file.' };
+  const text = await projectFile(library, runId, path);
+  return text === null
+    ? { text, why: `The archive does not hold ${path} as this run read it.` }
+    : { text, from: path };
+}
+
+/** Carries a mark over to other code, where the very same line stands once. */
+function alsoIn(code: Code, marked: MarkedCode): MarkedCode {
+  const line = marked.line && marked.text?.split('\n')[marked.line - 1];
+  return { ...code, line: line && code.text ? sameLineIn(code.text, line) : undefined };
+}
+
+export async function explain(library: Library, scene: Scene, fault: Fault): Promise<Explanation> {
+  const { db } = library;
+  const { run, graph, statuses } = scene;
+  const { node } = fault;
+  const message = fault.message ?? '';
+  const [[cause], affected, statements, detail] = await Promise.all([
+    causesOf(db, scene, [fault]),
+    affectedBy(db, fault, scene),
+    node === null ? lastOutsideNodes(db, run.runId) : statementsOf(db, run.runId, [node]),
+    node === null ? null : nodeDetail(library, run.runId, node),
+  ]);
+  if (!cause) throw new Error('A fault has no cause.');
+  const failing = failingStatement(fault, statements);
+  const listsStatements = run.hasDebugLog || statements.length > 0;
+
+  let sent: MarkedCode = failing
+    ? { text: failing.sql, from: 'the log' }
+    : {
+        text: null,
+        why: listsStatements
+          ? 'The log shows no statement that failed.'
+          : 'The archive has no debug log of this run.',
+      };
+  const isRefused = isFromWarehouse(message);
+  if (!listsStatements && isRefused && detail?.runSql.text) sent = detail.runSql;
+  let compiled: MarkedCode = detail?.compiled ?? { text: null, why: 'The error belongs to no node.' };
+  let source: MarkedCode = detail?.source ?? (await namedFile(library, run.runId, message));
+
+  const best = sent.text ?? compiled.text;
+  const mark = isRefused && best ? offendingLine(message, best, failing !== undefined) : undefined;
+  if (sent.text) {
+    sent = { ...sent, line: mark?.line };
+    compiled = alsoIn(compiled, sent);
+  } else compiled = { ...compiled, line: mark?.line };
+  const inSource = source.text ? offendingSourceLine(message, source.text) : undefined;
+  source = inSource ? { ...source, line: inSource.line } : alsoIn(source, sent.text ? sent : compiled);
+
+  return {
+    ...{ cause, sent, compiled, source, affected },
+    message: fault.message,
+    queryId: failing?.queryId ?? fault.queryId,
+    seq: failing?.seq ?? null,
+    markNote: (inSource ?? mark)?.note ?? null,
+    wrote: listsStatements ? await writingStatements(db, run.runId, node ? statements : [], failing) : null,
+    testedAndWritten:
+      node && typeOf(node) === 'test'
+        ? graph.parents(node).filter((parent) => statuses.get(parent) === 'success')
+        : [],
+  };
+}
+
+export async function writtenNodes(db: Queries, runId: string): Promise<WrittenNode[]> {
+  const rows = await db.rows(
+    z.object({ node: z.string(), status: z.string(), rowsAffected: z.number().nullable() }),
+    `select node, r.status, rows_affected from store.run_results r join store.runs using (run_id)
+    where run_id = $runId and r.status in ('success', 'partial success')
+      and list_contains($types, regexp_extract(node, '^[a-z_]+'))
+      and coalesce(command not in ('compile', 'docs generate', 'show'), true)
+    order by seq`,
+    { runId, types: WRITING_TYPES },
+  );
+  return rows.map((row) => ({ ...row, name: bareName(row.node) }));
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { groupBy } from '../../../../shared/group-by.ts';
+import type { Queries } from '../../duckdb/database.ts';
+import { nearestArtifact } from '../find.ts';
+
+export const typeOf = (node: string): string => /^[a-z_]*/.exec(node)?.[0] ?? '';
+
+export const isTest = (node: string): boolean => ['test', 'unit_test'].includes(typeOf(node));
+
+type Links = Map<string, string[]>;
+
+/** All that can be reached in one step or more. */
+export function reach(from: Iterable<string>, next: (node: string) => string[]): Set<string> {
+  const found = new Set([...from].flatMap(next));
+  for (const node of found) for (const other of next(node)) found.add(other);
+  return found;
+}
+
+/** A manifest's dependencies. It is empty if the library has no manifest for the run. */
+export class Graph {
+  readonly contentId: number;
+  readonly origin: 'own' | 'borrowed' | null;
+  readonly #children: Links;
+  readonly #parents: Links;
+
+  constructor(edges: string[][], contentId: number, origin: Graph['origin']) {
+    const links = (from: number, to: number): Links =>
+      new Map(
+        [...groupBy(edges, (edge) => edge[from] ?? '')].map(([node, own]) => [
+          node,
+          own.map((edge) => edge[to] ?? ''),
+        ]),
+      );
+    this.#children = links(0, 1);
+    this.#parents = links(1, 0);
+    this.contentId = contentId;
+    this.origin = origin;
+  }
+
+  readonly children = (node: string): string[] => this.#children.get(node) ?? [];
+  readonly parents = (node: string): string[] => this.#parents.get(node) ?? [];
+
+  /** What dbt does not run once this node has failed. */
+  blockedBy(node: string, testsBlock: boolean): Set<string> {
+    if (!isTest(node)) return reach([node], this.children);
+    if (!testsBlock) return new Set();
+    // `dbt build` holds a model back for its unit tests, and for each test whose parents are all upstream of it.
+    const [first = [], ...others] = this.parents(node).map((parent) =>
+      typeOf(node) === 'unit_test' ? new Set([parent]) : reach([parent], this.children),
+    );
+    const held = [...first].filter((other) => !isTest(other) && others.every((below) => below.has(other)));
+    return new Set([...held, ...reach(held, this.children)]);
+  }
+
+  /** What is stale or, after a failed test, may read bad rows. */
+  downstreamOf(node: string): Set<string> {
+    return reach(isTest(node) ? this.parents(node) : [node], this.children);
+  }
+}
+
+export async function graphOf(db: Queries, runId: string): Promise<Graph> {
+  const manifest = await nearestArtifact(db, runId, 'manifest');
+  if (!manifest) return new Graph([], 0, null);
+  // One JSON value crosses from DuckDB far faster than thousands of rows.
+  const [edges] = await db.values(
+    z.string().nullable(),
+    'select to_json(list([parent_id, child_id])) from store.edges where content_id = $contentId',
+    manifest,
+  );
+  return new Graph(
+    JSON.parse(edges ?? '[]'),
+    manifest.contentId,
+    manifest.runId === runId ? 'own' : 'borrowed',
+  );
+}

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import type { Attempt } from '../../../../shared/contract/failures.ts';
+import { type RunDetail, RunError } from '../../../../shared/contract/runs.ts';
+import { hasPassed } from '../../../../shared/failures/history-words.ts';
+import type { Queries } from '../../duckdb/database.ts';
+import { jsonOf } from '../../indexing/part.ts';
+import { skipsParsing } from '../../logs/commands.ts';
+import { argumentsOf } from '../compare/arguments.ts';
+import { relatedRuns } from '../compare/related-runs.ts';
+import { sentByBoth } from '../compare/sent.ts';
+import { signatureOf } from './message.ts';
+import type { Fault } from './scene.ts';
+
+/** These call a node a success without running it. */
+const ONLY_COMPILE = ['compile', 'docs generate', 'show'];
+const CURES_EXAMINED = 5;
+
+const Outcome = z.object({ runId: z.string(), status: z.string(), message: z.string().nullable() });
+
+async function outcomesOf(db: Queries, run: RunDetail, { node, lastPhase }: Fault, runIds: string[]) {
+  if (node !== null) {
+    return db.rows(
+      Outcome,
+      `select run_id, r.status, message from store.run_results r join store.runs using (run_id)
+      where node = $node and run_id in (select unnest($runIds)) and r.status <> 'skipped'
+        and ($compiles or r.status <> 'success' or coalesce(not list_contains($onlyCompile, command), true))`,
+      { node, runIds, onlyCompile: ONLY_COMPILE, compiles: ONLY_COMPILE.includes(run.command ?? '') },
+    );
+  }
+  const runs = await db.rows(
+    Outcome.omit({ message: true }).extend({
+      command: z.string().nullable(),
+      error: jsonOf(RunError.nullable()),
+    }),
+    "from store.runs where run_id in (select unnest($runIds)) and status <> 'unknown'",
+    { runIds },
+  );
+  // Every command that reads the project would meet a parse error, and got past it if it did not stop there.
+  const isParse = lastPhase === 'parse';
+  return runs
+    .filter(({ command }) => (isParse ? !skipsParsing(command) : command === run.command))
+    .map(({ runId, status, error }) => ({
+      runId,
+      status: isParse && error?.phase !== 'parse' && error?.phase !== 'start' ? 'parsed' : status,
+      message: error?.message ?? null,
+    }));
+}
+
+/** The runs of the same project and target that tried the same thing, oldest first. */
+export async function attemptsOf(db: Queries, run: RunDetail, fault: Fault): Promise<Attempt[]> {
+  const related = await relatedRuns(db, run.runId);
+  const found = await outcomesOf(
+    db,
+    run,
+    fault,
+    related.map(({ runId }) => runId),
+  );
+  const outcomes = new Map(found.map((outcome) => [outcome.runId, outcome]));
+  const signature = fault.message && signatureOf(fault.message);
+  return related.flatMap((other): Attempt[] => {
+    if (other.when === 'this') return [{ ...other, status: fault.status ?? 'unknown', sameError: true }];
+    const { status, message } = outcomes.get(other.runId) ?? {};
+    return status ? [{ ...other, status, sameError: !!message && signatureOf(message) === signature }] : [];
+  });
+}
+
+/** Of all the code and config in a run's own manifest. */
+async function codeDigest(db: Queries, runId: string): Promise<string | null> {
+  const [digest = null] = await db.values(
+    z.string().nullable(),
+    `select bit_xor(hash(unique_id, checksum, raw_code, config::varchar))::varchar from (
+      select unique_id, checksum, raw_code, config from store.run_nodes where run_id = $runId
+      union all select unique_id, checksum, raw_code, config from store.run_macros where run_id = $runId
+    )`,
+    { runId },
+  );
+  return digest;
+}
+
+async function cureBetween(
+  db: Queries,
+  failed: string,
+  passed: string,
+  node: string | null,
+): Promise<Attempt['cure']> {
+  const [before, after, first, second] = await Promise.all([
+    codeDigest(db, failed),
+    codeDigest(db, passed),
+    argumentsOf(db, failed),
+    argumentsOf(db, passed),
+  ]);
+  if (before && after) return before === after && first.vars === second.vars ? 'same code' : 'changed code';
+  const sent = node === null ? null : await sentByBoth(db, passed, failed, node);
+  return sent ? (sent.before === sent.after ? 'same SQL' : 'changed SQL') : 'unknown';
+}
+
+/** The attempts, with what cured this failure and the last few before it. */
+export async function historyOf(db: Queries, run: RunDetail, fault: Fault): Promise<Attempt[]> {
+  const attempts = await attemptsOf(db, run, fault);
+  const placed = attempts.filter(({ when }) => when !== 'unknown');
+  const recoveries = placed.flatMap((passed, at) => {
+    const failed = placed[at - 1];
+    const isBetter =
+      failed &&
+      (!hasPassed(failed.status) ||
+        (fault.status === 'warn' && failed.status === 'warn' && passed.status !== 'warn'));
+    return isBetter && hasPassed(passed.status) ? [{ failed, passed }] : [];
+  });
+  const examined = [
+    ...recoveries.filter(({ passed }) => passed.when !== 'after').slice(-CURES_EXAMINED),
+    ...recoveries.filter(({ passed }) => passed.when === 'after').slice(0, 1),
+  ];
+  for (const { failed, passed } of examined) {
+    passed.cure = (await cureBetween(db, failed.runId, passed.runId, fault.node)) ?? 'unknown';
+  }
+  return attempts;
+}

@@ -1,0 +1,98 @@
+import type { ErrorKind } from '../../../../shared/contract/failures.ts';
+import { gistOf } from './message.ts';
+
+type Rule = [name: ErrorKind['name'], pattern: RegExp, reason: string];
+
+const anyOf = (...phrases: string[]) => new RegExp(phrases.join('|'), 'i');
+
+/** The first that fits decides, so the narrow ones come first. */
+const RULES: Rule[] = [
+  [
+    'unknown',
+    /does not exist or not authorized|does not exist, or operation cannot be performed/i,
+    'Snowflake words a missing object and a missing grant alike.',
+  ],
+  [
+    'data',
+    anyOf(
+      'Conversion Error|Constraint Error|Out of Range Error|is not recognized|Duplicate row detected|Failed to cast',
+      'division by zero|divide.by.zero|invalid input syntax for|violates [\\w -]+ constraint|value too long',
+      'too long and would be truncated|out of (?:representable )?range|numeric field overflow|non-nullable column',
+      "Can't parse .* as |Error parsing JSON|Bad (?:int64|double|bool) value|Invalid (?:date|timestamp|NUMERIC value):",
+      'CAST_INVALID_INPUT|CAST_OVERFLOW|must match at most one source row|multiple source rows matched',
+      'more than one (?:row|element)|cannot affect row a second time|Number of columns in file',
+    ),
+    'A value or a row did not fit.',
+  ],
+  [
+    'permission',
+    anyOf(
+      'Insufficient privileges|access control error|permission.denied|Access Denied|has no privileges',
+      'INSUFFICIENT_PERMISSIONS|must be owner of|is not granted to this user|does not have \\S+ permission',
+    ),
+    'The role lacks a privilege.',
+  ],
+  [
+    'permission',
+    anyOf(
+      'Incorrect username or password|password authentication failed|token (?:is invalid|has expired)',
+      'Invalid access token|temporarily locked|invalid_grant|is not allowed to access Snowflake',
+    ),
+    'The warehouse refused the login.',
+  ],
+  [
+    'warehouse',
+    anyOf(
+      'No active warehouse|cannot be resumed|resource monitor|statement or warehouse timeout|statement timeout',
+      'Out of Memory|Resources exceeded|Quota exceeded|Exceeded rate limits|No space left|deadlock detected',
+      'Could not set lock|execution internal error|execution canceled|number of waiters for this lock',
+    ),
+    'The warehouse could not do the work.',
+  ],
+  [
+    'warehouse',
+    anyOf(
+      '\\(0800[1346]\\)|unable to connect to the specified database|could not connect to server|Failed to connect to DB',
+      'connection to server .* failed|server closed the connection|could not translate host name',
+    ),
+    'dbt could not reach the warehouse.',
+  ],
+  [
+    'unknown',
+    /(?:relation|schema) "[^"]+" does not exist(?<!of relation "[^"]+" does not exist)|(?:Table|Schema) with name \S+ does not exist|Not found: (?:Table|Dataset)|TABLE_OR_VIEW_NOT_FOUND/i,
+    'A relation is missing: its name may be wrong, or it was never built.',
+  ],
+  [
+    'code',
+    anyOf(
+      'SQL compilation error|syntax error|Binder Error|Parser Error|column .* does not exist|function .* does not exist',
+      'operator does not exist|is ambiguous|must appear in the GROUP BY|Unrecognized name|Name \\S+ not found inside',
+      'No matching signature|UNRESOLVED_(?:COLUMN|ROUTINE)|PARSE_SYNTAX_ERROR|DATATYPE_MISMATCH|Function with name',
+    ),
+    'The warehouse could not compile the SQL.',
+  ],
+];
+
+const PROJECT_FAULT =
+  /^\s*(?:Compilation|Parsing) Error|^Found a cycle|YAML error|Failed to (?:parse|render)|JinjaError|^dbt(?:0102|1005|1060):|could not find a macro/m;
+
+export function kindOf(
+  resourceType: string | null,
+  status: string | null,
+  message: string | null,
+): ErrorKind {
+  const foundRows = status === 'fail' || status === 'warn' || /^Test failed \(/.test(message ?? '');
+  if (resourceType === 'unit_test' && foundRows)
+    return { name: 'code', reason: 'The model gave other rows than the unit test expects.' };
+  if (resourceType === 'test' && foundRows) return { name: 'data', reason: 'The test ran, and found rows.' };
+  if (resourceType === 'source' && (status === 'error' || status === 'warn') && !/ Error/.test(message ?? ''))
+    return { name: 'data', reason: 'The source is older than its freshness limit.' };
+  if (!message) return { name: 'unknown', reason: 'The archive holds no message.' };
+  if (PROJECT_FAULT.test(message))
+    return { name: 'code', reason: "dbt refused the project's Jinja or YAML." };
+
+  const gist = gistOf(message);
+  const [name = 'unknown', , reason = 'The message does not settle it.'] =
+    RULES.find(([, pattern]) => pattern.test(gist)) ?? [];
+  return { name, reason };
+}

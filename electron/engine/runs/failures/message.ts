@@ -1,0 +1,31 @@
+// Takes dbt's frame off an error message.
+
+const TRACEBACK = /\n?Traceback \(most recent call last\):[\s\S]*/;
+const HEADING = /^(?:\[[^\]\n]{1,60}\]:? ){0,2}\w[\w ]{0,30} Error(?: in \w+ .*)?$/;
+const TRAILER = /^(?:compiled (?:code|SQL) at |> (?:in|called by) |\(in \S+\)$|--> )/i;
+const EXCERPT = /^LINE \d+:[\s\S]*?^\s*\^+\s*$/gm;
+
+/** Where the message is nothing but a traceback, its last line is the error. */
+export const withoutTraceback = (message: string): string =>
+  message.replace(TRACEBACK, '').trim() || (message.match(/^[\w.]+(?:Error|Exception)\b.*/gm)?.at(-1) ?? '');
+
+/** What went wrong, without the node's name, paths, the call stack or quoted SQL. */
+export function gistOf(message: string, keepsHeading = false): string {
+  const lines = withoutTraceback(message.slice(0, 20_000))
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line && (keepsHeading || !HEADING.test(line)) && !TRAILER.test(line));
+  return (lines.join('\n').replace(EXCERPT, '').trim() || message.trim()).slice(0, 600);
+}
+
+/** The same for two occurrences of one error, whatever their positions, counts and ids. */
+export const signatureOf = (message: string): string =>
+  gistOf(message)
+    .replace(/\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b(?!\d{6} \()\d+\b/g, '#')
+    .replace(/# results?\b/, '# results');
+
+/** True if the warehouse refused a statement. Some adapters call that a runtime error. */
+export const isFromWarehouse = (message: string): boolean =>
+  /Database Error|Runtime Error in |DbDriverFailed|SQL compilation error|^Runtime Error\n\s*\w[\w ]* Error: /.test(
+    message,
+  ) && !/Compilation Error in /.test(message);

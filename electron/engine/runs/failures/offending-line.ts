@@ -1,0 +1,100 @@
+// Finds the line that an error points at. Each warehouse counts in its own way, and a wrong mark is worse than none.
+
+import { withoutTraceback } from './message.ts';
+
+export interface Mark {
+  /** Counted from 1; absent if the message does not settle it. */
+  line?: number | undefined;
+  note: string;
+}
+
+const MISFIT = { note: 'The position in the message does not fit this SQL, so no line is marked.' };
+
+/** The number of the only line that passes the test. */
+function onlyLine(lines: string[], test: (line: string) => boolean): number | undefined {
+  const first = lines.findIndex(test);
+  return first >= 0 && first === lines.findLastIndex(test) ? first + 1 : undefined;
+}
+
+/** Where a line of one text stands in another, if it stands there once. */
+export function sameLineIn(text: string, line: string): number | undefined {
+  const wanted = line.trim();
+  return /\w/.test(wanted) ? onlyLine(text.split('\n'), (other) => other.trim() === wanted) : undefined;
+}
+
+const evenly = (text: string) => text.replace(/\s+/g, ' ').trim();
+
+/** Postgres, Redshift and DuckDB quote the line, with dots where they cut it. */
+function quotedLine(message: string, sql: string, isAsSent: boolean): Mark | undefined {
+  const [, number, quoted] = /^\s*LINE (\d+): (.*)/m.exec(message) ?? [];
+  if (quoted === undefined) return undefined;
+  const excerpt = evenly(quoted.replace(/^\.{3}|\.{3}\s*$/g, ''));
+  const lines = sql.split('\n').map(evenly);
+  const fits = (line = '') => excerpt !== '' && line.includes(excerpt);
+  const line = isAsSent && fits(lines[Number(number) - 1]) ? Number(number) : onlyLine(lines, fits);
+  return line ? { line, note: 'The message quotes this line.' } : MISFIT;
+}
+
+const LEADING_COMMENTS = /^(?:\s+|\/\*[\s\S]*?\*\/|--.*)*/;
+const bare = (text: string) => text.replace(/["`\s]/g, '').toLowerCase();
+
+/** Snowflake counts from the statement's first word, so past dbt's query comment, and positions from 0. */
+function snowflakeLine(message: string, sql: string): Mark | undefined {
+  const found = /line (\d+) at position (\d+)(?:\s+(?:unexpected|invalid identifier) '(.+)'\.?$)?/m.exec(
+    message,
+  );
+  if (!found) return undefined;
+  if (/expansion of view|Uncaught exception/.test(message))
+    return { note: 'The position is inside a view or procedure that this statement uses.' };
+  const [, number, position, token] = found;
+  const skipped = LEADING_COMMENTS.exec(sql)?.[0] ?? '';
+  const lines = sql.slice(skipped.length).split('\n');
+  const text = lines[Number(number) - 1];
+  if (text === undefined || Number(position) > text.length) return MISFIT;
+  const rest = [text.slice(Number(position)), ...lines.slice(Number(number), Number(number) + 3)].join('');
+  if (token && token !== '<EOF>' && !bare(rest).startsWith(bare(token))) return MISFIT;
+  const offset = skipped.split('\n').length - 1;
+  const counting = offset > 0 ? ", as it counts from the first word after dbt's query comment" : '';
+  return { line: Number(number) + offset, note: `Snowflake calls it line ${number}${counting}.` };
+}
+
+/** BigQuery's `at [18:7]` and Spark's `line 86 pos 11` count every line that was sent. */
+function countedLine(message: string, sql: string): Mark | undefined {
+  const [, number, column] =
+    /at \[(\d+):(\d+)\]/.exec(message) ?? /[;(] ?line (\d+),? pos (\d+)/.exec(message) ?? [];
+  if (!number) return undefined;
+  const text = sql.split('\n')[Number(number) - 1];
+  const name = /(?:with name (?:`[^`]+`\.)*`|Unrecognized name: |\bName )(\w+)/.exec(message)?.[1] ?? '';
+  const fits = text !== undefined && Number(column) <= text.length + 1 && bare(text).includes(bare(name));
+  return fits ? { line: Number(number), note: `The message gives line ${number}.` } : MISFIT;
+}
+
+/** A bare line number means something only in the statement exactly as it was sent. */
+export function offendingLine(fullMessage: string, sql: string, isAsSent: boolean): Mark {
+  const message = withoutTraceback(fullMessage);
+  const counted = snowflakeLine(message, sql) ?? countedLine(message, sql);
+  const unusable = counted && {
+    note: "The message's line number is for the statement as sent, which is missing.",
+  };
+  return (
+    quotedLine(message, sql, isAsSent) ??
+    (isAsSent ? counted : unusable) ?? { note: 'The message names no line.' }
+  );
+}
+
+/** Jinja quotes the template's line below its number; a missing node is traced to the one `ref` that names it. */
+export function offendingSourceLine(message: string, source: string): Mark | undefined {
+  const quoted = /^\s+line \d+\n(.+)/m.exec(message)?.[1];
+  const missing = /depends on a (?:node|source) named '([\w.]+)'/.exec(message)?.[1];
+  const call = new RegExp(
+    String.raw`\b(?:ref|source)\(\s*["']${missing?.replace('.', `["']\\s*,\\s*["']`)}["']`,
+  );
+  const line = quoted
+    ? sameLineIn(source, quoted)
+    : missing && onlyLine(source.split('\n'), (text) => call.test(text));
+  if (!line) return undefined;
+  return {
+    line,
+    note: quoted ? 'The message quotes this line.' : `It is the only line that asks for ${missing}.`,
+  };
+}

@@ -1,0 +1,124 @@
+import { join } from 'shlex';
+import { z } from 'zod';
+import type { Rerun } from '../../../../shared/contract/failures.ts';
+import type { RunDetail } from '../../../../shared/contract/runs.ts';
+import { hasFailed } from '../../../../shared/statuses.ts';
+import { counted } from '../../../../shared/words.ts';
+import type { Queries } from '../../duckdb/database.ts';
+import { quoteName } from '../../duckdb/quote.ts';
+import type { RunOptions } from '../../logs/run-options.ts';
+import { MASK } from '../../secrets/mask.ts';
+import { maskedYaml } from '../../secrets/mask-values.ts';
+import { argumentsOf, asWords } from '../compare/arguments.ts';
+import { typeOf } from './graph.ts';
+import type { Scene } from './scene.ts';
+import { type Selectable, selectionOf } from './selection.ts';
+
+const BUILT = ['model', 'seed', 'snapshot', 'test', 'unit_test', 'function'];
+
+/** The commands that take a selection, with what each of them runs. */
+const RUNS = new Map([
+  ['build', BUILT],
+  ['run', ['model']],
+  ['test', ['test', 'unit_test']],
+  ['seed', ['seed']],
+  ['snapshot', ['snapshot']],
+  ['compile', [...BUILT, 'analysis']],
+  ['source freshness', ['source']],
+]);
+
+const NOT_ON_SNOWFLAKE = ['debug', 'init', 'clone', 'docs serve'];
+
+async function selectables(db: Queries, contentId: number): Promise<Selectable[]> {
+  const [json] = await db.values(
+    z.string().nullable(),
+    `select to_json(list({
+      node: m.unique_id, fqn: coalesce(details->>'$.fqn[*]', []), path: path,
+      runs: enabled and materialized is distinct from 'ephemeral'
+    }))
+    from store.members m join store.definitions using (definition_id) where content_id = $contentId`,
+    { contentId },
+  );
+  return JSON.parse(json ?? '[]');
+}
+
+/** Why the nodes that are left to do cannot be listed. */
+function whyWhole({ run, faults }: Scene): string | null {
+  if (run.status === 'unknown')
+    return 'The run was cut short, and no file lists the nodes that it had yet to start.';
+  if (faults.some(({ node }) => node === null)) return 'dbt stopped before the command was done.';
+  const onlyHooks = faults.every(
+    ({ resourceType, status }) => resourceType === 'operation' || status === 'warn',
+  );
+  return onlyHooks ? 'A project hook runs only as part of a command.' : null;
+}
+
+const identifier = (name: string) => (/^[a-z_][\w$]*$/i.test(name) ? name : quoteName(name));
+
+function executeDbtProject(run: RunDetail, words: string[]): string {
+  const parts = run.objectName?.match(/"(?:[^"]|"")+"|[^.]+/g);
+  const object = parts?.map((part) => (/^"(?:[^"]|"")+"$/.test(part) ? part : identifier(part))).join('.');
+  const args = join(words).replaceAll('\\', '\\\\').replaceAll("'", "''");
+  return `EXECUTE DBT PROJECT ${object ?? '<database>.<schema>.<project>'}\n  ARGS = '${args}';`;
+}
+
+export async function rerunOf(db: Queries, scene: Scene, masked = false): Promise<Rerun | null> {
+  const { run, graph, statuses } = scene;
+  if (run.status === 'success' && run.failed === 0) return null;
+  const [recorded, all] = await Promise.all([argumentsOf(db, run.runId), selectables(db, graph.contentId)]);
+  const notes: string[] = [];
+  const command = run.command === 'retry' && !whyWhole(scene) ? 'build' : run.command;
+  if (!command) return null;
+
+  const options: RunOptions = { ...recorded.options };
+  if (run.target) options.target = [run.target];
+  if (recorded.vars && recorded.vars !== '{}') options.vars = [recorded.vars];
+  for (const flag of ['vars', 'args']) {
+    if (masked && options[flag]) options[flag] = [maskedYaml(String(options[flag]))];
+  }
+  if (!recorded.options) notes.push("The archive does not record this run's options. Add any that it had.");
+
+  const types = RUNS.get(command) ?? [];
+  const left = [...statuses].filter(([, status]) => hasFailed(status) || status === 'skipped');
+  // Without debug lines, a log calls a skipped model a relation.
+  const wanted = new Set(
+    left.map(([node]) => node).filter((node) => types.includes(typeOf(node).replace('relation', 'model'))),
+  );
+  const reason = whyWhole(scene) ?? (wanted.size === 0 ? 'It has no nodes to choose from.' : null);
+  if (!reason) {
+    const { words, extraTests } = selectionOf(wanted, types, graph, all);
+    for (const flag of ['exclude', 'selector']) delete options[flag];
+    options.select = words;
+    if (options['indirect-selection']) options['indirect-selection'] = ['eager'];
+    if (extraTests > 0) notes.push(`dbt adds ${counted(extraTests, 'other test')} of these nodes.`);
+    if (graph.origin !== 'own')
+      notes.push('The run has no manifest of its own, so a name may also match a folder or a package.');
+    if (left.some(([, status]) => status === 'fail'))
+      notes.push(
+        'A failed test reads the same rows again. If the fix is in a model or a seed, select that too.',
+      );
+    if (left.some(([, status]) => status === 'partial success'))
+      notes.push(
+        'This repeats every batch. `dbt retry`, beside this run_results.json, repeats only the failed ones.',
+      );
+    if (options['fail-fast'] && run.skipped === 0)
+      notes.push('--fail-fast may have kept dbt from reaching other nodes, which no file lists.');
+  }
+
+  const words = (chosen: RunOptions) => [...command.split(' '), ...asWords(chosen)];
+  const dbt = join(['dbt', ...words(options)]);
+  if (dbt.includes(MASK)) notes.push(`Put the real values in place of ${MASK}.`);
+  const isSnowflake =
+    (run.adapter === 'snowflake' || run.queryId !== null || run.objectName !== null) &&
+    !NOT_ON_SNOWFLAKE.includes(command);
+  if (isSnowflake && options.state) notes.push('dbt Projects on Snowflake may refuse --state.');
+  return {
+    isPartial: !reason,
+    summary: reason
+      ? `The whole command. ${reason}`
+      : `The ${counted(wanted.size, 'node')} that failed or ${wanted.size === 1 ? 'was' : 'were'} skipped.`,
+    dbt,
+    snowflake: isSnowflake ? executeDbtProject(run, words(options)) : null,
+    notes,
+  };
+}

@@ -1,0 +1,138 @@
+// Which of a node's statements failed, which had changed something, and which were hooks.
+
+import { z } from 'zod';
+import type { Step, WritingStatement } from '../../../../shared/contract/failures.ts';
+import type { Queries } from '../../duckdb/database.ts';
+import { jsonOf } from '../../indexing/part.ts';
+import { isFromWarehouse } from './message.ts';
+import { offendingLine } from './offending-line.ts';
+import type { Fault } from './scene.ts';
+
+const text = z.string().nullable();
+const Sent = z.object({ seq: z.number(), node: text, sql: z.string(), response: text, queryId: text });
+export type Sent = z.infer<typeof Sent>;
+
+export const statementsOf = (db: Queries, runId: string, nodes: string[]): Promise<Sent[]> =>
+  nodes.length === 0
+    ? Promise.resolve([])
+    : db.rows(
+        Sent,
+        'from store.run_statements where run_id = $runId and node in (select unnest($nodes)) order by seq',
+        {
+          runId,
+          nodes,
+        },
+      );
+
+/** The last statement that belongs to a project hook or to no node. */
+export const lastOutsideNodes = (db: Queries, runId: string): Promise<Sent[]> =>
+  db.rows(
+    Sent,
+    `from store.run_statements where run_id = $runId and (node is null or starts_with(node, 'operation.'))
+    order by seq desc limit 1`,
+    { runId },
+  );
+
+export const withoutQueryComment = (sql: string): string =>
+  sql.replace(/\/\* \{"app".{0,2000}?\*\//g, '').trim();
+
+const isUnanswered = ({ response }: Sent) => response === null || response === 'error';
+
+/** The statement that was refused, that was running when the log ended, or with which a test found rows. */
+export function failingStatement(fault: Fault, statements: Sent[]): Sent | undefined {
+  const unanswered = statements.filter(isUnanswered);
+  if (fault.status === null) return unanswered.find((sent) => sent === statements.at(-1));
+  const message = fault.message ?? '';
+  const isHook = fault.resourceType === 'operation';
+  if (isFromWarehouse(message) || isHook || fault.status === 'partial success') {
+    // An adapter that logs no answers may go on to clean up, so the last statement need not be the one.
+    return unanswered.findLast(({ sql }) => offendingLine(message, sql, true).line) ?? unanswered.at(-1);
+  }
+  if (
+    /Compilation Error/.test(message) ||
+    !['test', 'unit_test', 'source'].includes(fault.resourceType ?? '')
+  )
+    return undefined;
+  return statements.findLast(({ sql }) => /^(?:select|with)\b/i.test(bodyOf(sql)));
+}
+
+/** Without comments, and with single spaces. */
+const bodyOf = (sql: string) =>
+  sql
+    .replace(/\/\*[\s\S]*?\*\/|--.*/g, ' ')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+const NAME = String.raw`(?:"[^"]*"|\x60[^\x60]*\x60|[\w$.@-])+`;
+const WRITES = new RegExp(
+  `^(?:(?:create|drop|alter|truncate|comment on)(?: (?:or replace|or alter|transient|temporary|temp|secure|materialized|dynamic|external|unlogged|unique|table|view|schema|index|column|function|stage|if not exists|if exists))* ${NAME}(?: rename to ${NAME})?|(?:insert(?: overwrite)? into|merge into|delete from|update|copy into|copy|call) ${NAME}|grant\\b|revoke\\b)`,
+  'i',
+);
+
+export async function writingStatements(
+  db: Queries,
+  runId: string,
+  statements: Sent[],
+  failing: Sent | undefined,
+): Promise<WritingStatement[]> {
+  const writes = statements.flatMap((sent) => {
+    const action = WRITES.exec(bodyOf(sent.sql.slice(0, 20_000)))?.[0];
+    const hasFinished = failing ? sent.seq < failing.seq || !isUnanswered(sent) : sent.response !== 'error';
+    return action && hasFinished ? [{ ...sent, action }] : [];
+  });
+  if (writes.length === 0) return [];
+  const ends = await db.rows(
+    z.object({ seq: z.number(), word: z.enum(['commit', 'rollback', '']) }),
+    `select seq, lower(regexp_extract(message, '(?i)^On [^\\n]*: (?:/\\*.*\\*/)?\\s*(commit|rollback)\\s*(?:/\\*.*\\*/)?;?\\s*$', 1)) as word
+    from store.run_events where run_id = $runId and node = $node and word <> '' order by seq`,
+    { runId, node: writes[0]?.node },
+  );
+  return writes.map(({ seq, action, response }) => ({
+    seq,
+    action,
+    response,
+    endedBy: ends.find((end) => end.seq > seq)?.word || null,
+  }));
+}
+
+const Hooks = jsonOf(z.array(z.string()).nullable().catch(null));
+const NodeHooks = z.object({ uniqueId: z.string(), pre: Hooks, post: Hooks });
+export type NodeHooks = z.infer<typeof NodeHooks>;
+
+export const hooksOf = (db: Queries, contentId: number, nodes: string[]): Promise<NodeHooks[]> =>
+  nodes.length === 0
+    ? Promise.resolve([])
+    : db.rows(
+        NodeHooks,
+        `select m.unique_id,
+          coalesce(config->>'$."pre-hook"[*].sql', []) || coalesce(config->>'$.pre_hook[*].sql', []) as pre,
+          coalesce(config->>'$."post-hook"[*].sql', []) || coalesce(config->>'$.post_hook[*].sql', []) as post
+        from store.members m join store.definitions using (definition_id)
+        where content_id = $contentId and m.unique_id in (select unnest($nodes)) and len(pre) + len(post) > 0`,
+        { contentId, nodes },
+      );
+
+/** True if the SQL has all of the template's own text, in order, and starts as the template does. */
+function isRenderingOf(sql: string, template: string): boolean {
+  const squeezed = (part: string) => bodyOf(part).replace(/[ ;]/g, '');
+  const body = squeezed(sql);
+  const [head = '', ...pieces] = template
+    .replace(/\{%[\s\S]*?%\}|\{#[\s\S]*?#\}/g, '')
+    .split(/\{\{[\s\S]*?\}\}/)
+    .map(squeezed);
+  if (!head || !body.startsWith(head)) return false;
+  let from = head.length;
+  return pieces.every((piece) => {
+    const at = body.indexOf(piece, from);
+    from = at + piece.length;
+    return at >= 0;
+  });
+}
+
+/** Null if it is no hook, or cannot be told to be one, as when a macro writes all of the hook's SQL. */
+export function hookStep({ sql }: Sent, { pre, post }: NodeHooks): Step | null {
+  const [isPre, isPost] = [pre, post].map(
+    (hooks) => hooks?.some((template) => isRenderingOf(sql, template)) ?? false,
+  );
+  return isPre === isPost ? null : isPre ? 'pre-hook' : 'post-hook';
+}
