@@ -9,6 +9,8 @@ import { root } from '../support/reference.js';
 const [edits = 40] = process.argv.slice(2).map(Number);
 /** As between a person's edits, the later frames have time to catch up. */
 const PAUSE_MS = 500;
+/** A fast typist's time from key to key, Enter included. */
+const KEY_MS = 100;
 
 /** Runs in the page. The cell shows the engine's text, so the whole answer has arrived when it appears. */
 function watchFor(text) {
@@ -20,7 +22,7 @@ function watchFor(text) {
       (event) => {
         pressedAt = event.timeStamp;
       },
-      { capture: true, once: true },
+      { capture: true },
     );
     const observer = new MutationObserver(() => {
       if (!document.querySelector('[role=grid]').textContent.includes(text)) return;
@@ -48,9 +50,9 @@ try {
   const times = [];
   for (let edit = 0; edit < edits; edit++) {
     await cell.dblclick();
-    await page.keyboard.type(`plan ${edit}.`);
     await page.waitForTimeout(PAUSE_MS);
-    await page.evaluate(watchFor, `plan ${edit}.`);
+    await page.evaluate(watchFor, `p${edit}.`);
+    await page.keyboard.type(`p${edit}.`, { delay: KEY_MS });
     await page.keyboard.press('Enter');
     times.push(await page.evaluate(() => window.shownAfter));
   }

@@ -5,11 +5,12 @@ interface CellEditorProps {
   initial: string;
   /** Set when typing began the edit, so that the next key adds to the text. */
   keepsTyping: boolean;
+  onType(text: string): void;
   /** Without text, the edit was abandoned. `step` moves on to a neighbouring column. */
   onDone(text: string | undefined, step?: number): void;
 }
 
-export function CellEditor({ label, initial, keepsTyping, onDone }: CellEditorProps) {
+export function CellEditor({ label, initial, keepsTyping, onType, onDone }: CellEditorProps) {
   const state = useRef({ hasFocused: false, isDone: false });
   const finish: typeof onDone = (...result) => {
     if (state.current.isDone) return;
@@ -20,7 +21,8 @@ export function CellEditor({ label, initial, keepsTyping, onDone }: CellEditorPr
     if (!input || state.current.hasFocused) return;
     state.current.hasFocused = true;
     input.focus();
-    if (!keepsTyping) input.select();
+    if (keepsTyping) onType(initial);
+    else input.select();
   };
   return (
     <input
@@ -29,6 +31,7 @@ export function CellEditor({ label, initial, keepsTyping, onDone }: CellEditorPr
       aria-label={label}
       defaultValue={initial}
       spellCheck={false}
+      onChange={(event) => onType(event.target.value)}
       onBlur={(event) => finish(event.target.value)}
       onKeyDown={(event) => {
         event.stopPropagation();

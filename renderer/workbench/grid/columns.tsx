@@ -4,6 +4,8 @@ import type { Text } from '../../../shared/snapshots/report.ts';
 export interface CellEdit {
   text: Text;
   commit(text: Text): void;
+  /** Called as the text is typed. */
+  anticipate(text: string): void;
 }
 
 export interface GridColumn<Row> {

@@ -137,6 +137,7 @@ export function Grid<Row>(props: GridProps<Row>) {
             label={column.id}
             initial={typed ?? edit.text ?? ''}
             keepsTyping={typed !== null}
+            onType={edit.anticipate}
             onDone={finishEdit}
           />
         ) : (

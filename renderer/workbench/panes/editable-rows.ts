@@ -1,8 +1,9 @@
 import { editRows, setCell } from '../../../shared/snapshots/edits.ts';
 import type { Decision, Text } from '../../../shared/snapshots/report.ts';
-import { columnsAt, type Row } from '../../../shared/snapshots/scenario.ts';
+import { columnsAt, type Row, type Scenario } from '../../../shared/snapshots/scenario.ts';
 import type { CellEdit } from '../grid/columns.tsx';
 import type { Draft } from '../use-draft.ts';
+import { replayAhead } from '../use-replay.ts';
 
 const isTextType = (type: string) => /char|text|string/i.test(type);
 
@@ -34,12 +35,12 @@ export function editableRows({ scenario, frame, edit }: Draft) {
     cell(sourceRow: number | null, place: number): CellEdit | undefined {
       const [name, type] = columns[place] ?? [];
       if (sourceRow === null || !rows[sourceRow] || name === undefined) return undefined;
+      const withText = (edited: Scenario, text: Text) =>
+        setCell(edited, frame, sourceRow, name, text === '' && !isTextType(type ?? '') ? null : text);
       return {
         text: rows[sourceRow][name]?.toString() ?? null,
-        commit(text) {
-          const value = text === '' && !isTextType(type ?? '') ? null : text;
-          edit((edited) => setCell(edited, frame, sourceRow, name, value));
-        },
+        commit: (text) => edit((edited) => withText(edited, text)),
+        anticipate: (text) => replayAhead(withText(scenario, text), frame),
       };
     },
     /** A copy of a row, to be edited into a new one. */
