@@ -81,7 +81,8 @@ test('an exported project reproduces a scenario of files, from its starting tabl
   writeFiles(folder, Object.fromEntries(entries.filter(([path]) => !path.endsWith('/'))));
 
   const project = join(folder, 'customers_history');
-  for (const [, command] of readFileSync(join(project, 'README.md'), 'utf8').matchAll(/^dbt (.+)$/gm))
+  const [, commands] = readFileSync(join(project, 'README.md'), 'utf8').split('```');
+  for (const [, command] of commands.matchAll(/^dbt (.+)$/gm))
     runDbt(
       project,
       command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', '')),
