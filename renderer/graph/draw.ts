@@ -4,7 +4,7 @@ import type { Point } from './gestures.ts';
 import { type Layout, NODE, ROW } from './layout.ts';
 
 /** Below this scale a name cannot be read, and a node is a plain block. */
-const LEGIBLE = 0.55;
+const LEGIBLE = 0.5;
 /** More edges than this in view are a haze, and only the selected node's are drawn. */
 const MOST_EDGES = 600;
 const MOST_MARKS = 200;
@@ -72,7 +72,10 @@ export function viewOf(
   }
   return {
     scale,
-    visible: boxes.filter(isInView),
+    visible: layout.columns
+      .flat()
+      .flatMap((node) => boxes[node] ?? [])
+      .filter(isInView),
     edges: edges.length > MOST_EDGES ? [] : edges,
     selectedEdges,
   };
@@ -106,18 +109,28 @@ function drawBlocks(surface: Surface, { scale, visible }: View, scene: Scene) {
   const { pen, colours, fontFamily } = surface;
   const width = Math.max(1, Math.floor(NODE.width * scale));
   // Gaps of less than a pixel would come out as uneven stripes, so such rows touch.
-  const height = ROW * scale < 5 ? Math.ceil(ROW * scale) : Math.floor(NODE.height * scale);
+  const rowsTouch = ROW * scale < 5;
+  const height = rowsTouch ? Math.ceil(ROW * scale) : Math.floor(NODE.height * scale);
   const marked: (Box & { look: NodeLook })[] = [];
-  let last: NodeLook | undefined;
+  // Touching blocks of one look are filled as one, which spares most of thousands of calls.
+  let run: (Point & { bottom: number; look: NodeLook }) | undefined;
+  const fillRun = () => {
+    if (!run) return;
+    pen.fillStyle = colours[run.look.block];
+    pen.fillRect(run.x, run.y, width, run.bottom - run.y);
+  };
   for (const box of visible) {
     const look = scene.lookOf(box.node);
-    if (look !== last) pen.fillStyle = colours[look.block];
-    last = look;
-    pen.fillRect(box.x, box.y, width, height);
+    if (run?.look === look && run.x === box.x && box.y <= run.bottom) run.bottom = box.y + height;
+    else {
+      fillRun();
+      run = { x: box.x, y: box.y, bottom: box.y + height, look };
+    }
     if (look.isMarked && marked.length < MOST_MARKS) marked.push({ ...box, look });
   }
+  fillRun();
   // A veil, so that the marks stand out from thousands of blocks.
-  pen.globalAlpha = 0.45;
+  pen.globalAlpha = rowsTouch ? 0.45 : 0;
   pen.fillStyle = colours.page;
   pen.fillRect(0, 0, surface.width, surface.height);
   pen.globalAlpha = 1;

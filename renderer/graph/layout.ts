@@ -7,7 +7,7 @@ const FOLD = NODE.width + 10;
 export const ROW = NODE.height + 8;
 const SWEEPS = 4;
 /** A layer of up to this many nodes is never folded. */
-const SHORT_LAYER = 24;
+const SHORT_LAYER = 12;
 
 export interface Layout {
   /** Each node's top left corner. */

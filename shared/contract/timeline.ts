@@ -32,7 +32,9 @@ export interface Task {
   isCutOff: boolean;
   /** dbt's own figure. */
   seconds: number | null;
-  /** The median of that figure in the nearest runs of the same project and target. */
+  /** Its figures for the two steps, which leave out the thread's own work around them. */
+  steps: { compile: number | null; run: number | null };
+  /** The median of `seconds` in the nearest runs of the same project and target. */
   usual: { seconds: number; runs: number } | null;
   /** When each of its statements was sent and answered, in turn. */
   waits: number[];
@@ -50,7 +52,7 @@ export interface Timeline extends Interval {
   isCoarse: boolean;
   /** In the order in which they started. */
   tasks: Task[];
-  /** The longest chain of nodes that had to wait for one another. Null without a manifest. */
+  /** The longest chain of nodes that had to wait for one another. Null without a manifest or timed nodes. */
   criticalPath: { nodes: string[]; seconds: number } | null;
 }
 

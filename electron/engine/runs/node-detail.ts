@@ -30,9 +30,13 @@ const LARGEST_SQL_FILE = 4 * 1024 ** 2;
 
 const missing = (why: string): Code => ({ text: null, why });
 
+/** What follows `target/run/` in the path that a manifest gives for a node that it has run. */
+export const statedPlace = (runPath: string | null): string | undefined =>
+  /(?:^|\/)run\/(.+)$/.exec(runPath?.replaceAll('/./', '/') ?? '')?.[1];
+
 /** Where dbt writes a node's SQL, below `target/compiled/` or `target/run/`; versions differ. */
 function placesOf({ package: owner, path, innerPath, runPath, name }: Definition): string[] {
-  const stated = runPath && /(?:^|\/)run\/(.+)$/.exec(runPath.replaceAll('/./', '/'))?.[1];
+  const stated = statedPlace(runPath);
   const nested = [innerPath && baseName(innerPath), innerPath, `${name}.sql`].map(
     (inner) => `${owner}/${path}/${inner}`,
   );

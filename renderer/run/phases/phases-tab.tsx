@@ -2,16 +2,18 @@ import './phases.css';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
 import { Empty } from '../../ui/messages.tsx';
 import { useRoute } from '../../ui/route.ts';
-import { useStore } from '../../ui/store.ts';
+import { createStore, useStore } from '../../ui/store.ts';
 import { EventList } from '../log/event-list.tsx';
 import { clockName, NoLog } from '../log/log-tab.tsx';
 import { DebugToggle } from '../player/log-so-far.tsx';
 import { StageView } from '../player/stage-view.tsx';
-import { showsDebug } from '../player/transport.ts';
+
 import { NodeView } from './node-view.tsx';
 import { Outline } from './outline.tsx';
 import { Records } from './records.tsx';
 import { isSection, SECTIONS, type Section } from './sections.ts';
+
+const showsDebug = createStore(true);
 
 /** `section=replay` keeps the whole run in view while a node is selected in its graph. */
 function useSelection(): { node?: string; section?: Section } {
@@ -28,7 +30,7 @@ export default function PhasesTab({ run }: { run: RunDetail }) {
   const tools = run.hasLog && (
     <>
       <span className="faint small numeric">times in {clockName(run)}</span>
-      <DebugToggle />
+      <DebugToggle store={showsDebug} />
     </>
   );
   const events = (

@@ -41,7 +41,11 @@ function Statement({ runId, statement }: { runId: string; statement: TimedStatem
         </span>
         <code className="clip">{sql.replace(/\s+/g, ' ').slice(0, PREVIEW_CHARACTERS)}</code>
         <span className="faint small">
-          {isAhead ? 'not sent yet' : isUnanswered ? 'awaiting the answer' : response?.slice(0, 30)}
+          {isAhead
+            ? 'not sent yet'
+            : isUnanswered
+              ? 'awaiting the answer'
+              : (response?.slice(0, 30) ?? 'no answer logged')}
         </span>
         <span className="numeric">{seconds === null ? '–' : formatSeconds(seconds)}</span>
         <code className="soft" title="Query id">

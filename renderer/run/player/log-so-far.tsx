@@ -4,13 +4,13 @@ import type { RunDetail } from '../../../shared/contract/runs.ts';
 import { withoutQueryComment } from '../../../shared/query-comment.ts';
 import { engine } from '../../engine/client.ts';
 import { Button } from '../../ui/controls.tsx';
-import { Empty, Failure } from '../../ui/messages.tsx';
+import { Failure } from '../../ui/messages.tsx';
 import { runHref } from '../../ui/route.ts';
-import { useStore } from '../../ui/store.ts';
+import { type Store, useStore } from '../../ui/store.ts';
 import { playhead } from './playhead.ts';
 import { showsDebug } from './transport.ts';
 import { clockOf, type Playing } from './use-recording.ts';
-import { timeOfDay } from './words.ts';
+import { formatElapsed } from './words.ts';
 
 const LINES = 30;
 /** Text that changes faster than this cannot be read, and would take time from the drawing. */
@@ -46,19 +46,25 @@ function useLogUntilPlayhead({ runId, recording }: Playing, withDebug: boolean) 
   return answer;
 }
 
-export function DebugToggle() {
-  const withDebug = useStore(showsDebug);
+export function DebugToggle({ store }: { store: Store<boolean> }) {
+  const withDebug = useStore(store);
   return (
-    <Button look="quiet" aria-pressed={withDebug} onClick={() => showsDebug.set(!withDebug)}>
+    <Button look="quiet" aria-pressed={withDebug} onClick={() => store.set(!withDebug)}>
       Debug lines
     </Button>
   );
 }
 
-const Line = memo(function Line({ event: { clock, level, phase, message } }: { event: LogEvent }) {
+const Line = memo(function Line({
+  event: { clock, level, phase, message },
+  start,
+}: {
+  event: LogEvent;
+  start: number;
+}) {
   return (
     <li className={`row mono tail-line tail-${level} phase-${phase}`} title={`${phase}: ${message}`}>
-      <span className="faint">{timeOfDay(clock).slice(3)}</span>
+      <span className="faint">{formatElapsed(clock - start)}</span>
       {(level === 'warn' || level === 'error') && <b>{level}</b>}
       <span className="clip">
         {withoutQueryComment(message)
@@ -76,7 +82,7 @@ function Tail(playing: Playing) {
     <div className="scroll tail">
       <ol className="moment-list">
         {events?.map((event) => (
-          <Line key={event.seq} event={event} />
+          <Line key={event.seq} event={event} start={playing.recording.timeline.from} />
         ))}
       </ol>
     </div>
@@ -85,13 +91,13 @@ function Tail(playing: Playing) {
 
 export function LogSoFar({ run, ...playing }: Playing & { run: RunDetail }) {
   return (
-    <section className="fill" aria-label="Log so far">
+    <section className="fill log-so-far" aria-label="Log so far">
       <div className="pane-head">
         <h3 className="grow">Log so far</h3>
-        {run.hasLog && <a href={runHref(run.runId, 'log')}>All of it</a>}
-        {run.hasDebugLog && <DebugToggle />}
+        <a href={runHref(run.runId, 'log')}>All of it</a>
+        {run.hasDebugLog && <DebugToggle store={showsDebug} />}
       </div>
-      {run.hasLog ? <Tail {...playing} /> : <Empty>This run has no log.</Empty>}
+      <Tail {...playing} />
     </section>
   );
 }

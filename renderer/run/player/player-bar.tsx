@@ -13,10 +13,13 @@ import { formatElapsed, timeOfDay } from './words.ts';
 const EXECUTE: Partial<Record<Phase, boolean>> = { parse: false, compile: true, run: true };
 
 function Readout({ run, ...playing }: Playing & { run: RunDetail }) {
-  const { from, to } = playing.recording.timeline;
+  const { from, to, stages } = playing.recording.timeline;
   const clock = useClock(playing);
   const phases = playing.recording.phasesAt(clock);
   const execute = phases[0] && EXECUTE[phases[0]];
+  // A log that does not mark its parse has it hidden in the start.
+  const isOutsideNodes =
+    phases[0] === 'finish' || (phases[0] === 'start' && stages.some(({ phase }) => phase === 'parse'));
   return (
     <>
       <div className="player-readout player-time numeric" role="timer" aria-label="Time">
@@ -38,9 +41,7 @@ function Readout({ run, ...playing }: Playing & { run: RunDetail }) {
           {phases.length === 0 && <span className="soft">not recorded</span>}
         </span>
         {execute === undefined ? (
-          <span className="faint small">
-            {phases.length > 0 ? 'no node is rendered' : 'execute is unknown'}
-          </span>
+          <span className="faint small">{isOutsideNodes ? 'no node is rendered' : 'execute is unknown'}</span>
         ) : (
           <code className="soft">execute = {String(execute)}</code>
         )}

@@ -30,7 +30,7 @@ const LOOKS = {
   good: { ink: 'good', fill: 'good-wash', block: 'good', glyph: '✓' },
   failed: { ink: 'bad', fill: 'bad-wash', block: 'bad', glyph: '✕', isMarked: true },
   warn: { ink: 'warn', fill: 'warn-wash', block: 'warn', glyph: '!', isMarked: true },
-  skipped: { ink: 'text-faint', fill: 'hover', block: 'text-faint', glyph: '⊘' },
+  skipped: { ink: 'text-faint', fill: 'hover', block: 'text-faint', glyph: 'ø' },
   other: { ink: 'text-soft', fill: 'hover', block: 'text-soft', glyph: '–' },
 } satisfies Record<string, NodeLook>;
 

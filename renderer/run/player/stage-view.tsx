@@ -24,7 +24,7 @@ export function StageView({ run }: { run: RunDetail }) {
             <RunGraph run={run} runId={runId} recording={recording} />
             <div className="moment-panes">
               <Threads runId={runId} recording={recording} />
-              <LogSoFar run={run} runId={runId} recording={recording} />
+              {run.hasLog && <LogSoFar run={run} runId={runId} recording={recording} />}
               <WrittenFiles runId={runId} recording={recording} />
             </div>
           </div>

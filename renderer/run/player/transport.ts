@@ -12,7 +12,8 @@ const LONGEST_FRAME_MS = 250;
 
 export const isPlaying = createStore(false);
 export const speed = createStore(1);
-export const showsDebug = createStore(true);
+/** Whether the log so far, and a step through it, include debug lines. */
+export const showsDebug = createStore(false);
 
 /** Stops play, and moves the playhead. */
 export function seek({ runId, recording: { timeline } }: Playing, clock: number): void {

@@ -5,9 +5,9 @@ import type { Recording } from '../player/recording.ts';
 /** Slow is at least this many times the usual, and this many seconds over it. */
 const SLOW = { ratio: 2, seconds: 1 };
 
-export function secondsIn({ spans }: Task, phase: 'compile' | 'run'): number | null {
+export function secondsIn({ spans, steps }: Task, phase: 'compile' | 'run'): number | null {
   const own = spans.filter((span) => span.phase === phase);
-  return own.length === 0 ? null : lengthOf(own) / 1000;
+  return steps[phase] ?? (own.length === 0 ? null : lengthOf(own) / 1000);
 }
 
 /** dbt's own figure, or else the time between the node's first and last lines. */

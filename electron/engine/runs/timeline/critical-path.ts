@@ -19,21 +19,37 @@ function buildOrder({ ids, parents }: Graph): number[][] {
   });
 }
 
+/** Threads write their lines a little out of order. */
+const SLACK_MS = 5;
+
+/** A node's time at work, and when it went to the warehouse and ended. */
+export interface Timed {
+  seconds: number;
+  from: number;
+  to: number;
+}
+
 /** The chain of dependent nodes that took longest, which no number of threads would have shortened. */
-export function criticalPath(graph: Graph, secondsOf: Map<string, number>, isBuild: boolean) {
+export function criticalPath(graph: Graph, times: Map<string, Timed>, isBuild: boolean) {
   const waitsFor = isBuild ? buildOrder(graph) : graph.parents;
-  type Chain = { id: string; seconds: number; before: Chain | undefined };
+  type Chain = { id: string; to: number; seconds: number; before: Chain | undefined };
   const longer = (a: Chain | undefined, b: Chain | undefined) => (!a || (b && b.seconds > a.seconds) ? b : a);
   const chains: (Chain | undefined)[] = [];
   for (const node of dependencyOrder(waitsFor)) {
     const id = graph.ids[node] ?? '';
-    const before = (waitsFor[node] ?? []).map((parent) => chains[parent]).reduce(longer, undefined);
-    const own = secondsOf.get(id);
+    const own = times.get(id);
+    const before = (waitsFor[node] ?? [])
+      .map((parent) => chains[parent])
+      // What had not ended was not waited for, whatever a borrowed manifest says.
+      .filter((chain) => !own || !chain || chain.to <= own.from + SLACK_MS)
+      .reduce(longer, undefined);
     // A node that did not run, such as an ephemeral model, still passes the wait on.
-    chains[node] = own === undefined ? before : { id, seconds: own + (before?.seconds ?? 0), before };
+    chains[node] =
+      own === undefined ? before : { id, to: own.to, seconds: own.seconds + (before?.seconds ?? 0), before };
   }
   const longest = chains.reduce(longer, undefined);
+  if (!longest) return null;
   const nodes: string[] = [];
-  for (let link = longest; link; link = link.before) nodes.push(link.id);
-  return { nodes: nodes.reverse(), seconds: longest?.seconds ?? 0 };
+  for (let link: Chain | undefined = longest; link; link = link.before) nodes.push(link.id);
+  return { nodes: nodes.reverse(), seconds: longest.seconds };
 }

@@ -28,7 +28,9 @@ function fits(template: string, statement: string): boolean {
 export function hookProduces(hook: string, macros: Map<string, string>, sql: string): boolean {
   const called = [...hook.matchAll(/(\w+)\s*\(/g)].flatMap(([, name = '']) => macros.get(name) ?? []);
   const statement = squeezed(withoutQueryComment(sql));
-  return [hook, ...called].some((code) =>
-    code.split(JINJA_BLOCK).some((template) => fits(template, statement)),
+  const templates = [hook, ...called].flatMap((code) => code.split(JINJA_BLOCK));
+  // Snowflake's adapter sends each statement of a hook by itself.
+  return [...templates, ...templates.flatMap((template) => template.split(';'))].some((template) =>
+    fits(template, statement),
   );
 }

@@ -1,4 +1,5 @@
 import type { Span } from '../../../../shared/contract/timeline.ts';
+import { groupBy } from '../../../../shared/group-by.ts';
 import { isHook } from '../../../../shared/node-names.ts';
 import type { Stretch, Work } from './work.ts';
 
@@ -30,10 +31,19 @@ function pack(works: Work[]): { laneOf: Map<Stretch, number>; count: number } {
   return { laneOf, count: busyUntil.length };
 }
 
+/** A thread works on one node at a time, so names that say otherwise cannot be lanes. */
+function threadsOverlap(works: Work[]): boolean {
+  return [...groupBy(works, ({ thread }) => thread).values()].some((own) => {
+    const inOrder = own.flatMap(({ stretches }) => stretches).sort((a, b) => a.opens - b.opens);
+    return inOrder.some(({ opens }, at) => opens < (inOrder[at - 1]?.closes ?? opens));
+  });
+}
+
 /** dbt 2.0's thread names are those of its runtime, among which a node moves, so they say nothing. */
 export function lanesOf(works: Work[], isFusion: boolean): Lanes {
   const onWorkers = works.filter((work) => !isOnMain(work) && work.stretches.length > 0);
-  const areInferred = onWorkers.some(({ thread }) => isFusion || thread === null);
+  const areInferred =
+    onWorkers.some(({ thread }) => isFusion || thread === null) || threadsOverlap(onWorkers);
   const packed = areInferred ? pack(onWorkers) : undefined;
   const names = packed
     ? Array.from({ length: packed.count }, (_, lane) => `Lane ${lane + 1}`)

@@ -9,7 +9,7 @@ import { writesOf } from './writes.ts';
 
 const SHOWN_CHARACTERS = 600;
 const EVENTS =
-  "from store.run_events where run_id = $runId and ($withDebug or level is distinct from 'debug')";
+  "from store.run_events where run_id = $runId and ($withDebug or level is distinct from 'debug') and message <> ''";
 
 const inMicroseconds = <Moment extends { clock: number }>(moment: Moment) => ({
   ...moment,
@@ -45,7 +45,7 @@ export const timelineRouter = {
     const [nearest, side] = input.forward ? ['min', '>'] : ['max', '<'];
     const [clock = null] = await library.db.values(
       z.number().nullable(),
-      `select ${nearest}(clock) / 1000 ${EVENTS} and clock ${side} $clock::bigint and message <> ''`,
+      `select ${nearest}(clock) / 1000 ${EVENTS} and clock ${side} $clock::bigint`,
       inMicroseconds(input),
     );
     return clock;

@@ -18,5 +18,8 @@ export async function loggedStages(db: Queries, runId: string, end: number): Pro
     order by seq`,
     { runId },
   );
-  return changes.map((stage, at) => ({ ...stage, to: changes[at + 1]?.from ?? end }));
+  // A run starts once, whatever lines come later that a reader can place nowhere else.
+  const onward = changes.filter(({ phase }, at) => at === 0 || phase !== 'start');
+  const stages = onward.filter(({ phase }, at) => phase !== onward[at - 1]?.phase);
+  return stages.map((stage, at) => ({ ...stage, to: stages[at + 1]?.from ?? end }));
 }

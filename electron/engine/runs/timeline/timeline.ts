@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Task, Timeline } from '../../../../shared/contract/timeline.ts';
 import { hullOf, lengthOf } from '../../../../shared/intervals.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { criticalPath } from './critical-path.ts';
+import { criticalPath, type Timed } from './critical-path.ts';
 import { lanesOf } from './lanes.ts';
 import { runGraph } from './run-graph.ts';
 import { loggedStages } from './stages.ts';
@@ -48,11 +48,14 @@ async function waitsOf(db: Queries, runId: string): Promise<Map<string, number[]
 }
 
 /** How long each node that did any work held a thread. A coarse clock knows less than dbt's own figure. */
-function secondsAtWork(tasks: Task[], isCoarse: boolean): Map<string, number> {
-  const worked = tasks.filter(({ status, spans }) => status !== 'skipped' && spans.length > 0);
-  return new Map(
-    worked.map((task) => [task.node, (isCoarse ? task.seconds : null) ?? lengthOf(task.spans) / 1000]),
-  );
+function timesAtWork(tasks: Task[], isCoarse: boolean): Map<string, Timed> {
+  const times = new Map<string, Timed>();
+  for (const { node, status, spans, seconds } of tasks) {
+    const last = spans.at(-1);
+    if (last && status !== 'skipped')
+      times.set(node, { ...last, seconds: (isCoarse ? seconds : null) ?? lengthOf(spans) / 1000 });
+  }
+  return times;
 }
 
 export async function timelineOf(db: Queries, runId: string): Promise<Timeline | null> {
@@ -68,9 +71,9 @@ export async function timelineOf(db: Queries, runId: string): Promise<Timeline |
   ]);
   const lanes = lanesOf(works, isFusion);
   const tasks = works.map((work): Task => {
-    const { node, status, seconds, isCutOff } = work;
+    const { node, status, seconds, steps, isCutOff } = work;
     const history = { usual: usual.get(node) ?? null, waits: waits.get(node) ?? [] };
-    return { node, status, seconds, isCutOff, spans: lanes.spansOf(work), ...history };
+    return { node, status, seconds, steps, isCutOff, spans: lanes.spansOf(work), ...history };
   });
 
   const worked = hullOf(tasks.flatMap((task) => task.spans));
@@ -85,6 +88,6 @@ export async function timelineOf(db: Queries, runId: string): Promise<Timeline |
     threads,
     isCoarse,
     tasks,
-    criticalPath: graph && criticalPath(graph, secondsAtWork(tasks, isCoarse), run.command === 'build'),
+    criticalPath: graph && criticalPath(graph, timesAtWork(tasks, isCoarse), run.command === 'build'),
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Span } from '../../../../shared/contract/timeline.ts';
+import type { Span, Task } from '../../../../shared/contract/timeline.ts';
 import { isHook } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
 
@@ -39,6 +39,7 @@ export interface Work {
   node: string;
   status: string | null;
   seconds: number | null;
+  steps: Task['steps'];
   thread: string | null;
   isCutOff: boolean;
   stretches: Stretch[];
@@ -55,13 +56,20 @@ export interface WorkSources {
 }
 
 const RECORDED = `
-  with logged as (
+  with events as (
+    select node, seq, clock, thread, phase, starts_with(message, 'Finished ') as is_end,
+      max(seq) filter (phase = 'compile') over (partition by node) as last_compile,
+      -- dbt 2.0 says that it runs a node before it renders it.
+      seq > coalesce(last_compile, -1) as is_run
+    from store.run_events where run_id = $runId and node is not null and phase in ('compile', 'run')
+  ),
+  logged as (
     select node, arg_min(thread, seq) as thread, min(seq) as first_seq, max(seq) as last_seq,
-      max(seq) filter (phase = 'compile') as compile_seq, min(seq) filter (phase = 'run') as run_seq,
+      any_value(last_compile) as compile_seq, min(seq) filter (is_run) as run_seq,
       min(clock) / 1000 as first, max(clock) / 1000 as last,
-      max(clock) filter (phase = 'compile') / 1000 as compile_to, min(clock) filter (phase = 'run') / 1000 as run_from,
-      starts_with(arg_max(left(message, 9), seq), 'Finished ') as has_end
-    from store.run_events where run_id = $runId and node is not null and phase in ('compile', 'run') group by node
+      max(clock) filter (phase = 'compile') / 1000 as compile_to, min(clock) filter (is_run) / 1000 as run_from,
+      arg_max(is_end, seq) as has_end
+    from events group by node
   ),
   results as (
     select distinct on (node) node, status, duration_s as seconds, thread as result_thread, seq,
@@ -97,9 +105,7 @@ function fromLog(row: Recorded, { hasDebugLog, isFusion }: WorkSources): Stretch
   if (compileTo === null || compileSeq === null) return [{ ...whole, phase: 'run' }];
   if (runFrom === null || runSeq === null) return [{ ...whole, phase: 'compile' }];
   // dbt 2.0 renders a node early and lets it wait; Python dbt keeps its thread throughout.
-  const compiled = isFusion
-    ? { to: Math.min(compileTo, runFrom), closes: Math.min(compileSeq, runSeq) }
-    : { to: runFrom, closes: runSeq };
+  const compiled = isFusion ? { to: compileTo, closes: compileSeq } : { to: runFrom, closes: runSeq };
   return [
     { ...whole, ...compiled, phase: 'compile' },
     { ...whole, from: runFrom, opens: runSeq, phase: 'run' },
@@ -124,6 +130,7 @@ export async function workOf(db: Queries, sources: WorkSources): Promise<Work[]>
     const isCutOff = cutAt !== null && row.status === null && !row.hasEnd && !isHook(row.node);
     if (isCutOff && last) Object.assign(last, { to: cutAt, closes: Number.POSITIVE_INFINITY });
     const { node, status, seconds } = row;
-    return { node, status, seconds, isCutOff, stretches, thread: row.thread ?? row.resultThread };
+    const steps = { compile: row.compileMs && row.compileMs / 1000, run: row.runMs && row.runMs / 1000 };
+    return { node, status, seconds, steps, isCutOff, stretches, thread: row.thread ?? row.resultThread };
   });
 }

@@ -4,25 +4,33 @@ import { bareName, isHook } from '../../../../shared/node-names.ts';
 import { baseName } from '../../archive/paths.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { nearestArtifact } from '../find.ts';
+import { statedPlace } from '../node-detail.ts';
 import { timelineOf } from './timeline.ts';
 
 type Folder = 'compiled' | 'run';
 type PathOf = (folder: Folder, node: string) => string;
 
 const NODE_WRITE = /^Writing (injected|runtime) sql for node "([^"]+)"/i;
-const STATED_WRITE = /^(?:Wrote artifact \w+ to|Catalog written to|Compiled SQL for node (\S+) at) (.+)/;
+const STATED_WRITE =
+  /^(?:Wrote artifact \w+ to|(?:Artifact|Catalog) written to|Compiled SQL for node (\S+) at) (.+)/;
 
-/** dbt's rule: a file that defines several nodes, as a YAML file does tests, becomes a folder. */
+/** Unless the manifest says where, by dbt's rule: a file that defines several nodes, as a YAML file does tests, becomes a folder. */
 async function nodePaths(db: Queries, runId: string): Promise<PathOf> {
   const manifest = await nearestArtifact(db, runId, 'manifest');
   const rows = await db.rows(
-    z.object({ uniqueId: z.string(), place: z.string().nullable() }),
-    `select d.unique_id, package || '/' || path || if(parse_filename(path) = parse_filename(inner_path), '', '/' || inner_path) as place
+    z.object({ uniqueId: z.string(), place: z.string().nullable(), runPath: z.string().nullable() }),
+    `select d.unique_id, run_path,
+      package || '/' || path || if(parse_filename(path) = parse_filename(inner_path), '', '/' || inner_path) as place
     from store.members join (select *, details->>'inner_path' as inner_path from store.definitions) d using (definition_id)
     where content_id = $contentId`,
     { contentId: manifest?.contentId ?? 0 },
   );
-  const places = new Map(rows.map(({ uniqueId, place }) => [uniqueId, place?.replaceAll('/./', '/')]));
+  const places = new Map(
+    rows.map(({ uniqueId, place, runPath }) => [
+      uniqueId,
+      statedPlace(runPath) ?? place?.replaceAll('/./', '/'),
+    ]),
+  );
   return (folder, node) => `${folder}/${places.get(node) ?? `…/${bareName(node)}.sql`}`;
 }
 
@@ -30,7 +38,7 @@ async function loggedWrites(db: Queries, runId: string, pathOf: PathOf): Promise
   const events = await db.rows(
     z.object({ clock: z.number(), message: z.string() }),
     `select clock / 1000 as clock, message from store.run_events
-    where run_id = $runId and regexp_matches(message, '^(Writing (injected|runtime)|Wrote artifact|Catalog written|Compiled SQL for)')
+    where run_id = $runId and regexp_matches(message, '^(Writing (injected|runtime)|Wrote artifact|(Artifact|Catalog) written|Compiled SQL for)')
     order by seq`,
     { runId },
   );
