@@ -105,13 +105,14 @@ function drawLegible({ pen, colours, fontFamily }: Surface, { scale, visible }: 
   pen.setLineDash([]);
 }
 
-function drawBlocks(surface: Surface, { scale, visible }: View, scene: Scene) {
-  const { pen, colours, fontFamily } = surface;
+function drawBlocks({ pen, colours, fontFamily }: Surface, { scale, visible }: View, scene: Scene) {
   const width = Math.max(1, Math.floor(NODE.width * scale));
   // Gaps of less than a pixel would come out as uneven stripes, so such rows touch.
   const rowsTouch = ROW * scale < 5;
   const height = rowsTouch ? Math.ceil(ROW * scale) : Math.floor(NODE.height * scale);
   const marked: (Box & { look: NodeLook })[] = [];
+  // Faded, so that the marks stand out from thousands of blocks.
+  pen.globalAlpha = rowsTouch ? 0.6 : 1;
   // Touching blocks of one look are filled as one, which spares most of thousands of calls.
   let run: (Point & { bottom: number; look: NodeLook }) | undefined;
   const fillRun = () => {
@@ -129,10 +130,7 @@ function drawBlocks(surface: Surface, { scale, visible }: View, scene: Scene) {
     if (look.isMarked && marked.length < MOST_MARKS) marked.push({ ...box, look });
   }
   fillRun();
-  // A veil, so that the marks stand out from thousands of blocks.
-  pen.globalAlpha = rowsTouch ? 0.45 : 0;
-  pen.fillStyle = colours.page;
-  pen.fillRect(0, 0, surface.width, surface.height);
+
   pen.globalAlpha = 1;
   pen.font = `700 9px ${fontFamily}`;
   pen.textAlign = 'center';

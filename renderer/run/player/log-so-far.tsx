@@ -14,7 +14,7 @@ import { formatElapsed } from './words.ts';
 
 const LINES = 30;
 /** Text that changes faster than this cannot be read, and would take time from the drawing. */
-const REST_MS = 100;
+const REST_MS = 150;
 
 /** Asks for one moment at a time, and always ends on the latest. */
 function useLogUntilPlayhead({ runId, recording }: Playing, withDebug: boolean) {

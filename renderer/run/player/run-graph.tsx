@@ -1,45 +1,20 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
-import type { Task } from '../../../shared/contract/timeline.ts';
 import { childrenOf, type Graph, graphOf, subgraph } from '../../../shared/graph.ts';
 import { bareName, isHook } from '../../../shared/node-names.ts';
-import { hasFailed } from '../../../shared/statuses.ts';
 import { formatCount } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
-import type { NodeLook } from '../../graph/draw.ts';
 import { GraphView } from '../../graph/graph-view.tsx';
 import { Button } from '../../ui/controls.tsx';
 import { Empty, Loaded } from '../../ui/messages.tsx';
 import { navigate, runHref, setParams, useRoute } from '../../ui/route.ts';
 import { Badge } from '../../ui/status.tsx';
+import { looksOf } from './node-looks.ts';
 import { StateAtPlayhead, useAtPlayhead } from './node-state.tsx';
 import { playhead } from './playhead.ts';
-import type { NodeState, Recording } from './recording.ts';
+import type { Recording } from './recording.ts';
 import { clockOf, type Playing } from './use-recording.ts';
-
-const RUNNING: NodeLook = { ink: 'page', fill: 'phase-run', block: 'phase-run', glyph: '▶', isMarked: true };
-
-const LOOKS = {
-  absent: { ink: 'text-faint', fill: 'page', block: 'line', glyph: '', isDashed: true },
-  waiting: { ink: 'text-soft', fill: 'raised', block: 'line-strong', glyph: '○' },
-  compile: { ink: 'page', fill: 'phase-compile', block: 'phase-compile', glyph: '{}', isMarked: true },
-  between: { ink: 'phase-compile', fill: 'raised', block: 'phase-compile', glyph: '…' },
-  run: RUNNING,
-  working: RUNNING,
-  good: { ink: 'good', fill: 'good-wash', block: 'good', glyph: '✓' },
-  failed: { ink: 'bad', fill: 'bad-wash', block: 'bad', glyph: '✕', isMarked: true },
-  warn: { ink: 'warn', fill: 'warn-wash', block: 'warn', glyph: '!', isMarked: true },
-  skipped: { ink: 'text-faint', fill: 'hover', block: 'text-faint', glyph: 'ø' },
-  other: { ink: 'text-soft', fill: 'hover', block: 'text-soft', glyph: '–' },
-} satisfies Record<string, NodeLook>;
-
-function lookOf(state: NodeState, { status }: Task): NodeLook {
-  if (state !== 'ended') return LOOKS[state];
-  if (status === 'success' || status === 'pass') return LOOKS.good;
-  if (status === 'warn' || status === 'skipped') return LOOKS[status];
-  return hasFailed(status) ? LOOKS.failed : LOOKS.other;
-}
 
 const isTest = (id: string) => /^(unit_)?test\b/.test(id);
 
@@ -76,17 +51,11 @@ function Drawn({ run, project, ...playing }: Playing & { run: RunDetail; project
   const { node } = useRoute().params;
   const [isWhole, setIsWhole] = useState(recording.tasks.size === 0);
   const [withTests, setWithTests] = useState(true);
-  const { graph, tasks } = useMemo(() => {
-    const graph = graphFor(recording, project, isWhole, withTests);
-    return { graph, tasks: graph.ids.map((id) => recording.tasks.get(id)) };
-  }, [recording, project, isWhole, withTests]);
-  function looks() {
-    const clock = clockOf(playing);
-    return (node: number) => {
-      const task = tasks[node];
-      return task ? lookOf(recording.stateOf(task, clock), task) : LOOKS.absent;
-    };
-  }
+  const graph = useMemo(
+    () => graphFor(recording, project, isWhole, withTests),
+    [recording, project, isWhole, withTests],
+  );
+  const looksAt = useMemo(() => looksOf(recording, graph.ids), [recording, graph]);
   return (
     <section className="fill stage-graph" aria-label="Graph">
       <div className="pane-head">
@@ -122,7 +91,7 @@ function Drawn({ run, project, ...playing }: Playing & { run: RunDetail; project
         <GraphView
           label="Nodes at the playhead"
           graph={graph}
-          looks={looks}
+          looks={() => looksAt(clockOf(playing))}
           subscribe={playhead.subscribe}
           selected={node}
           onSelect={(id) => setParams({ node: id, section: 'replay' })}

@@ -195,7 +195,7 @@ test.each([
 });
 
 test("a console's labels find their edges in the project's manifest", async () => {
-  const library = await libraryWith(formatZip('twin-text'), formatZip('console-info'));
+  const library = await libraryWith(formatZip('json-1.4'), formatZip('console-info'));
   const [runId] = await library.values("select run_id from runs where run_id like 'derived-%'");
   const { criticalPath } = await library.client.timeline.get({ runId });
   expect(criticalPath.nodes.slice(0, 2)).toEqual(['seed main.loaves', 'model main.stg_loaves']);
