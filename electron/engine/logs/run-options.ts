@@ -48,7 +48,7 @@ function optionsOf(entries: [name: string, value: unknown][]): RunOptions {
       const words = [options[flag] ?? [], value].flat().flatMap((item) => String(item).match(/\S+/g) ?? []);
       if (words.length > 0) options[flag] = words;
     } else if (VALUES.includes(flag)) {
-      const text = typeof value === 'string' ? value : JSON.stringify(value);
+      const text = typeof value === 'string' ? value.trim() : JSON.stringify(value);
       if (!DEFAULTS.has(text) && !DEFAULTS.has(`${flag} ${text}`)) options[flag] = [text];
     }
   }

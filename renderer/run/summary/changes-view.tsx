@@ -13,16 +13,15 @@ const LINE_CLASSES = { ' ': '', '-': 'removed', '+': 'added' };
 
 function ChangeCard({ change }: { change: Change }) {
   const [isOpen, setOpen] = useState(change.scope !== 'elsewhere' && change.how === 'changed');
+  const title = (
+    <>
+      <strong>{change.name}</strong> <span className="soft">{changeWords(change)}</span>
+    </>
+  );
+  if (change.hunks.length === 0) return <p className="change">{title}</p>;
   return (
     <details className="change" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary title={change.node ?? undefined}>
-        <strong>{change.name}</strong> <span className="soft">{changeWords(change)}</span>
-      </summary>
-      {change.hunks.length === 0 && (
-        <p className="soft small">
-          No lines to show: the manifest lacks its text, or too much of it differs.
-        </p>
-      )}
+      <summary title={change.node ?? undefined}>{title}</summary>
       {isOpen &&
         change.hunks.map((hunk) => (
           <div key={`${hunk[0]?.sign}${hunk[0]?.number}`} className="hunk mono">

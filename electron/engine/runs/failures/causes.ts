@@ -57,11 +57,14 @@ async function hookSteps(
   return steps;
 }
 
-function plainStep({ node, resourceType, lastPhase }: Fault): Step | null {
+function plainStep({ node, resourceType, lastPhase, status, message }: Fault): Step | null {
   if (node === null || lastPhase === 'compile') return null;
   if (resourceType === 'operation') return projectHookIn(node);
   if (resourceType === 'source') return 'freshness';
-  if (lastPhase === null) return null;
+  // Without timings, a test's verdict or the path of the run SQL still shows that compiling was over.
+  const hasRun =
+    status === 'fail' || status === 'warn' || /compiled \w+ at .*target[/\\]run[/\\]/i.test(message ?? '');
+  if (lastPhase === null && !hasRun) return null;
   return isTest(node) ? 'test' : 'execute';
 }
 

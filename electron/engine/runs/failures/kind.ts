@@ -52,7 +52,7 @@ const RULES: Rule[] = [
   [
     'warehouse',
     anyOf(
-      '\\(0800[1346]\\)|unable to connect to the specified database|could not connect to server|Failed to connect to DB',
+      '\\(0800[1346]\\)|unable to connect to the specified database|could not connect to server|Failed to connect to DB|Could not connect to Snowflake',
       'connection to server .* failed|server closed the connection|could not translate host name',
     ),
     'dbt could not reach the warehouse.',

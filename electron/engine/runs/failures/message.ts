@@ -7,11 +7,12 @@ const EXCERPT = /^LINE \d+:[\s\S]*?^\s*\^+\s*$/gm;
 
 /** Where the message is nothing but a traceback, its last line is the error. */
 export const withoutTraceback = (message: string): string =>
-  message.replace(TRACEBACK, '').trim() || (message.match(/^[\w.]+(?:Error|Exception)\b.*/gm)?.at(-1) ?? '');
+  message.replace(TRACEBACK, '').trim() || (message.match(/^[\w.]+(?:: .*)?$/gm)?.at(-1) ?? '');
 
 /** What went wrong, without the node's name, paths, the call stack or quoted SQL. */
 export function gistOf(message: string, keepsHeading = false): string {
-  const lines = withoutTraceback(message.slice(0, 20_000))
+  const lines = withoutTraceback(message)
+    .slice(0, 20_000)
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => line && (keepsHeading || !HEADING.test(line)) && !TRAILER.test(line));

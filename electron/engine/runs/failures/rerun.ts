@@ -6,6 +6,7 @@ import { hasFailed } from '../../../../shared/statuses.ts';
 import { counted } from '../../../../shared/words.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { quoteName } from '../../duckdb/quote.ts';
+import { skipsParsing } from '../../logs/commands.ts';
 import type { RunOptions } from '../../logs/run-options.ts';
 import { MASK } from '../../secrets/mask.ts';
 import { maskedYaml } from '../../secrets/mask-values.ts';
@@ -70,8 +71,9 @@ export async function rerunOf(db: Queries, scene: Scene, masked = false): Promis
   const command = run.command === 'retry' && !whyWhole(scene) ? 'build' : run.command;
   if (!command) return null;
 
-  const options: RunOptions = { ...recorded.options };
-  if (run.target) options.target = [run.target];
+  // `dbt retry` records the options of the command that it repeats, and takes few of them itself.
+  const options: RunOptions = command === 'retry' ? {} : { ...recorded.options };
+  if (run.target && !skipsParsing(command)) options.target = [run.target];
   if (recorded.vars && recorded.vars !== '{}') options.vars = [recorded.vars];
   for (const flag of ['vars', 'args']) {
     if (masked && options[flag]) options[flag] = [maskedYaml(String(options[flag]))];

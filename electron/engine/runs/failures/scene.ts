@@ -23,13 +23,22 @@ export interface Scene {
   statuses: Map<string, string>;
 }
 
+/** dbt 2.0's query log alone names nodes, but never says that one has ended. */
+async function logsEndings(db: Queries, runId: string): Promise<boolean> {
+  const query = "select kind from store.run_contents where run_id = $runId and kind = 'log' limit 1";
+  return (await db.values(z.string(), query, { runId })).length > 0;
+}
+
 async function faultyNodes(db: Queries, run: RunDetail): Promise<[broken: RunNode[], warned: RunNode[]]> {
   const { runId } = run;
   const list = async (group: 'failed' | 'unfinished' | 'warned', mayExist: boolean) =>
     mayExist ? (await listNodes(db, { runId, group, order: 'start', offset: 0, limit: 2 ** 30 })).rows : [];
   const [failed, unfinished, warned, byEnd] = await Promise.all([
     list('failed', run.failed > 0),
-    list('unfinished', run.status === 'unknown' || (run.error?.phase === 'run' && run.hasDebugLog)),
+    list(
+      'unfinished',
+      (run.status === 'unknown' || run.error?.phase === 'run') && (await logsEndings(db, runId)),
+    ),
     list('warned', run.warned > 0),
     run.failed < 2
       ? []

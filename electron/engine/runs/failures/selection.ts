@@ -56,7 +56,11 @@ function namer(all: Selectable[]): (node: string) => string[] {
 export function selectionOf(wanted: Set<string>, types: string[], graph: Graph, all: Selectable[]) {
   const inert = new Set(all.filter(({ runs }) => !runs).map(({ node }) => node));
   const isRun = (node: string) => types.includes(typeOf(node)) && !inert.has(node);
-  const unwanted = all.map(({ node }) => node).filter((node) => isRun(node) && !wanted.has(node));
+  const comesAlong = (node: string) =>
+    isTest(node) && graph.parents(node).some((parent) => wanted.has(parent));
+  const unwanted = all
+    .map(({ node }) => node)
+    .filter((node) => isRun(node) && !wanted.has(node) && !comesAlong(node));
   const aboveUnwanted = reach(unwanted, graph.parents);
   const belowWanted = reach(wanted, graph.children);
   const nameOf = namer(all);

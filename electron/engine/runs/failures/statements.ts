@@ -24,11 +24,13 @@ export const statementsOf = (db: Queries, runId: string, nodes: string[]): Promi
         },
       );
 
-/** The last statement that belongs to a project hook or to no node. */
+/** The last statement that no node's result accounts for: a project hook's, a macro's or dbt's own. */
 export const lastOutsideNodes = (db: Queries, runId: string): Promise<Sent[]> =>
   db.rows(
     Sent,
-    `from store.run_statements where run_id = $runId and (node is null or starts_with(node, 'operation.'))
+    `from store.run_statements s where run_id = $runId and not exists (
+      from store.run_results r where r.run_id = $runId and r.node = s.node
+    )
     order by seq desc limit 1`,
     { runId },
   );

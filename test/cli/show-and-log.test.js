@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { runback } from '../support/cli.js';
+import { tempFolder } from '../support/folders.js';
+import { formatFacts, formatZip, openLibrary } from '../support/library.js';
+
+test('show and log explain a failed run in a terminal', async () => {
+  const library = tempFolder();
+  await openLibrary({ library }).import(formatZip('twin-text'));
+  const prefix = formatFacts['twin-text.zip'].invocations[0].run_id.slice(0, 8);
+  const [shown, json, log, unknown] = await Promise.all(
+    [
+      ['show', prefix],
+      ['show', prefix, '--json'],
+      ['log', prefix, '--node', 'flour_needed', '--phase', 'compile', '--json'],
+      ['log', prefix, '--node', 'flour'],
+    ].map((args) => runback([...args, '--library', library])),
+  );
+
+  expect(shown.status).toBe(0);
+  expect(shown.stdout).toMatch(/^ +> \d+ \| select kind, loaves \* grams_per_loaf/m);
+  expect(shown.stdout).toContain('dbt build --select flour_needed flour_order');
+  expect(JSON.parse(json.stdout).causes).toContainEqual(
+    expect.objectContaining({ name: 'flour_needed', resource_type: 'model' }),
+  );
+  const events = JSON.parse(log.stdout);
+  expect(events[0].message).toBe('Began running node model.bakery.flour_needed');
+  expect(new Set(events.map(({ phase, unique_id }) => `${phase} ${unique_id}`))).toEqual(
+    new Set(['compile model.bakery.flour_needed']),
+  );
+  expect(unknown).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: 'runback: This run has no node "flour".\n',
+  });
+});

@@ -1,0 +1,42 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { offendingLine } from '../../../../electron/engine/runs/failures/offending-line.ts';
+import { libraryAt } from '../../../support/library.js';
+import { hasReference, reference } from '../../../support/reference.js';
+
+describe.skipIf(!hasReference)('failures in real warehouses', () => {
+  let library;
+  beforeAll(async () => {
+    library = libraryAt();
+    const names = ['sf-020-failed-tests', 'sf-11-log-only', 'bq-112-snapshot-build', 'dbx-14-legacy-log'];
+    await library.import(...names.map((name) => reference('corpus', `${name}.zip`)));
+  });
+  afterAll(() => library.close());
+
+  test('the marked line holds the word that the warehouse complains of', async () => {
+    const failed = await library.sql(`
+      select message, arg_max(sql, seq) as sql from results join statements using (run_id, unique_id)
+      where status = 'error' and regexp_matches(message, 'at position|at \\[\\d|line \\d+ pos') group by run_id, unique_id, message`);
+    const judged = failed.flatMap(({ message, sql }) => {
+      const word = /(?:unexpected '|invalid identifier '"?|Name |with name `)([^'"`\s.<]+)/.exec(
+        message,
+      )?.[1];
+      const line = sql.split('\n')[offendingLine(message, sql, true).line - 1];
+      return word ? [{ message, holdsWord: line?.toLowerCase().includes(word.toLowerCase()) }] : [];
+    });
+    expect(judged.length).toBeGreaterThan(20);
+    expect(judged.filter(({ holdsWord }) => !holdsWord)).toEqual([]);
+  });
+
+  test('a run with only a log is compared by the SQL that it sent', async () => {
+    const [{ run_id: runId, unique_id: node }] = await library.sql(`
+      select run_id, unique_id from results failed join runs now using (run_id)
+      where failed.status = 'error' and message like '%syntax error%' and now.dbt_version = '1.1.1' and exists (
+        from results good join runs earlier using (run_id)
+        where good.unique_id = failed.unique_id and good.status = 'success' and earlier.command = 'run' and earlier.started_at < now.started_at
+      ) order by now.started_at limit 1`);
+    const { baseline, changes, gaps } = await library.client.failures.changes({ runId, node });
+    expect(baseline.when).toBe('before');
+    expect(changes[0]).toMatchObject({ aspect: 'sent', node });
+    expect(gaps.join()).toContain('no manifest');
+  });
+});

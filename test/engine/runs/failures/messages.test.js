@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { kindOf } from '../../../../electron/engine/runs/failures/kind.ts';
+import { offendingLine } from '../../../../electron/engine/runs/failures/offending-line.ts';
+import { hookStep } from '../../../../electron/engine/runs/failures/statements.ts';
+import { maskedMessage, maskedSql, maskedYaml } from '../../../../electron/engine/secrets/mask-values.ts';
+
+const refused = (text) => `Database Error in model orders (models/orders.sql)\n  ${text}`;
+
+test.each([
+  ['code', "000904 (42000): SQL compilation error: error line 2 at position 2\n  invalid identifier 'ID'"],
+  ['code', 'column "regin" of relation "city" does not exist'],
+  ['data', "100038 (22018): Numeric value 'abc' is not recognized"],
+  [
+    'permission',
+    "003001 (42501): SQL access control error:\n  Insufficient privileges to operate on schema 'A'",
+  ],
+  ['warehouse', '000606 (57P03): No active warehouse selected in the current session.'],
+  ['unknown', "002003 (42S02): SQL compilation error:\n  Object 'A.B' does not exist or not authorized."],
+  ['unknown', 'relation "raw.orders" does not exist'],
+  ['unknown', 'Something new'],
+])('%s: %s', (kind, text) => expect(kindOf('model', 'error', refused(text)).name).toBe(kind));
+
+test('Snowflake counts from the first word, and a position that does not fit marks nothing', () => {
+  const message = refused("SQL compilation error: error line 2 at position 2\n  invalid identifier 'ID'");
+  const comment = '/* {"app": "dbt"} */';
+  expect(offendingLine(message, `${comment}\n\nselect\n  id\nfrom t`, true).line).toBe(4);
+  expect(offendingLine(message, `select\n  id\nfrom t\n${comment}`, true).line).toBe(2);
+  expect(offendingLine(message, 'select\n  name,\n  id\nfrom t', true).line).toBeUndefined();
+  expect(offendingLine(message, 'select\n  id\nfrom t', false).line).toBeUndefined();
+});
+
+test('a statement is a hook only if it reads as the template does', () => {
+  const hooks = { pre: ['{{ audit() }}'], post: ['grant select on {{ this }} to role reader'] };
+  expect(hookStep({ sql: '/* {"app": "dbt"} */\n grant select on a.b to role reader;' }, hooks)).toBe(
+    'post-hook',
+  );
+  expect(hookStep({ sql: 'create table a.b as select 1' }, hooks)).toBeNull();
+});
+
+test.each([
+  "100038 (22018): Numeric value 'O'Zed' is not recognized",
+  "100038 (22018): Numeric value 'the table 'Zed'' is not recognized",
+  "100038 (22018): Numeric value 'first\nZed' is not recognized",
+  '100090 (42P18): Duplicate row detected during DML action\n  Row Values: [4711, "Zed", NULL]',
+  '100071 (22000): Failed to cast variant value {"name":"Zed","n":4711} to DATE',
+  'duplicate key value violates unique constraint "pk"\n  DETAIL:  Key (name)=(Zed) already exists.',
+  'null value in column "id" violates not-null constraint\n  DETAIL:  Failing row contains (null, Zed).',
+  'invalid input syntax for type integer: "Zed"\n  LINE 3: ...ed of Zed\' as int)\n          ^',
+  'Bad int64 value: Zed',
+  'Constraint Error: Duplicate key "name: Zed" violates primary key constraint.',
+  "Conversion Error: Type INT32 with value 4711 can't be cast because the value is out of range",
+])('a row value is masked in %j', (text) => {
+  const masked = maskedMessage(refused(text), { keepsNumbers: false });
+  expect(masked).not.toMatch(/Zed|4711/);
+  expect(masked).toContain(refused(text.slice(0, 15)));
+});
+
+test('names stay in a masked message', () => {
+  const message = refused(
+    "000904 (42000): SQL compilation error: error line 2 at position 2\n  invalid identifier 'ID'",
+  );
+  expect(maskedMessage(message, { keepsNumbers: false })).toBe(message);
+});
+
+test.each([
+  [
+    'snowflake',
+    `select "Id", 'it\\'s Zed', $$Zed$$ -- Zed's\nfrom t2 where n = 4711.5`,
+    `select "Id", '•', $$•$$ --${' •'}\nfrom t2 where n = •`,
+  ],
+  ['postgres', `select 'c:\\', e'Zed\\'s', 'Zed\nZed'`, `select '•', e'•', '•\n•'`],
+  ['bigquery', 'select "Zed" from `a-1`.b', 'select "•" from `a-1`.b'],
+  [null, `select 'Zed`, `select '•`],
+])('literals are masked in the SQL of %s', (adapter, sql, masked) =>
+  expect(maskedSql(sql, adapter).replaceAll('••••••', '•')).toBe(masked),
+);
+
+test('Jinja keeps its refs, and vars their names', () => {
+  const masked = maskedSql(
+    `select '{{ var('who', 'Zed') }}', {{ var("n", 4711) }} from {{ ref('a') }}`,
+    'snowflake',
+    true,
+  );
+  expect(masked).toBe(`select '••••••', {{ var("n", ••••••) }} from {{ ref('a') }}`);
+  expect(maskedYaml('{who: Zed, "n":4711, all: ["a, b: Zed", Zed]}')).toBe(
+    '{who: "••••••", "n":"••••••", all: ["••••••", "••••••"]}',
+  );
+});
