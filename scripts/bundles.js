@@ -105,6 +105,7 @@ export async function buildWhatIsStale({ force = false } = {}) {
     const stamp = `dist/.built-${name}`;
     const inputs = ['package.json', 'package-lock.json', ...sources, ...sources.flatMap(treeOf)];
     if (!force && inputs.every((input) => changedAt(input) < changedAt(stamp))) continue;
+    rmSync(join(root, stamp), { force: true });
     await build();
     writeFileSync(join(root, stamp), '');
   }

@@ -13,11 +13,14 @@ export function jsonText(value: SqlValue): string {
 export const cellText = (value: SqlValue): string =>
   value === null ? '' : typeof value === 'object' ? jsonText(value) : String(value);
 
+/** The start of text that a spreadsheet would run: anything with a formula's first character but a plain number. */
+export const FORMULA_START = String.raw`^(\s*(?:[=@]|[-+].*[^\d.]|[-+]$))`;
+const FORMULA = new RegExp(FORMULA_START, 's');
+
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 export function csvLine(values: SqlValue[]): string {
   const fields = values.map((value) => {
-    const text =
-      typeof value === 'string' && /^\s*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : cellText(value);
+    const text = typeof value === 'string' && FORMULA.test(value) ? `'${value}` : cellText(value);
     return value === '' || /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   });
   return fields.join(',');

@@ -107,5 +107,8 @@ test("an archive's text stays text in a terminal and in a spreadsheet", async ()
   const run = inNewLibrary();
   const query = `select '=1+1' as "@a", -1 as b, 'x,"y"' as c, '' as d, null as e, chr(27) || ']0;title' as f`;
   expect((await run('sql', '--csv', query)).stdout).toMatch(/^'@a,b,c,d,e,f\n'=1\+1,-1,"x,""y""","",,/);
+  expect((await run('sql', '--csv', "select '-1.5' as a, '-A1' as b, '+1+1' as c")).stdout).toBe(
+    "a,b,c\n-1.5,'-A1,'+1+1\n",
+  );
   expect((await run('sql', query)).stdout).toContain('␛]0;title');
 });

@@ -18,9 +18,7 @@ export abstract class Queries {
     sql: string,
     parameters: Parameters = {},
   ): Promise<z.infer<Schema>[]> {
-    const reader = await this.use(async (connection) =>
-      connection.runAndReadAll(sql, await bind(sql, parameters)),
-    );
+    const reader = await this.#read(sql, parameters);
     const names = reader.columnNames().map(camelCase);
     return reader
       .getRowsJS()
@@ -43,14 +41,16 @@ export abstract class Queries {
     sql: string,
     parameters: Parameters = {},
   ): Promise<z.infer<Schema>[]> {
-    const reader = await this.use(async (connection) =>
-      connection.runAndReadAll(sql, await bind(sql, parameters)),
-    );
+    const reader = await this.#read(sql, parameters);
     return reader.getRowsJS().map(([value]) => schema.parse(plain(value)));
   }
 
   async run(sql: string, parameters: Parameters = {}): Promise<void> {
     await this.use(async (connection) => connection.run(sql, await bind(sql, parameters)));
+  }
+
+  #read(sql: string, parameters: Parameters) {
+    return this.use(async (connection) => connection.runAndReadAll(sql, await bind(sql, parameters)));
   }
 
   /** Adds objects to a table of the `store` schema; a column takes the member of its name, or null. */

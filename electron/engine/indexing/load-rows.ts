@@ -10,6 +10,8 @@ const OF_NEW_PARTS = 'join store.loading_parts using (part)';
 /** An inner join keeps the rows in order, so each part also has a slot for "no node". */
 const WITH_NODES = `join store.loading_slots slots on slots.part = staged.part and slots.slot = coalesce(staged.slot, ${NO_SLOT})`;
 
+const BY_CONTENT = `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`;
+
 /** Each table's staged columns, and how they become its rows. */
 const LOADS: Record<StagedTable, { columns: string; select: string }> = {
   definitions: {
@@ -26,19 +28,19 @@ const LOADS: Record<StagedTable, { columns: string; select: string }> = {
   },
   members: {
     columns: 'part bigint, unique_id varchar, definition_id uuid, compiled_id uuid, run_path varchar',
-    select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,
+    select: BY_CONTENT,
   },
   macros: {
     columns: 'part bigint, definition_id uuid',
-    select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,
+    select: BY_CONTENT,
   },
   edges: {
     columns: 'part bigint, parent_id varchar, child_id varchar',
-    select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,
+    select: BY_CONTENT,
   },
   catalog: {
     columns: 'part bigint, unique_id varchar, columns json',
-    select: `select content_id, staged.* exclude (part) from staged ${OF_NEW_PARTS}`,
+    select: BY_CONTENT,
   },
   results: {
     columns: `part bigint, slot integer, node varchar, seq integer, status varchar, message varchar, failures double,

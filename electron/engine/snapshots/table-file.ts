@@ -1,10 +1,8 @@
+import { FORMULA_START } from '../../../shared/sql-values.ts';
 import { quoteName } from '../duckdb/quote.ts';
 import type { TableFormat } from '../scratch/sandbox.ts';
 import type { Table } from './run/step.ts';
 import type { Workspace } from './run/workspace.ts';
-
-/** Text that a spreadsheet would run. A plain `-5` or `+44 20 7946` is left as it is. */
-const FORMULA = String.raw`^(\s*(?:[=@]|[-+].*[(|!]))`;
 
 /** Writes a table into the sandbox's own folder, and returns the path. */
 export function writeTable(
@@ -14,7 +12,7 @@ export function writeTable(
 ): Promise<string> {
   const values = columns.map(({ name, type }) =>
     format === 'csv' && type === 'VARCHAR'
-      ? `regexp_replace(${quoteName(name)}, '${FORMULA}', '''\\1', 's') AS ${quoteName(name)}`
+      ? `regexp_replace(${quoteName(name)}, '${FORMULA_START}', '''\\1', 's') AS ${quoteName(name)}`
       : quoteName(name),
   );
   return workspace.sandbox.write(`SELECT ${values.join(', ')} FROM (${query})`, format);
