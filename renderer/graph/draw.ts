@@ -6,7 +6,7 @@ import { type Layout, NODE, ROW } from './layout.ts';
 /** Below this scale a name cannot be read, and a node is a plain block. */
 const LEGIBLE = 0.5;
 /** More edges than this in view are a haze, and only the selected node's are drawn. */
-const MOST_EDGES = 600;
+const MOST_EDGES = 250;
 const MOST_MARKS = 200;
 
 export interface NodeLook {

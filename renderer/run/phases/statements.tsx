@@ -11,7 +11,7 @@ import { useIsAhead } from '../player/node-state.tsx';
 import { setPlayhead } from '../player/playhead.ts';
 import { timeOfDay } from '../player/words.ts';
 
-const PREVIEW_CHARACTERS = 300;
+const PREVIEW_CHARACTERS = 600;
 
 const ROLES: Record<NonNullable<TimedStatement['role']>, string> = {
   compile: "Sent by the node's Jinja while it compiled",
@@ -39,13 +39,13 @@ function Statement({ runId, statement }: { runId: string; statement: TimedStatem
         >
           {role && (role === 'compile' ? role : `${role}*`)}
         </span>
-        <code className="clip">{sql.replace(/\s+/g, ' ').slice(0, PREVIEW_CHARACTERS)}</code>
+        <code className="clip">{sql.slice(0, PREVIEW_CHARACTERS)}</code>
         <span className="faint small">
           {isAhead
             ? 'not sent yet'
             : isUnanswered
               ? 'awaiting the answer'
-              : (response?.slice(0, 30) ?? 'no answer logged')}
+              : (response?.slice(0, 30) ?? 'answer unknown')}
         </span>
         <span className="numeric">{seconds === null ? '–' : formatSeconds(seconds)}</span>
         <code className="soft" title="Query id">

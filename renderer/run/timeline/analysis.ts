@@ -33,7 +33,7 @@ export interface Idleness extends Interval {
 export function idlenessOf({ lanes, timeline, working }: Recording): Idleness | null {
   const workers = lanes.slice(1);
   const bars = workers.flat();
-  if (!working || working.to === working.from || timeline.isCoarse) return null;
+  if (!working || working.to === working.from || timeline.isCoarse || timeline.lanesAreInferred) return null;
   const { from, to } = working;
   const threads = Math.max(workers.length, timeline.threads ?? 0);
   const idleShare = (busy: Interval[], count: number) =>

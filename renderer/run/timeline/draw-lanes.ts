@@ -141,7 +141,8 @@ function drawCriticalLinks({ pen, colours }: Surface, { recording, geometry, cri
   pen.strokeStyle = colours['text-soft'];
   pen.lineWidth = 1;
   for (const [at, own] of spans.entries()) {
-    const [before, next] = [own.at(-1), spans[at + 1]?.[0]];
+    const before = own.at(-1);
+    const next = before && spans[at + 1]?.find(({ to }) => to >= before.to);
     if (!before || !next || (next.from - before.to) * geometry.perMs > LONGEST_LINK) continue;
     pen.beginPath();
     pen.moveTo(geometry.xOf(before.to), yOf(before.lane));

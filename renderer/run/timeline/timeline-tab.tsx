@@ -42,7 +42,8 @@ function caveatsOf(run: RunDetail, { timeline, lanes }: Recording): string[] {
 
 function Timeline({ run, recording }: { run: RunDetail; recording: Recording }) {
   const playing = { runId: run.runId, recording };
-  const { criticalPath, lanesAreInferred } = recording.timeline;
+  const { working, timeline } = recording;
+  const { criticalPath } = timeline;
   const { idleness, critical, caveats } = useMemo(
     () => ({
       idleness: idlenessOf(recording),
@@ -58,11 +59,11 @@ function Timeline({ run, recording }: { run: RunDetail; recording: Recording }) 
       <div className="toolbar timeline-head">
         <Facts
           facts={{
-            'Nodes took': idleness ? formatSeconds((idleness.to - idleness.from) / 1000) : undefined,
+            'Nodes took':
+              working && !timeline.isCoarse ? formatSeconds((working.to - working.from) / 1000) : undefined,
             'Critical path':
               criticalPath && `${formatSeconds(criticalPath.seconds)} in ${counted(critical.size, 'node')}`,
-            [lanesAreInferred ? 'Lanes idle' : 'Threads idle']:
-              idleness && formatShare(idleness.share) + unused,
+            'Threads idle': idleness && formatShare(idleness.share) + unused,
           }}
         />
         <span className="grow" />

@@ -185,6 +185,7 @@ test.each([
   expect(recording.timeline).toMatchObject({ lanesAreInferred: true, ...expected });
   const { spans } = recording.timeline.tasks.find(({ node }) => node.endsWith('.stg_loaves'));
   expect(spans.map(({ phase }) => phase)).toEqual(phases);
+  expect(idlenessOf(recording)).toBeNull();
   expect(recording.timeline.stages.filter(({ phase }) => phase === 'start')).toHaveLength(1);
   const { rows } = await library.client.logs.events({
     runId: library.report.runToOpen,
@@ -242,7 +243,10 @@ test('in a build, the critical path waits for tests, and passes through nodes th
     criticalPath(
       graph,
       new Map(
-        times.map(([node, from, to]) => [node, { from: from * 1000, to: to * 1000, seconds: to - from }]),
+        times.map(([node, from, to]) => [
+          node,
+          { spans: [{ from: from * 1000, to: to * 1000 }], seconds: to - from },
+        ]),
       ),
       isBuild,
     );
@@ -257,6 +261,21 @@ test('in a build, the critical path waits for tests, and passes through nodes th
   expect(pathOf(true, ...first, [check, 2, 7], [unit, 2, 5], [c, 7, 11]).nodes).toEqual([a, b, check, c]);
   expect(pathOf(false, ...first, [check, 2, 7], [c, 7, 11]).nodes).toEqual([a, b, check]);
   expect(pathOf(false, [a, 0, 3], [b, 1, 2]).nodes).toEqual([a]);
+});
+
+test('what was rendered while its parent ran adds nothing to the critical path', () => {
+  const spans = [
+    { from: 0, to: 1000 },
+    { from: 3000, to: 5000 },
+  ];
+  const times = new Map([
+    ['a', { seconds: 3, spans: [{ from: 0, to: 3000 }] }],
+    ['b', { seconds: 3, spans }],
+  ]);
+  expect(criticalPath(graphOf(['a', 'b'], [['a', 'b']]), times, false)).toEqual({
+    nodes: ['a', 'b'],
+    seconds: 5,
+  });
 });
 
 test.each([

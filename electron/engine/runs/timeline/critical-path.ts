@@ -1,4 +1,6 @@
+import type { Interval } from '../../../../shared/contract/timeline.ts';
 import { childrenOf, dependencyOrder, type Graph } from '../../../../shared/graph.ts';
+import { lengthOf } from '../../../../shared/intervals.ts';
 
 /**
  * What each node waits for in `dbt build`, beyond the manifest's edges: a model's unit tests run before it,
@@ -22,12 +24,18 @@ function buildOrder({ ids, parents }: Graph): number[][] {
 /** Threads write their lines a little out of order. */
 const SLACK_MS = 5;
 
-/** A node's time at work, and when it went to the warehouse and ended. */
 export interface Timed {
   seconds: number;
-  from: number;
-  to: number;
+  spans: Interval[];
 }
+
+/** dbt 2.0 renders a node while its parents still run, and that part of its time delays nothing. */
+const secondsAfter = ({ seconds, spans }: Timed, clock = Number.NEGATIVE_INFINITY) =>
+  seconds -
+  lengthOf(
+    spans.filter(({ from }) => from < clock).map(({ from, to }) => ({ from, to: Math.min(to, clock) })),
+  ) /
+    1000;
 
 /** The chain of dependent nodes that took longest, which no number of threads would have shortened. */
 export function criticalPath(graph: Graph, times: Map<string, Timed>, isBuild: boolean) {
@@ -38,14 +46,17 @@ export function criticalPath(graph: Graph, times: Map<string, Timed>, isBuild: b
   for (const node of dependencyOrder(waitsFor)) {
     const id = graph.ids[node] ?? '';
     const own = times.get(id);
+    const last = own?.spans.at(-1);
     const before = (waitsFor[node] ?? [])
       .map((parent) => chains[parent])
       // What had not ended was not waited for, whatever a borrowed manifest says.
-      .filter((chain) => !own || !chain || chain.to <= own.from + SLACK_MS)
+      .filter((chain) => !last || !chain || chain.to <= last.from + SLACK_MS)
       .reduce(longer, undefined);
     // A node that did not run, such as an ephemeral model, still passes the wait on.
     chains[node] =
-      own === undefined ? before : { id, to: own.to, seconds: own.seconds + (before?.seconds ?? 0), before };
+      !own || !last
+        ? before
+        : { id, to: last.to, seconds: secondsAfter(own, before?.to) + (before?.seconds ?? 0), before };
   }
   const longest = chains.reduce(longer, undefined);
   if (!longest) return null;

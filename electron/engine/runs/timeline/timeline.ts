@@ -51,9 +51,8 @@ async function waitsOf(db: Queries, runId: string): Promise<Map<string, number[]
 function timesAtWork(tasks: Task[], isCoarse: boolean): Map<string, Timed> {
   const times = new Map<string, Timed>();
   for (const { node, status, spans, seconds } of tasks) {
-    const last = spans.at(-1);
-    if (last && status !== 'skipped')
-      times.set(node, { ...last, seconds: (isCoarse ? seconds : null) ?? lengthOf(spans) / 1000 });
+    if (spans.length > 0 && status !== 'skipped')
+      times.set(node, { spans, seconds: (isCoarse ? seconds : null) ?? lengthOf(spans) / 1000 });
   }
   return times;
 }
