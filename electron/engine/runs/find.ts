@@ -24,7 +24,7 @@ export async function findRun(db: Queries, name: string): Promise<string> {
 
 const Described = z.object({ runId: z.string(), contentId: z.number() });
 
-/** A run's own manifest or catalog or, failing that, its project's nearest. */
+/** A run's own manifest or catalog or, failing that, its project's nearest: without dates, one from its own folder. */
 export function nearestArtifact(db: Queries, runId: string, kind: 'manifest' | 'catalog') {
   return db.row(
     Described,
@@ -34,6 +34,7 @@ export function nearestArtifact(db: Queries, runId: string, kind: 'manifest' | '
     join store.run_contents c on c.run_id = other.run_id and c.kind = $kind
     where me.run_id = $runId and (other.run_id = me.run_id or me.project is not null)
     order by other.run_id = me.run_id desc, abs(epoch(other.started_at - me.started_at)) nulls last,
+      other.run_id in (select run_id from store.parts semi join (from store.parts where run_id = $runId) using (archive_id, folder)) desc,
       abs(other.position - me.position)
     limit 1`,
     { runId, kind },

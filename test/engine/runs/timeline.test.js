@@ -220,6 +220,18 @@ test.skipIf(!hasReference)(
   },
 );
 
+test.skipIf(!hasReference)('an undated run borrows the graph that lay beside its log', async () => {
+  const library = await libraryWith(
+    reference('corpus/sfproj-finance-build.zip'),
+    reference('corpus/sfproj-parse-only.zip'),
+  );
+  const [runId] = await library.values(
+    'select run_id from runs where started_at is null order by results desc',
+  );
+  const { criticalPath } = await library.client.timeline.get({ runId });
+  expect(criticalPath.nodes.length).toBeGreaterThan(3);
+});
+
 test('in a build, the critical path waits for tests, and passes through nodes that did not run', () => {
   const [a, ephemeral, b, c, check, unit] = [
     'model.p.a',
