@@ -63,6 +63,8 @@ try {
   console.log(`Phases shows its graph after ${(performance.now() - clickedAt).toFixed(0)} ms`);
   await measure('Scrubbing Phases', slider, 'drag');
   await measure('Zooming the graph', canvas, 'wheel');
+  for (const key of '0+++++') await canvas.press(key);
+  await measure('Scrubbing, zoomed in', slider, 'drag');
   await tab('Timeline');
   await measure('Scrubbing Timeline', slider, 'drag');
   await measure('Zooming the lanes', canvas, 'wheel');
