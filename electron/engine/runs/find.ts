@@ -34,7 +34,9 @@ export function nearestArtifact(db: Queries, runId: string, kind: 'manifest' | '
     join store.run_contents c on c.run_id = other.run_id and c.kind = $kind
     where me.run_id = $runId and (other.run_id = me.run_id or me.project is not null)
     order by other.run_id = me.run_id desc, abs(epoch(other.started_at - me.started_at)) nulls last,
-      other.run_id in (select run_id from store.parts semi join (from store.parts where run_id = $runId) using (archive_id, folder)) desc,
+      c.content_id in (
+        select content_id from store.parts semi join (from store.parts where run_id = $runId) using (archive_id, folder)
+      ) desc,
       abs(other.position - me.position)
     limit 1`,
     { runId, kind },
