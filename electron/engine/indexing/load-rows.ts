@@ -51,7 +51,7 @@ const LOADS: Record<StagedTable, { columns: string; select: string }> = {
   },
   events: {
     columns:
-      'part bigint, slot integer, seq integer, clock bigint, level varchar, thread varchar, phase varchar, message varchar',
+      'part bigint, slot integer, seq integer, clock bigint, level varchar, thread varchar, phase varchar, message varchar, jinja boolean',
     select: `select content_id, node, staged.* exclude (part, slot)
         replace (clock - if(clock >= skipped_hour_at, 3600000000, 0) as clock)
       from staged ${OF_NEW_PARTS} ${WITH_NODES}`,

@@ -57,7 +57,8 @@ create table store.results (
 
 create table store.events (
   content_id integer, node varchar, seq integer, clock bigint, level varchar, thread varchar, phase varchar,
-  message varchar
+  message varchar,
+  jinja boolean -- true if the log says that log() or print() wrote it, otherwise null
 );
 
 -- A statement's SQL is the message of its event, from sql_offset on.

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import type { Phase } from '../../../shared/contract/logs.ts';
 import { bareName, isUniqueId } from '../../../shared/node-names.ts';
-import { commandOf, typedCommand } from './commands.ts';
+import { commandOf, skipsParsing, typedCommand } from './commands.ts';
 import type { Dialect, InvocationState, Placement } from './dialect.ts';
 import { loggedQuery, QUERY_HEAD } from './query-log.ts';
-import type { LogRecord } from './record.ts';
+import { isFromJinja, type LogRecord } from './record.ts';
 import { isBareTransaction } from './statements.ts';
 
 const TYPE = 'model|seed|snapshot|test|unit[ _]test|source|function|analysis|exposure';
@@ -18,6 +18,7 @@ const RESULT = new RegExp(
 const NAMES_ID =
   /^(Compiled SQL for node |Writing runtime (?:sql|SQL) for node "|Query executed on node )(\S+?)(?:"| at |: *\n|:$)/;
 const BLAMES_NODE = /(?:Error in (\w+)|failed row\(s\)\):|materializing \w+|Stale source) (\S+)/;
+const PARSE_ERROR = /-->\s+\S+\.(?:sql|py):\d/;
 const SUMMARY = /^Finished '([^']+)' (successfully|with [^[\n]*?)(?: for target '([^']*)')?(?: \[| *$)/m;
 
 const STATUSES: Record<string, string> = {
@@ -71,7 +72,8 @@ export class FusionDialect implements Dialect {
   }
 
   place(record: LogRecord, seq: number): Placement {
-    const { message } = record;
+    const { message, data } = record;
+    if (data) this.#advanceUnannounced(record);
     if (message.startsWith(QUERY_HEAD)) return this.#query(record, seq);
     const placement = this.#nodeLine(record, seq);
     if (placement) return placement;
@@ -81,9 +83,15 @@ export class FusionDialect implements Dialect {
     if (record.level === 'error' || message.startsWith('Test failed (')) {
       this.#errors.push({ message: structuredClone(message), phase: this.#phaseBeforeFinish, seq });
     }
-    const [only, another] = this.#busy;
-    if (record.data?.nodeId) return this.#laneOf(record.data.nodeId);
-    return only && !another && !/^ *(Started|Finished) /.test(message) ? only : { phase, slot: null };
+    if (data?.nodeId) {
+      const lane = this.#laneOf(data.nodeId);
+      if (data.name === 'NodeStart' && !data.nodeId.startsWith('source.')) lane.phase = 'compile';
+      return lane;
+    }
+    const [first, ...others] = /^ *(Started|Finished) /.test(message) ? [] : this.#busy;
+    if (!first) return { phase, slot: null };
+    if (others.length === 0) return first;
+    return { phase: others.every((lane) => lane.phase === first.phase) ? first.phase : phase, slot: null };
   }
 
   /** Errors are printed together at the end, so they are handed to their nodes by name. */
@@ -103,6 +111,21 @@ export class FusionDialect implements Dialect {
     const [first] = unclaimed;
     if (first && facts.status === 'error') {
       facts.error = { ...first, message: unclaimed.map(({ message }) => message).join('\n\n') };
+    }
+  }
+
+  /** The JSON log lacks the lines that announce the phases, so the first event of each stands in. */
+  #advanceUnannounced({ message, level, data }: LogRecord): void {
+    if (this.#phase !== 'start' && this.#phase !== 'parse') return;
+    if (data?.nodeId || data?.name === 'SQLQuery' || message.startsWith('Initializing schema store')) {
+      this.#phase = 'run';
+    } else if (!skipsParsing(this.#state.facts.command)) {
+      if (
+        isFromJinja(data) ||
+        data?.name === 'ArtifactWritten' ||
+        (level === 'error' && PARSE_ERROR.test(message))
+      )
+        this.#phase = 'parse';
     }
   }
 

@@ -5,7 +5,7 @@ import { CoreDialect } from './core-dialect.ts';
 import type { Dialect, InvocationState, LogFacts } from './dialect.ts';
 import { FusionDialect } from './fusion-dialect.ts';
 import { type LoggedResult, NodeBook } from './node-book.ts';
-import { type Banner, HOUR, type Layout, type LogRecord } from './record.ts';
+import { type Banner, HOUR, isFromJinja, type Layout, type LogRecord } from './record.ts';
 import { type LoggedStatement, StatementTracker } from './statements.ts';
 
 export interface LoggedEvent {
@@ -16,6 +16,8 @@ export interface LoggedEvent {
   phase: Phase;
   slot: number | null;
   message: string;
+  /** Set if the log itself says that `log()` or `print()` wrote it. */
+  jinja: true | undefined;
 }
 
 /** Takes one invocation's rows as they are read; a log can be far too large to hold. */
@@ -100,7 +102,16 @@ export class Invocation {
       message.endsWith(' ') && !message.endsWith(': ') ? { ...record, message: message.trimEnd() } : record;
     const { phase, slot } = this.#dialect.place(trimmed, seq, clock);
     if (phase === 'parse') this.#parsedClock = clock;
-    this.#sink.event({ seq, clock, level, thread, phase, slot, message });
+    this.#sink.event({
+      seq,
+      clock,
+      level,
+      thread,
+      phase,
+      slot,
+      message,
+      jinja: isFromJinja(record.data) || undefined,
+    });
 
     this.#undigested += `${clock} ${level} ${thread} ${message}\0`;
     if (seq === 0) this.#fingerprint = createHash('sha256').update(this.#undigested).digest('hex');

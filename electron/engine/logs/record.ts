@@ -13,6 +13,11 @@ export interface EventData {
   invocationCommand: string | null;
 }
 
+/** Only a JSON event says that `log()` or `print()` wrote it. */
+export const isFromJinja = (data: EventData | null): boolean =>
+  data !== null &&
+  /^(?:Jinja(?:LogInfo|LogDebug|DebugInfo)|MacroEvent(?:Info|Debug)|PrintEvent)$/.test(data.name ?? '');
+
 /** One log entry with all its lines, in the same form for every layout. */
 export interface LogRecord {
   /** Null for text that stands before any entry, as in a log that was cut. */
