@@ -7,6 +7,7 @@ import { filesRouter } from './runs/files-router.ts';
 import { logsRouter } from './runs/logs-router.ts';
 import { runsRouter } from './runs/router.ts';
 import { timelineRouter } from './runs/timeline/router.ts';
+import { whyRouter } from './runs/why/router.ts';
 import { archivedSnapshotsRouter } from './snapshots/archive/router.ts';
 import { tableCheckRouter } from './snapshots/check/router.ts';
 import { replayRouter } from './snapshots/router.ts';
@@ -21,6 +22,7 @@ export const router = procedure.router({
   logs: logsRouter,
   files: filesRouter,
   timeline: timelineRouter,
+  why: whyRouter,
   sql: sqlRouter,
   replay: replayRouter,
   tableCheck: tableCheckRouter,

@@ -9,6 +9,7 @@ import { runsContract } from './runs.ts';
 import { sqlContract } from './sql.ts';
 import { tableCheckContract } from './table-check.ts';
 import { timelineContract } from './timeline.ts';
+import { whyContract } from './why.ts';
 import { workContract } from './work.ts';
 
 /** Everything the engine can be asked, by the page, the command line and other processes alike. */
@@ -21,6 +22,7 @@ export const contract = {
   logs: logsContract,
   files: filesContract,
   timeline: timelineContract,
+  why: whyContract,
   sql: sqlContract,
   replay: replayContract,
   tableCheck: tableCheckContract,

@@ -12,7 +12,16 @@ export const LogFilter = z.object({
   node: z.string().nullable().optional(),
   /** The lowest level to show. Old logs have no levels, and always show whole. */
   level: z.enum(['debug', 'info', 'warn', 'error']).optional(),
+  thread: z.string().optional(),
+  /** The first and last millisecond to show, on the events' clock. */
+  from: z.number().optional(),
+  to: z.number().optional(),
+  /** Only what the project's `log()` and `print()` calls wrote. */
+  printed: z.boolean().optional(),
+  /** Upper and lower case count as the same. */
   search: z.string().optional(),
+  /** Makes `search` a regular expression, in RE2's syntax. */
+  isPattern: z.boolean().optional(),
 });
 export type LogFilter = z.infer<typeof LogFilter>;
 
@@ -50,12 +59,48 @@ export const Statement = z.object({
 });
 export type Statement = z.infer<typeof Statement>;
 
+export const LogFacets = z.object({
+  threads: z.array(z.string()),
+  firstClock: z.number(),
+  lastClock: z.number(),
+});
+export type LogFacets = z.infer<typeof LogFacets>;
+
+/** A run whose log has what was searched for. */
+export const LogHit = z.object({
+  runId: z.string(),
+  project: z.string().nullable(),
+  command: z.string().nullable(),
+  status: z.string(),
+  startedAt: z.string().nullable(),
+  localTime: z.string().nullable(),
+  events: z.number(),
+});
+export type LogHit = z.infer<typeof LogHit>;
+
+const run = z.object({ runId: z.string() });
+
 export const logsContract = {
   events: oc
     .input(LogFilter.extend(PageRange.shape).extend({ whole: z.boolean().default(false) }))
     .output(type<Page<LogEvent>>()),
   /** How many of the filtered events come before this one. */
   position: oc.input(LogFilter.extend({ seq: z.int() })).output(type<number>()),
-  phases: oc.input(z.object({ runId: z.string() })).output(type<PhaseSpan[]>()),
-  statements: oc.input(z.object({ runId: z.string(), node: z.string() })).output(type<Statement[]>()),
+  /** The filtered error after or before an event, going round at the log's end. */
+  nextError: oc
+    .input(LogFilter.extend({ seq: z.int().default(-1), backwards: z.boolean().default(false) }))
+    .output(type<number | null>()),
+  /** The last filtered event that was written by this moment. */
+  eventAt: oc.input(LogFilter.extend({ clock: z.number() })).output(type<number | null>()),
+  facets: oc.input(run).output(type<LogFacets>()),
+  /** Searches the log of every run, newest first. */
+  searchAll: oc
+    .input(
+      LogFilter.pick({ search: true, isPattern: true, level: true, phase: true, node: true }).extend(
+        PageRange.shape,
+      ),
+    )
+    .output(type<Page<LogHit>>()),
+  phases: oc.input(run).output(type<PhaseSpan[]>()),
+  statements: oc.input(run.extend({ node: z.string() })).output(type<Statement[]>()),
 };

@@ -1,50 +1,83 @@
 import { z } from 'zod';
-import { LogEvent, type LogFilter, Phase, PhaseSpan, Statement } from '../../../shared/contract/logs.ts';
+import { LogEvent, LogFacets, LogHit, Phase, PhaseSpan, Statement } from '../../../shared/contract/logs.ts';
 import { withLibrary } from '../library/with-library.ts';
 import { procedure } from '../procedure.ts';
-import { allOf } from './paging.ts';
+import { NEWEST_FIRST } from './list.ts';
+import { conditionsOf, filteredEvents, matchesOf } from './log-filter.ts';
+import { pageOf } from './paging.ts';
 
-const LEVELS = "['debug', 'info', 'warn', 'error']";
 const PREVIEW_CHARACTERS = 20_000;
 
-const eventsOf = (filter: LogFilter) =>
-  `from store.run_events where run_id = $runId and ${allOf(filter, {
-    phase: 'phase = $phase',
-    node: filter.node === null ? 'node is null' : 'node = $node',
-    level: `coalesce(list_position(${LEVELS}, level) >= list_position(${LEVELS}, $level), true)`,
-    search: "regexp_matches(message, $search, 'il')",
-  })}`;
+/** Old logs have no levels, and before 1.4 a failed node's line is not always at the error level. */
+const IS_ERROR = String.raw`(level = 'error' or regexp_matches(message,
+  '^(\d+ of \d+ (ERROR|FAIL) |(\w+ ){1,2}Error in |Encountered an error| *Failed \[)'))`;
+
+const maybeSeq = z.number().nullable();
 
 const logs = procedure.logs.use(withLibrary);
 
 export const logsRouter = {
-  events: logs.events.handler(async ({ context: { library }, input }) => {
-    // Sorting the numbers alone spares sorting every message of a large log.
-    const page = await library.db.row(
-      z.object({ total: z.number(), seqs: z.array(z.number()).nullable() }),
-      `select count(*) as total, list_sort(list(seq))[$offset + 1 : $offset + $limit] as seqs ${eventsOf(input)}`,
-      input,
-    );
-    const { total = 0, seqs } = page ?? {};
-    if (!seqs?.length) return { total, rows: [] };
-    const rows = await library.db.rows(
-      LogEvent,
-      `select seq, clock / 1000 as clock, level, thread, phase, node, length(message) as length,
-        ${input.whole ? 'message' : `left(message, ${PREVIEW_CHARACTERS})`} as message
+  events: logs.events.handler(
+    async ({ context: { library }, input: { offset, limit, whole, ...filter } }) => {
+      const matches = await matchesOf(library, filter);
+      const seqs = matches.slice(offset, offset + limit);
+      if (seqs.length === 0) return { total: matches.total, rows: [] };
+      const rows = await library.db.rows(
+        LogEvent,
+        `select seq, clock / 1000 as clock, level, thread, phase, node, length(message) as length,
+        ${whole ? 'message' : `left(message, ${PREVIEW_CHARACTERS})`} as message
       from store.run_events
-      where run_id = $runId and seq in (select unnest($seqs)) order by seq`,
-      { runId: input.runId, seqs },
-    );
-    return { total, rows };
+      where run_id = $runId and seq between $first and $last and seq in (select unnest($seqs)) order by seq`,
+        { runId: filter.runId, seqs, first: seqs[0], last: seqs.at(-1) },
+      );
+      return { total: matches.total, rows };
+    },
+  ),
+
+  position: logs.position.handler(async ({ context: { library }, input: { seq, ...filter } }) =>
+    (await matchesOf(library, filter)).countBefore(seq),
+  ),
+
+  nextError: logs.nextError.handler(async ({ context: { library }, input }) => {
+    const { sql, parameters } = await filteredEvents(library, input);
+    const nearest = input.backwards
+      ? 'max(seq) filter (seq < $seq), max(seq)'
+      : 'min(seq) filter (seq > $seq), min(seq)';
+    const query = `select coalesce(${nearest}) ${sql} and ${IS_ERROR}`;
+    return (await library.db.values(maybeSeq, query, { ...parameters, seq: input.seq }))[0] ?? null;
   }),
 
-  position: logs.position.handler(async ({ context: { library }, input }) => {
-    const [position = 0] = await library.db.values(
-      z.number(),
-      `select count(*) ${eventsOf(input)} and seq < $seq`,
+  eventAt: logs.eventAt.handler(async ({ context: { library }, input }) => {
+    const { sql, parameters } = await filteredEvents(library, input);
+    const query = `select max(seq) ${sql} and clock / 1000 <= $clock`;
+    return (await library.db.values(maybeSeq, query, { ...parameters, clock: input.clock }))[0] ?? null;
+  }),
+
+  facets: logs.facets.handler(async ({ context: { library }, input }) => {
+    const facets = await library.db.row(
+      LogFacets,
+      `select coalesce(list(distinct thread) filter (thread is not null), []) as threads,
+        coalesce(min(clock) / 1000, 0) as first_clock, coalesce(max(clock) / 1000, 0) as last_clock
+      from store.run_events where run_id = $runId`,
       input,
     );
-    return position;
+    const { threads = [], firstClock = 0, lastClock = 0 } = facets ?? {};
+    return {
+      threads: threads.sort(new Intl.Collator('en', { numeric: true }).compare),
+      firstClock,
+      lastClock,
+    };
+  }),
+
+  searchAll: logs.searchAll.handler(async ({ context: { library }, input }) => {
+    const hits = `select run_id, count(*) as events from store.run_events where ${await conditionsOf(library.db, input)} group by run_id`;
+    return pageOf(
+      library.db,
+      LogHit,
+      `from store.run_list join (${hits}) using (run_id)`,
+      NEWEST_FIRST,
+      input,
+    );
   }),
 
   phases: logs.phases.handler(async ({ context: { library }, input }) => {

@@ -1,0 +1,140 @@
+import { z } from 'zod';
+import { Phase } from '../../../../shared/contract/logs.ts';
+import type { ParseFacts } from '../../../../shared/contract/why.ts';
+import { groupBy } from '../../../../shared/group-by.ts';
+import type { Library } from '../../library/library.ts';
+import { nearestArtifact } from '../find.ts';
+import { remembered } from '../remember.ts';
+import { DBT_LINE } from './dbt-lines.ts';
+import { fits, UNKNOWN, type Wording, weightOf } from './jinja/wording.ts';
+import { parseFacts } from './parse-facts.ts';
+import { endOf, isDbts, Project, projectOf, type Use } from './project.ts';
+
+export const Line = z.object({
+  seq: z.number(),
+  level: z.string().nullable(),
+  phase: Phase,
+  node: z.string().nullable(),
+  message: z.string(),
+  jinja: z.boolean().nullable(),
+});
+export type Line = z.infer<typeof Line>;
+
+/** An event, and the calls that fit it best. */
+export interface Message extends Line {
+  uses: Use[];
+}
+
+/** A text with fewer fixed characters than this, and gaps, would fit lines that it did not write. */
+const LEAST_WEIGHT = 4;
+const COMPARED_CHARACTERS = 20_000;
+
+export const isPrinting = ({ name }: Use): boolean => name === 'log' || name === 'print';
+
+export const wordingsOf = ({ given, named }: Use): Wording[] =>
+  (named.get('msg') ?? given[0] ?? UNKNOWN).wordings;
+
+export const isTelling = (wording: Wording): boolean =>
+  weightOf(wording) >= (wording.length === 1 ? 1 : LEAST_WEIGHT);
+
+/** Undefined if the code does not say. */
+export function levelOf({ name, given, named }: Use): 'info' | 'debug' | undefined {
+  const info = named.get('info') ?? given[1];
+  if (name === 'print' || info?.truth) return 'info';
+  return !info || info.truth === false ? 'debug' : undefined;
+}
+
+export const isParsing = ({ phase }: Line): boolean => phase === 'start' || phase === 'parse';
+
+/** Whether a call runs at the line's time and level. */
+export const canWrite = (use: Use, line: Line): boolean =>
+  use.execute !== isParsing(line) && (line.level === null || (levelOf(use) ?? line.level) === line.level);
+
+/** Finds the calls whose wording fits a line most closely. */
+class Matcher {
+  /** By their first characters, so that thousands of messages need not each try thousands of calls. */
+  readonly #byStart: Map<string, { use: Use; wording: Wording }[]>;
+
+  constructor(uses: Use[]) {
+    const entries = uses.filter(isPrinting).flatMap((use) =>
+      wordingsOf(use)
+        .filter(isTelling)
+        .map((wording) => ({ use, wording })),
+    );
+    this.#byStart = groupBy(entries, ({ wording }) => (wording[0] ?? '').trim());
+    this.#lengths = [...new Set([...this.#byStart.keys()].map(({ length }) => length))];
+  }
+
+  readonly #lengths: number[];
+
+  match(line: Line): Use[] {
+    const text = line.message.trim();
+    const starts = this.#lengths
+      .filter((length) => length <= text.length)
+      .map((length) => text.slice(0, length));
+    const fitting = starts
+      .flatMap((start) => this.#byStart.get(start) ?? [])
+      .filter(({ use, wording }) => canWrite(use, line) && fits(wording, text));
+    const most = fitting.reduce((weight, { wording }) => Math.max(weight, weightOf(wording)), 0);
+    return [...new Set(fitting.filter(({ wording }) => weightOf(wording) === most).map(({ use }) => use))];
+  }
+}
+
+/** Narrows a list by each test that leaves something. */
+export const preferring = <Item>(items: Item[], ...tests: ((item: Item) => boolean)[]): Item[] =>
+  tests.reduce((kept, test) => (kept.some(test) ? kept.filter(test) : kept), items);
+
+export const wasChanged = ({ path }: Use, { changed }: ParseFacts): boolean =>
+  path.some(({ source: { owner } }) =>
+    changed.some((file) => file.package === owner.package && file.path === owner.path),
+  );
+
+function matcherOf(project: Project, parse: ParseFacts): (line: Line) => Use[] {
+  const printing = project.uses.filter(isPrinting);
+  const ofAnyNode = new Matcher(printing);
+  // An ephemeral model is rendered on the thread of the first node that reads it.
+  const ofEphemeral = new Matcher(printing.filter(({ root }) => root.owner.materialized === 'ephemeral'));
+  const ofMacros = new Matcher(project.macroUses);
+  const byNode = groupBy(printing, ({ root }) => root.owner.uniqueId);
+  return (line) => {
+    const { node, phase } = line;
+    const isKnown = node !== null && project.sources.has(node);
+    const own = isKnown ? new Matcher(byNode.get(node) ?? []).match(line) : ofAnyNode.match(line);
+    const found = own.length > 0 ? own : ofEphemeral.match(line);
+    if (found.length === 0) return preferring(ofMacros.match(line), ({ path }) => path.length === 1);
+    if (isParsing(line))
+      return preferring(found, (use) => parse.kind === 'partial' && wasChanged(use, parse));
+    return preferring(found, ({ root }) => (root.hook === null) === (phase === 'compile'));
+  };
+}
+
+export const isProjects = ({ uses, jinja }: Message): boolean =>
+  uses.length === 0 ? jinja === true : uses.some((use) => !isDbts(endOf(use).source.owner));
+
+/** A run's events that are not plainly dbt's own, each with the calls that can have written it. */
+export const messagesOf = remembered(async (library: Library, runId: string) => {
+  const { db } = library;
+  const manifest = await nearestArtifact(db, runId, 'manifest');
+  const [project, parse, lines] = await Promise.all([
+    manifest ? projectOf(library, manifest.contentId) : new Project([], { project: null, adapter: null }),
+    parseFacts(db, runId),
+    db.rows(
+      Line,
+      `select seq, level, phase, node, left(message, ${COMPARED_CHARACTERS}) as message, jinja
+      from store.run_events
+      where run_id = $runId and coalesce(level in ('info', 'debug'), true)
+        and if(jinja, not starts_with(message, 'Writing runtime'), not regexp_matches(message, $dbtLine))
+      order by seq`,
+      { runId, dbtLine: DBT_LINE },
+    ),
+  ]);
+  const match = matcherOf(project, parse);
+  const messages: Message[] = lines.map((line) => ({ ...line, uses: match(line) }));
+  return { manifest, project, parse, messages };
+});
+
+export type RunMessages = Awaited<ReturnType<typeof messagesOf>>;
+
+export async function printedSeqs(library: Library, runId: string): Promise<number[]> {
+  return (await messagesOf(library, runId)).messages.filter(isProjects).map(({ seq }) => seq);
+}

@@ -1,0 +1,187 @@
+import { z } from 'zod';
+import type { Site } from '../../../../shared/contract/why.ts';
+import { groupBy } from '../../../../shared/group-by.ts';
+import { jsonOf } from '../../indexing/part.ts';
+import type { Library } from '../../library/library.ts';
+import { remembered } from '../remember.ts';
+import { readTemplate, type Statement } from './jinja/template.ts';
+import { type Place, type Reached, trace } from './jinja/trace.ts';
+import { either, exactly, type Value } from './jinja/wording.ts';
+
+const text = z.string().nullable();
+const Hook = z.union([z.string(), z.object({ sql: z.string() }).transform(({ sql }) => sql)]);
+const Hooks = jsonOf(z.array(Hook).catch([])).nullable();
+
+const Definition = z.object({
+  uniqueId: z.string(),
+  resourceType: z.string(),
+  name: z.string(),
+  alias: text,
+  package: text,
+  path: text,
+  materialized: text,
+  code: z.string(),
+  preHooks: Hooks,
+  postHooks: Hooks,
+});
+export type Definition = z.infer<typeof Definition>;
+
+/** One piece of Jinja: a node's code, one of its hooks, or a macro. */
+export interface Source {
+  id: string;
+  owner: Definition;
+  hook: 'pre-hook' | 'post-hook' | null;
+  code: string;
+}
+
+/** A call that is reached from `root`, with `execute` as given. */
+export interface Use extends Reached<Source> {
+  root: Source;
+  execute: boolean;
+  /** The same in both renderings of the root. */
+  key: string;
+}
+
+export const isDbts = ({ package: name, uniqueId }: Definition): boolean =>
+  uniqueId.startsWith('macro.') && (name === 'dbt' || DBT_ADAPTERS.test(name ?? ''));
+
+const DBT_ADAPTERS =
+  /^dbt_(snowflake|postgres|redshift|bigquery|spark|databricks|duckdb|trino|athena|fabric|sqlserver)$/;
+
+export function titleOf({ owner, hook }: Source): string {
+  if (hook) return `${hook} of ${owner.name}`;
+  if (owner.resourceType !== 'operation') return `${owner.resourceType.replace('_', ' ')} ${owner.name}`;
+  return `${/on-run-(start|end)/.exec(owner.name)?.[0] ?? owner.name} hook`;
+}
+
+export function siteOf({ source, line }: Place<Source>): Site {
+  const written = source.code.split('\n')[line - 1] ?? '';
+  return { sourceId: source.id, title: titleOf(source), line, text: written.trim().slice(0, 400) };
+}
+
+/** The place of the call itself. */
+export const endOf = ({ path, root }: Use): Place<Source> => path.at(-1) ?? { source: root, line: 1 };
+
+export const placeKey = ({ source, line }: Place<Source>): string => `${source.id}:${line}`;
+
+function sourcesOf(owner: Definition): Source[] {
+  const hooks = (hook: Source['hook'], codes: string[] | null) =>
+    (codes ?? []).map((code, at) => ({ id: `${owner.uniqueId}#${hook}-${at}`, owner, hook, code }));
+  const own = { id: owner.uniqueId, owner, hook: null, code: owner.code };
+  return [own, ...hooks('pre-hook', owner.preHooks), ...hooks('post-hook', owner.postHooks)];
+}
+
+/** A manifest's Jinja, and the calls that each part of it can reach. */
+export class Project {
+  readonly sources: Map<string, Source>;
+  /** From nodes and hooks, while parsing and again with `execute` true. */
+  readonly uses: Use[];
+  readonly #macros: Map<string, Source[]>;
+  readonly #statements = new Map<string, Statement[]>();
+  readonly #facts: { project: string | null; adapter: string | null };
+  #macroUses: Use[] | undefined;
+
+  constructor(definitions: Definition[], facts: { project: string | null; adapter: string | null }) {
+    const sources = definitions.flatMap(sourcesOf);
+    const isMacro = ({ owner }: Source) => owner.resourceType === 'macro';
+    this.#facts = facts;
+    this.sources = new Map(sources.map((source) => [source.id, source]));
+    this.#macros = groupBy(sources.filter(isMacro), ({ owner }) => owner.name);
+    const roots = sources.filter((source) => !isMacro(source) && this.#mayMatter(source));
+    this.uses = roots.flatMap((root) => [...this.#trace(root, false), ...this.#trace(root, true)]);
+  }
+
+  /** Each macro's own calls, for those that no node calls by name: operations, materializations and dbt's own. */
+  get macroUses(): Use[] {
+    this.#macroUses ??= [...this.#macros.values()]
+      .flat()
+      .filter((macro) =>
+        isDbts(macro.owner) ? /\b(log|print)\s*\(/.test(macro.code) : this.#mayMatter(macro),
+      )
+      .flatMap((macro) => [...this.#trace(macro, true), ...this.#trace(macro, false)]);
+    return this.#macroUses;
+  }
+
+  readonly #mattering = new Map<Source, boolean>();
+
+  /** Most nodes hold only SQL and refs, and looking at their words spares reading them. */
+  #mayMatter(source: Source): boolean {
+    if (!this.#mattering.has(source)) {
+      this.#mattering.set(source, true);
+      const callsOut = () =>
+        [...source.code.matchAll(/\b\w+(?=\s*\()/g)].some(([name]) =>
+          this.#macros
+            .get(name)
+            ?.some((macro) => macro !== source && !isDbts(macro.owner) && this.#mayMatter(macro)),
+        );
+      const words = /\b(?:(?:log|print|run_query|dispatch|is_incremental)\s*\(|execute\b)/;
+      const hasRefInMacro =
+        source.owner.resourceType === 'macro' && /\b(?:ref|source)\s*\(/.test(source.code);
+      this.#mattering.set(source, words.test(source.code) || hasRefInMacro || callsOut());
+    }
+    return this.#mattering.get(source) ?? true;
+  }
+
+  #trace(root: Source, execute: boolean): Use[] {
+    const { owner } = root;
+    const known = new Map<string, Value>();
+    if (owner.resourceType !== 'macro') {
+      // While dbt parses, `this` does not have its alias yet.
+      const relation = either(exactly(owner.name), exactly(owner.alias ?? owner.name));
+      for (const member of ['name', 'identifier', 'table']) known.set(`this.${member}`, relation);
+      known.set('this', { wordings: relation.wordings.map(([name = '']) => ['', name, '']) });
+      known.set('model.name', exactly(owner.name)).set('model.unique_id', exactly(owner.uniqueId));
+    }
+    const reached = trace(root, {
+      execute,
+      known,
+      statementsOf: ({ code }) => {
+        const statements = this.#statements.get(code) ?? readTemplate(code);
+        this.#statements.set(code, statements);
+        return statements;
+      },
+      macroNamed: (name, isDispatched) => this.#macroNamed(name, isDispatched, owner.package),
+    });
+    return reached.map((call) => ({ ...call, root, execute, key: call.path.map(placeKey).join(' ') }));
+  }
+
+  /** dbt looks in the node's package, then in the project. Its own macros are not followed. */
+  #macroNamed(called: string, isDispatched: boolean, ownPackage: string | null): Source | undefined {
+    const [name = '', inPackage] = called.split('.').reverse();
+    const { project, adapter } = this.#facts;
+    const rank = ({ owner }: Source) => [project, ownPackage].lastIndexOf(owner.package);
+    for (const prefix of isDispatched ? [`${adapter}__`, 'default__'] : ['']) {
+      const found = this.#macros
+        .get(prefix + name)
+        ?.filter(({ owner }) => !inPackage || owner.package === inPackage);
+      const [best] = found?.sort((a, b) => rank(b) - rank(a)) ?? [];
+      if (best) return isDbts(best.owner) ? undefined : best;
+    }
+    return undefined;
+  }
+}
+
+export const projectOf = remembered(async ({ db }: Library, contentId: number) => {
+  const [definitions, facts] = await Promise.all([
+    db.rows(
+      Definition,
+      `select unique_id, resource_type, name, alias, package, path, materialized,
+        if(language = 'python', '', coalesce(raw_code, '')) as code,
+        nullif(coalesce(config->>'pre-hook', config->>'pre_hook'), '[]') as pre_hooks,
+        nullif(coalesce(config->>'post-hook', config->>'post_hook'), '[]') as post_hooks
+      from store.definitions
+      where definition_id in (
+        select definition_id from store.members where content_id = $contentId
+        union all select definition_id from store.macros where content_id = $contentId
+      )
+      order by unique_id`,
+      { contentId },
+    ),
+    db.row(
+      z.object({ project: text, adapter: text }),
+      'select project, adapter from store.parts where content_id = $contentId limit 1',
+      { contentId },
+    ),
+  ]);
+  return new Project(definitions, facts ?? { project: null, adapter: null });
+});

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { SourceCode } from '../../../../shared/contract/why.ts';
+import { Refusal } from '../../../../shared/errors.ts';
+import { directoryOf } from '../../archive/paths.ts';
+import type { Library } from '../../library/library.ts';
+import { maskFile } from '../../secrets/mask-file.ts';
+import { messagesOf } from './messages.ts';
+
+const LARGEST_FILE = 4 * 1024 ** 2;
+
+/** The manifest holds a macro without the rest of its file, and a model without its first blank lines. */
+export async function sourceCode(library: Library, runId: string, sourceId: string): Promise<SourceCode> {
+  const { project, manifest } = await messagesOf(library, runId);
+  const source = project.sources.get(sourceId);
+  if (!source || !manifest) throw new Refusal(`This run's manifest has no code for ${sourceId}.`);
+  const { owner, hook } = source;
+  const code = source.code.replaceAll('\r\n', '\n');
+  const ownPath = owner.path?.replace(/^\.\//, '') ?? null;
+  // The manifest does not say where a node's hook was set.
+  const path = hook && !owner.code.includes(source.code) ? null : ownPath;
+  const wanted = path ? [path, `dbt_packages/${owner.package}/${path}`] : ['dbt_project.yml'];
+
+  const manifests = await library.db.rows(
+    z.object({ archiveId: z.string(), folder: z.string(), path: z.string() }),
+    'select archive_id, folder, path from store.parts where content_id = $contentId order by part_id',
+    manifest,
+  );
+  for (const { archiveId, folder, path: manifestPath } of manifests) {
+    const root = directoryOf(directoryOf(manifestPath));
+    const candidates = wanted.map((name) => (root ? `${root}/${name}` : name));
+    for (const file of await library.files.list(archiveId, folder)) {
+      const bytes =
+        candidates.includes(file.path) && (await library.files.read(archiveId, file.path, LARGEST_FILE));
+      const text = bytes ? maskFile(file.path, new TextDecoder().decode(bytes)) : '';
+      const at = text.indexOf(code);
+      if (at < 0) continue;
+      const firstLine = text.slice(0, at).split('\n').length;
+      return {
+        code,
+        path: file.path.slice(root ? root.length + 1 : 0),
+        file: { archiveId, path: file.path, firstLine },
+      };
+    }
+  }
+  return { code, path, file: null };
+}
