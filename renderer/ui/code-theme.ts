@@ -11,15 +11,15 @@ export const codeTheme = [
     '.cm-gutters': { border: 'none', background: 'var(--page)', color: 'var(--text-faint)' },
     '&.cm-focused .cm-gutters': { color: 'var(--accent)' },
     '.cm-markedLine': {
-      background: 'var(--bad-wash)',
-      boxShadow: 'inset 3px 0 var(--bad)',
+      background: 'var(--mark-wash, var(--bad-wash))',
+      boxShadow: 'inset 3px 0 var(--mark, var(--bad))',
       fontWeight: '700',
     },
     '.cm-lineNumbers .cm-gutterElement': { padding: '0 8px 0 10px' },
   }),
   syntaxHighlighting(
     HighlightStyle.define([
-      { tag: [tags.keyword, tags.typeName], color: 'var(--code-keyword)' },
+      { tag: [tags.keyword, tags.typeName, tags.propertyName], color: 'var(--code-keyword)' },
       { tag: tags.string, color: 'var(--code-string)' },
       { tag: [tags.number, tags.bool, tags.null], color: 'var(--code-number)' },
       { tag: tags.comment, color: 'var(--text-faint)', fontStyle: 'italic' },

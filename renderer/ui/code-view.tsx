@@ -1,14 +1,23 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { jinja } from '@codemirror/lang-jinja';
+import { json } from '@codemirror/lang-json';
 import { sql } from '@codemirror/lang-sql';
+import { yaml } from '@codemirror/lang-yaml';
 import { EditorState, type Extension } from '@codemirror/state';
 import { Decoration, EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { useEffect, useRef } from 'react';
 import { codeTheme } from './code-theme.ts';
 
-export type Language = 'sql' | 'jinja-sql' | 'text';
+export type Language = 'sql' | 'jinja-sql' | 'jinja' | 'yaml' | 'json' | 'text';
 
-const LANGUAGES: Record<Language, Extension> = { sql: sql(), 'jinja-sql': jinja({ base: sql() }), text: [] };
+const LANGUAGES: Record<Language, Extension> = {
+  sql: sql(),
+  'jinja-sql': jinja({ base: sql() }),
+  jinja: jinja(),
+  yaml: yaml(),
+  json: json(),
+  text: [],
+};
 
 interface CodeViewProps {
   label: string;

@@ -1,6 +1,14 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { Failure } from './messages.tsx';
+import { useListWindow } from './use-list-window.ts';
 import { type PageSource, useFirstPage, useRows } from './use-pages.ts';
 
 interface PagedListProps<Row> {
@@ -12,7 +20,7 @@ interface PagedListProps<Row> {
   /** On a click or Enter. */
   onOpen(row: Row): void;
   /** Given this, the arrow keys select as they move. */
-  isSelected?(row: Row): boolean;
+  isSelected?: ((row: Row) => boolean) | undefined;
   scrollTo?: number | undefined;
   empty: ReactNode;
   children(row: Row): ReactNode;
@@ -24,37 +32,37 @@ const PAGE_STEP = 20;
 export function PagedList<Row>(props: PagedListProps<Row>) {
   const { label, source, rowHeight, growing, onOpen, isSelected, scrollTo, empty, children } = props;
   const id = useId();
-  const scroller = useRef<HTMLDivElement>(null);
   const [active, setActive] = useState(0);
   const first = useFirstPage(source);
   const total = first.data?.total ?? 0;
-  const virtualizer = useVirtualizer({
-    count: total,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 10,
-  });
-  const items = virtualizer.getVirtualItems();
-  const rowAt = useRows(
-    source,
-    first.data,
-    items.map(({ index }) => index),
-  );
+  const list = useListWindow(total, rowHeight);
+  const { indexes, heights } = list;
+  const rowAt = useRows(source, first.data, indexes);
 
   const isReady = first.data !== undefined && !first.isPlaceholderData;
   const listKey = JSON.stringify(source.key);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: another list starts at its top again
-  useEffect(() => {
+  const shownKey = useRef('');
+  useLayoutEffect(() => {
     if (!isReady) return;
+    const isNew = shownKey.current !== listKey;
+    shownKey.current = listKey;
+    if (isNew) heights.forget();
+    else if (scrollTo === undefined) return;
     setActive(scrollTo ?? 0);
-    if (scrollTo === undefined) virtualizer.scrollToOffset(0);
-    else virtualizer.scrollToIndex(scrollTo, { align: 'center' });
-  }, [listKey, scrollTo, isReady, virtualizer]);
+    list.show(scrollTo ?? 0, 'center');
+  }, [listKey, scrollTo, isReady, list, heights]);
+
+  // A key can select a row that has yet to load.
+  const awaited = useRef<number>(undefined);
+  useEffect(() => {
+    const row = awaited.current === undefined ? undefined : rowAt(awaited.current);
+    if (!row) return;
+    awaited.current = undefined;
+    onOpen(row);
+  });
 
   function onKeyDown(event: KeyboardEvent) {
-    const selected = items.find(
-      ({ index }) => isSelected && rowAt(index) && isSelected(rowAt(index) as Row),
-    )?.index;
+    const selected = indexes.find((index) => isSelected && rowAt(index) && isSelected(rowAt(index) as Row));
     const from = rowAt(active) && isSelected ? (selected ?? active) : active;
     const steps: Record<string, number> = {
       ArrowDown: 1,
@@ -66,55 +74,65 @@ export function PagedList<Row>(props: PagedListProps<Row>) {
       Enter: 0,
     };
     const step = steps[event.key];
-    if (step === undefined || event.target !== event.currentTarget) return;
+    if (step === undefined || total === 0 || event.target !== event.currentTarget) return;
     event.preventDefault();
     const to = Math.max(0, Math.min(total - 1, from + step));
     setActive(to);
-    virtualizer.scrollToIndex(to);
+    list.show(to, 'nearest');
+    if (!isSelected && step !== 0) return;
     const row = rowAt(to);
-    if (row && (isSelected || step === 0)) onOpen(row);
+    awaited.current = row ? undefined : to;
+    if (row) onOpen(row);
+  }
+
+  function item(index: number) {
+    const row = rowAt(index);
+    const open = () => {
+      setActive(index);
+      list.release();
+      // Selecting text is not a click.
+      if (row && getSelection()?.isCollapsed !== false) onOpen(row);
+    };
+    return (
+      // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list takes the keys
+      <div
+        key={index}
+        id={`${id}-${index}`}
+        className="list-item"
+        role="option"
+        aria-selected={Boolean(row && isSelected?.(row)) || index === (isSelected ? -1 : scrollTo)}
+        aria-posinset={index + 1}
+        aria-setsize={total}
+        data-grows={growing && row ? index : undefined}
+        data-active={index === active && !isSelected}
+        style={{ height: growing && row ? undefined : heights.heightOf(index) }}
+        onClick={open}
+      >
+        {row && children(row)}
+      </div>
+    );
   }
 
   if (first.error) return <Failure error={first.error} />;
   if (first.data?.total === 0) return empty;
   return (
     <div
-      ref={scroller}
+      ref={list.attach}
       className="list scroll"
       role="listbox"
       aria-label={label}
       aria-activedescendant={`${id}-${active}`}
+      aria-busy={!isReady}
       tabIndex={0}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: virtualizer.getTotalSize(), position: 'relative' }}>
-        {items.map(({ index, start }) => {
-          const row = rowAt(index);
-          const open = () => {
-            setActive(index);
-            // Selecting text is not a click.
-            if (row && getSelection()?.isCollapsed !== false) onOpen(row);
-          };
-          return (
-            // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list takes the keys
-            <div
-              key={index}
-              id={`${id}-${index}`}
-              ref={growing ? virtualizer.measureElement : undefined}
-              className="list-item"
-              role="option"
-              aria-selected={Boolean(row && isSelected?.(row)) || index === (isSelected ? -1 : scrollTo)}
-              aria-posinset={index + 1}
-              aria-setsize={total}
-              data-index={index}
-              data-active={index === active && !isSelected}
-              style={{ transform: `translateY(${start}px)`, height: growing && row ? undefined : rowHeight }}
-              onClick={open}
-            >
-              {row && children(row)}
-            </div>
-          );
-        })}
+      <div className="list-extent" style={{ height: heights.drawn }}>
+        <div
+          ref={growing ? list.watchRows : undefined}
+          style={{ transform: `translateY(${heights.topOf(indexes[0] ?? 0) - list.shift}px)` }}
+        >
+          {indexes.map(item)}
+        </div>
       </div>
     </div>
   );
