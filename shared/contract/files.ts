@@ -16,10 +16,20 @@ export interface RunFile {
 /** Masked text, or the reason why there is none. */
 export type FileText = { text: string; cut: boolean } | { text: null; why: string };
 
+const file = z.object({ archiveId: z.string(), path: z.string() });
+
 export const filesContract = {
-  /** The files in the folders that hold this run's records. */
+  /** The files in the folders that hold this run's records, or in all of their archives. */
   list: oc
-    .input(PageRange.extend({ runId: z.string(), search: z.string().optional() }))
+    .input(
+      PageRange.extend({
+        runId: z.string(),
+        search: z.string().optional(),
+        wholeArchive: z.boolean().default(false),
+      }),
+    )
     .output(type<Page<RunFile>>()),
-  read: oc.input(z.object({ archiveId: z.string(), path: z.string() })).output(type<FileText>()),
+  read: oc.input(file).output(type<FileText>()),
+  /** A whole text file, masked, piece by piece. */
+  export: oc.input(file).output(type<AsyncIteratorObject<string, void>>()),
 };

@@ -37,6 +37,8 @@ export const LogEvent = z.object({
   /** Cut at 20,000 characters unless `whole` was asked for. */
   message: z.string(),
   length: z.number(),
+  /** The first text in the message that fits the search. */
+  found: z.string().nullish(),
 });
 export type LogEvent = z.infer<typeof LogEvent>;
 

@@ -1,52 +1,23 @@
-import { useQuery } from '@tanstack/react-query';
+import './files.css';
 import type { CSSProperties } from 'react';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
 import { formatBytes } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
-import { CodeView } from '../../ui/code-view.tsx';
-import { SearchField } from '../../ui/controls.tsx';
-import { Empty, Loaded } from '../../ui/messages.tsx';
+import { Button, SearchField } from '../../ui/controls.tsx';
+import { Empty } from '../../ui/messages.tsx';
 import { PagedList } from '../../ui/paged-list.tsx';
 import { setParams, useRoute } from '../../ui/route.ts';
 import { Badge } from '../../ui/status.tsx';
 import { pagesOf } from '../../ui/use-pages.ts';
+import { FileView } from './file-view.tsx';
 
 const LAYOUT = {
   gridTemplateColumns: 'minmax(300px, 38%) minmax(0, 1fr)',
   '--columns': 'minmax(0, 1fr) auto 56px',
 } as CSSProperties;
 
-function FileView({ archiveId, path }: { archiveId: string; path: string }) {
-  const language = !path.endsWith('.sql')
-    ? 'text'
-    : /\/(compiled|run|logs)\//.test(path)
-      ? 'sql'
-      : 'jinja-sql';
-  return (
-    <section className="fill" aria-label="File">
-      <div className="pane-head">
-        <code className="clip" title={path}>
-          {path}
-        </code>
-      </div>
-      <Loaded query={useQuery(api.files.read.queryOptions({ input: { archiveId, path } }))}>
-        {(file) =>
-          file.text === null ? (
-            <Empty>{file.why}</Empty>
-          ) : (
-            <>
-              <CodeView label="File text" text={file.text} language={language} />
-              {file.cut && <p className="pane-head soft">Only the start of this large file is shown.</p>}
-            </>
-          )
-        }
-      </Loaded>
-    </section>
-  );
-}
-
 export default function FilesTab({ run: { runId } }: { run: RunDetail }) {
-  const { search, archiveId, path } = useRoute().params;
+  const { search, archiveId, path, line, all } = useRoute().params;
   return (
     <div className="split" style={LAYOUT}>
       <div className="fill">
@@ -56,13 +27,16 @@ export default function FilesTab({ run: { runId } }: { run: RunDetail }) {
             value={search}
             onChange={(value) => setParams({ search: value })}
           />
+          <Button aria-pressed={Boolean(all)} onClick={() => setParams({ all: all ? null : 1 })}>
+            Whole archive
+          </Button>
         </div>
         <PagedList
           label="Files"
-          source={pagesOf(api.files.list, { runId, search })}
+          source={pagesOf(api.files.list, { runId, search, wholeArchive: Boolean(all) })}
           rowHeight={26}
           isSelected={(file) => file.archiveId === archiveId && file.path === path}
-          onOpen={(file) => setParams({ archiveId: file.archiveId, path: file.path })}
+          onOpen={(file) => setParams({ archiveId: file.archiveId, path: file.path, line: null })}
           empty={<Empty>No file matches.</Empty>}
         >
           {({ name, path, size, role }) => (
@@ -86,7 +60,12 @@ export default function FilesTab({ run: { runId } }: { run: RunDetail }) {
         </PagedList>
       </div>
       {archiveId && path ? (
-        <FileView archiveId={archiveId} path={path} />
+        <FileView
+          key={path}
+          archiveId={archiveId}
+          path={path}
+          line={line && /^[1-9]\d*$/.test(line) ? Number(line) : undefined}
+        />
       ) : (
         <Empty title="Choose a file">
           These are the folders that hold this run's records. dbt leaves files of earlier runs in them too.

@@ -1,14 +1,23 @@
-import { X } from 'lucide-react';
-import { LogFilter, Phase } from '../../../shared/contract/logs.ts';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { ArrowDown, ArrowUp, Regex } from 'lucide-react';
+import { type KeyboardEvent, useEffect, useRef } from 'react';
+import type { LogEvent } from '../../../shared/contract/logs.ts';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
-import { bareName } from '../../../shared/node-names.ts';
 import { counted } from '../../../shared/words.ts';
-import { api } from '../../engine/client.ts';
-import { Button, SearchField, Select } from '../../ui/controls.tsx';
+import { api, engine } from '../../engine/client.ts';
+import { Button, SearchField } from '../../ui/controls.tsx';
+import { onKeys } from '../../ui/keys.ts';
 import { Empty } from '../../ui/messages.tsx';
 import { setParams, useRoute } from '../../ui/route.ts';
 import { pagesOf, useFirstPage } from '../../ui/use-pages.ts';
+import { setPlayhead } from '../player/playhead.ts';
+import { timeOf } from './clock-text.ts';
+import { EventDetail } from './event-detail.tsx';
 import { EventList } from './event-list.tsx';
+import { LogFilters } from './log-filters.tsx';
+import { RunHits } from './run-hits.tsx';
+import { useLogFilter } from './use-log-filter.ts';
+import { useLogPosition } from './use-log-position.ts';
 
 export const NoLog = () => (
   <Empty title="This run has no log">
@@ -20,56 +29,109 @@ export const NoLog = () => (
 export const clockName = ({ startedAt }: RunDetail): string =>
   startedAt ? 'UTC' : "the log's own clock, zone unknown";
 
+/** The event that the address names. Choosing one moves the playhead to it. */
+function useSelectedEvent(runId: string) {
+  const param = useRoute().params.seq;
+  const seq = param && /^\d{1,9}$/.test(param) ? Number(param) : undefined;
+  const input = { runId, offset: seq, limit: 1 };
+  const page = useQuery(
+    api.logs.events.queryOptions({ input, enabled: seq !== undefined, placeholderData: keepPreviousData }),
+  );
+  const event = seq === undefined ? undefined : page.data?.rows[0];
+  const clock = page.isPlaceholderData ? undefined : event?.clock;
+  useEffect(() => {
+    if (clock !== undefined) setPlayhead(runId, clock);
+  }, [runId, clock]);
+  return { seq, event };
+}
+
+function Narrowers({ event: { node, thread, clock } }: { event: LogEvent }) {
+  return (
+    <div className="row wrap">
+      {node && <Button onClick={() => setParams({ node })}>This node</Button>}
+      {thread && <Button onClick={() => setParams({ thread })}>This thread</Button>}
+      <Button onClick={() => setParams({ from: timeOf(clock) })}>From here</Button>
+      <Button onClick={() => setParams({ to: timeOf(clock) })}>Until here</Button>
+    </div>
+  );
+}
+
 export function LogTab({ run }: { run: RunDetail }) {
-  const { search, level, phase, node } = useRoute().params;
-  const filter = LogFilter.safeParse({ runId: run.runId, search, level, phase, node }).data ?? {
-    runId: run.runId,
-  };
+  const { runId } = run;
+  const { all } = useRoute().params;
+  const { filter, facets } = useLogFilter(runId);
+  const { seq, event } = useSelectedEvent(runId);
+  const position = useLogPosition(filter, seq, event);
   const total = useFirstPage(pagesOf(api.logs.events, filter)).data?.total;
+  const tab = useRef<HTMLDivElement>(null);
+  const jump = useMutation({
+    mutationKey: [JSON.stringify(filter)],
+    mutationFn: (backwards: boolean) => engine.logs.nextError({ ...filter, seq, backwards }),
+    onSuccess: (found) => found !== null && setParams({ seq: found }),
+  });
+  const close = () => setParams({ seq: null });
+  const act = onKeys({
+    e: () => jump.mutate(false),
+    E: () => jump.mutate(true),
+    '/': () => tab.current?.querySelector('input')?.select(),
+    Escape: close,
+  });
+  const onKeyDown = (key: KeyboardEvent) =>
+    (key.target as Element).closest('input, select, dialog') || act(key);
+
   if (!run.hasLog) return <NoLog />;
   return (
-    <div className="fill">
-      <div className="toolbar">
+    // biome-ignore lint/a11y/noStaticElementInteractions: each key also has a button
+    <div ref={tab} className="fill" onKeyDown={onKeyDown}>
+      <div className="toolbar log-search">
         <SearchField
           label="Search the log"
-          value={search}
-          onChange={(value) => setParams({ search: value })}
+          value={filter.search}
+          onChange={(search) => setParams({ search })}
         />
-        <Select
-          label="Level"
-          value={level}
-          options={[
-            ['', 'Every level'],
-            ['info', 'Info and above'],
-            ['warn', 'Warnings and errors'],
-            ['error', 'Errors'],
-          ]}
-          onChange={(value) => setParams({ level: value })}
+        <Button
+          icon={Regex}
+          title="Search by regular expression"
+          aria-pressed={Boolean(filter.isPattern)}
+          onClick={() => setParams({ pattern: filter.isPattern ? null : 1 })}
         />
-        <Select
-          label="Phase"
-          value={phase}
-          options={[['', 'Every phase'], ...Phase.options.map((name) => [name, name] as const)]}
-          onChange={(value) => setParams({ phase: value })}
-        />
-        {node && (
-          <Button aria-pressed icon={X} title="Show every node" onClick={() => setParams({ node: null })}>
-            Only {bareName(node)}
-          </Button>
+        <Button aria-pressed={Boolean(all)} onClick={() => setParams({ all: all ? null : 1 })}>
+          All runs
+        </Button>
+        <span className="soft numeric clip grow" role="status">
+          {jump.data === null && 'No error among these · '}
+          {total !== undefined && `${counted(total, 'event')} · times in ${clockName(run)}`}
+        </span>
+        <Button icon={ArrowUp} title="Previous error (Shift+E)" onClick={() => jump.mutate(true)} />
+        <Button icon={ArrowDown} title="Next error (E)" onClick={() => jump.mutate(false)}>
+          Next error
+        </Button>
+      </div>
+      <LogFilters filter={filter} facets={facets} />
+      <div className="log-panes">
+        {all && (
+          <div className="fill log-hits">
+            <RunHits filter={filter} />
+          </div>
         )}
-        <span className="grow" />
-        {total !== undefined && (
-          <span className="soft numeric">
-            {counted(total, 'event')} · times in {clockName(run)}
-          </span>
+        <div className="fill log-events">
+          <EventList
+            label="Log"
+            filter={filter}
+            wide
+            scrollTo={position}
+            selection={{ seq, onSelect: (chosen) => setParams({ seq: chosen.seq }) }}
+            empty={<Empty title="No event matches">Clear a filter to see more.</Empty>}
+          />
+        </div>
+        {event && (
+          <aside className="fill log-aside" aria-label="Event">
+            <EventDetail runId={runId} event={event} onClose={close}>
+              <Narrowers event={event} />
+            </EventDetail>
+          </aside>
         )}
       </div>
-      <EventList
-        label="Log"
-        filter={filter}
-        wide
-        empty={<Empty title="No event matches">Clear a filter to see more.</Empty>}
-      />
     </div>
   );
 }

@@ -7,7 +7,7 @@ import { EventList } from '../log/event-list.tsx';
 import { clockName, NoLog } from '../log/log-tab.tsx';
 import { DebugToggle } from '../player/log-so-far.tsx';
 import { StageView } from '../player/stage-view.tsx';
-
+import { ParseExplanation } from '../why/parse-explanation.tsx';
 import { NodeView } from './node-view.tsx';
 import { Outline } from './outline.tsx';
 import { Records } from './records.tsx';
@@ -56,6 +56,7 @@ export default function PhasesTab({ run }: { run: RunDetail }) {
             </div>
             <p className="soft">{SECTIONS[section].about}</p>
           </header>
+          {section === 'parse' && <ParseExplanation run={run} />}
           {section === 'run' ? (
             <Records run={run} node={null}>
               {events}

@@ -34,7 +34,7 @@ const LEVELS = [
 ];
 const COMPARISON = 2;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
-const DEEPEST = 60;
+const DEEPEST = 150;
 
 export const NOTHING: Expression = { type: 'other', parts: [] };
 
@@ -71,7 +71,21 @@ export class TagReader {
     const line = this.#tokens[this.#at]?.line ?? 0;
     if (!this.take('if')) return yes;
     const test = this.#binary(0);
-    return { type: 'choice', test, yes, no: this.take('else') ? this.expression() : NOTHING, line };
+    return {
+      type: 'choice',
+      test,
+      yes,
+      no: this.take('else') ? this.#nested(() => this.expression()) : NOTHING,
+      line,
+    };
+  }
+
+  /** Gives up the rest of a tag that is nested deeply enough to exhaust the stack. */
+  #nested(read: () => Expression): Expression {
+    if (++this.#depth > DEEPEST) this.#at = this.#tokens.length;
+    const value = read();
+    this.#depth--;
+    return value;
   }
 
   #sees(word: string, ahead = 0): boolean {
@@ -82,7 +96,8 @@ export class TagReader {
   #binary(level: number): Expression {
     const operators = LEVELS[level];
     if (!operators) return this.#suffixed();
-    if (level === COMPARISON && this.take('not')) return { type: 'not', of: this.#binary(level) };
+    if (level === COMPARISON && this.take('not'))
+      return { type: 'not', of: this.#nested(() => this.#binary(level)) };
     let left = this.#binary(level + 1);
     for (;;) {
       let operator = operators.find((word) => this.take(word));
@@ -119,7 +134,8 @@ export class TagReader {
     }
     if (token.kind !== 'sign') return { type: token.kind, text: token.text };
     const closer = CLOSERS[token.text];
-    if (!closer) return token.text === '-' ? { type: 'other', parts: [this.#atom()] } : NOTHING;
+    if (!closer)
+      return token.text === '-' ? { type: 'other', parts: [this.#nested(() => this.#atom())] } : NOTHING;
     const parts = this.#items(closer).positional;
     if (closer !== ')') return { type: 'other', parts };
     return parts.length === 1 && parts[0] ? parts[0] : { type: 'tuple', parts };
@@ -127,14 +143,13 @@ export class TagReader {
 
   #items(closer: string): Pick<Call, 'positional' | 'named'> {
     const items = { positional: [] as Expression[], named: new Map<string, Expression>() };
-    if (++this.#depth > DEEPEST) this.#at = this.#tokens.length;
+    const item = () => this.#nested(() => this.expression());
     while (this.#at < this.#tokens.length && !this.take(closer)) {
       if ([',', ':', '*', '**'].some((sign) => this.take(sign))) continue;
       const name = this.#sees('=', 1) ? this.next()?.text : undefined;
-      if (name !== undefined && this.take('=')) items.named.set(name, this.expression());
-      else items.positional.push(this.expression());
+      if (name !== undefined && this.take('=')) items.named.set(name, item());
+      else items.positional.push(item());
     }
-    this.#depth--;
     return items;
   }
 }

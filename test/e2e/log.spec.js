@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../support/reference.js';
+import { expect, test } from './app.js';
+
+test.beforeEach(async ({ app }) => {
+  await app.start();
+  await app.openSample();
+  await app.tab('Log');
+});
+
+test('a message says why it printed, and leads to its line and file', async ({ app }) => {
+  const { page } = app;
+  await page.getByRole('button', { name: 'Project messages' }).click();
+  await app.rows('Log').filter({ hasText: 'Found plan codes' }).click();
+  const why = page.getByRole('region', { name: 'Why this printed' });
+  await expect(why).toContainText(/Kept out of the parse by execute\s*inferred/);
+
+  await why.getByRole('button', { name: 'macros/plan_codes.sql:10' }).click();
+  await page.getByRole('link', { name: 'Open the file at line 10' }).click();
+  await expect(
+    page.getByRole('region', { name: 'File', exact: true }).locator('.cm-markedLine'),
+  ).toContainText('Found plan codes');
+  const saved = join(app.folder, 'saved.sql');
+  await app.save(saved, () => page.getByRole('button', { name: 'Save', exact: true }).click());
+  expect(readFileSync(saved)).toEqual(
+    readFileSync(join(root, 'fixtures/sample/project/macros/plan_codes.sql')),
+  );
+
+  await app.tab('Phases');
+  await page.getByRole('link', { name: /^Parse/ }).click();
+  await expect(page.getByRole('region', { name: 'How dbt parsed' })).toContainText(
+    /Full parse.*saved manifest not found/,
+  );
+  await app.rows('Events of the parse phase').filter({ hasText: 'fct_rides: rendering' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Printed twice');
+});
+
+test('the log is walked by keyboard, and searched by pattern in every run', async ({ app }) => {
+  const { page } = app;
+  const log = page.getByRole('listbox', { name: 'Log', exact: true });
+  const selected = log.getByRole('option', { selected: true });
+  await app.rows('Log').first().waitFor();
+  await log.press('End');
+  await expect(selected).toContainText('Flushing usage events');
+  await expect(selected).toBeInViewport();
+  await log.press('e');
+  await expect(selected).toContainText('Error in model stg_dock_readings');
+  await expect(selected).toBeInViewport();
+
+  await page.getByRole('button', { name: 'Search by regular expression' }).click();
+  const search = page.getByRole('searchbox', { name: 'Search the log' });
+  await search.fill('(fail');
+  await expect(page.getByRole('alert')).toContainText('The pattern cannot be read');
+  await search.fill(String.raw`of \d+ FAIL \d`);
+  await page.getByRole('button', { name: 'All runs' }).click();
+  await app.rows('Runs with a match').click();
+  await expect(app.rows('Log')).toHaveText([/FAIL 1 unique_stg_rides_ride_id/]);
+});
