@@ -17,3 +17,6 @@ export function bareName(name: string): string {
 
 /** An on-run-start or on-run-end hook. */
 export const isHook = (name: string): boolean => name.startsWith('operation.');
+
+/** The resource type, such as `model`. */
+export const typeOf = (name: string): string => /^[a-z_]*/.exec(name)?.[0] ?? '';

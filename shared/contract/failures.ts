@@ -68,6 +68,8 @@ export interface Affected {
   owner: string | null;
   skipped: { node: string; name: string; owner: string | null }[];
   exposures: Exposure[];
+  /** Where the run has no manifest of its own: its skips that may or may not be due to this. */
+  untraced: string[];
   /** Models and snapshots downstream that the run did not select. */
   unselected: string[];
 }

@@ -34,7 +34,7 @@ export function historySentences(attempts: Attempt[]): string[] {
   else if (failures.length === 0)
     sentences.push(`It had not ${verb} before, in ${counted(before.length, 'attempt')}.`);
   else {
-    const same = alike === 0 ? 'never' : counted(alike, 'time');
+    const same = ['never', 'once'][alike] ?? counted(alike, 'time');
     sentences.push(
       `It ${verb} in ${formatCount(failures.length)} of ${counted(before.length, 'earlier attempt')}, ${same} with this error.`,
     );
@@ -43,7 +43,7 @@ export function historySentences(attempts: Attempt[]): string[] {
     const recoveries = cures.length === 1 ? 'its last recovery' : `its last ${cures.length} recoveries`;
     sentences.push(
       retries === 0
-        ? `A plain retry did not cure it: a change came before ${recoveries}.`
+        ? `No plain retry is known to have cured it: a change came before ${recoveries}.`
         : `A retry with nothing changed accounts for ${cures.length === 1 ? '' : `${retries} of `}${recoveries}.`,
     );
   }

@@ -158,6 +158,7 @@ function causeBlocks(explained: Incident['explained'][number], alike: Cause[], e
     ...list([
       ...named('Exposures', affected.exposures, extent),
       ...named('Skipped', affected.skipped, extent),
+      ...named('Skipped in this run, cause unknown', byName(affected.untraced), extent),
       ...named('Downstream, and not in this run', byName(affected.unselected), extent),
     ]),
     ...(cause.node ? [heading(3, 'Already written')] : []),

@@ -60,8 +60,10 @@ export function affectedWords(
     return 'dbt stopped here, so whatever it had not yet built is as it was before this run.';
   if (graph === null)
     return 'The library has no manifest of this project, so what lies downstream is unknown.';
-  if (graph === 'borrowed') return "Inferred from another run's manifest, since this run has none.";
-  return skipped.length + exposures.length + unselected.length === 0 ? 'Nothing depends on it.' : null;
+  const isEmpty = skipped.length + exposures.length + unselected.length === 0;
+  if (graph === 'own')
+    return isEmpty ? 'Nothing downstream was skipped or left out, and no exposure reads it.' : null;
+  return `This run has no manifest. ${isEmpty ? "Another run's shows nothing affected, but may differ." : "This is inferred from another run's."}`;
 }
 
 export function wroteWords({ wrote, cause }: Explanation): string | null {

@@ -1,6 +1,6 @@
 // Real dbt breaks in many ways, and then judges what Runback says about it.
 
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { split } from 'shlex';
 import { beforeAll, expect, test } from 'vitest';
@@ -57,15 +57,15 @@ unit_tests:
 `,
 };
 
-async function failedRun(args) {
+async function failedRun(args, changes = {}) {
   const project = tempFolder();
-  writeFiles(project, PROJECT);
+  writeFiles(project, { ...PROJECT, ...changes });
   const ran = (words) => {
     runDbt(project, words);
     return JSON.parse(readFileSync(join(project, 'target/run_results.json'), 'utf8'));
   };
   const { metadata, results } = ran(args);
-  rmSync(join(project, 'target/partial_parse.msgpack'));
+
   const { client } = await libraryWith(project);
   const runId = metadata.invocation_id;
   const left = results.filter(({ status }) => hasFailed(status) || status === 'skipped');
@@ -101,4 +101,18 @@ test('each skip goes to its cause, and hooks are told from the model', async () 
   expect(explained.late.cause).toMatchObject({ step: 'post-hook', kind: { name: 'data' } });
   expect(explained.late.wrote[0]).toMatchObject({ action: expect.stringMatching(/^create table/) });
   expect(explained.counts_once.cause.kind.name).toBe('code');
+});
+
+test('a project hook that fails accounts for all that it kept from running', async () => {
+  const hook =
+    'on-run-start: ["select no_such_column", "select 1"]\nflags: {skip_nodes_if_on_run_start_fails: true}';
+  const { client, runId, overview } = await failedRun(['run', '--select', 'north'], {
+    'dbt_project.yml': PROJECT['dbt_project.yml'] + hook,
+  });
+  expect(overview).toMatchObject({
+    causes: [{ step: 'on-run-start', kind: { name: 'code' }, skipped: 2 }],
+    rerun: { isPartial: false, dbt: 'dbt run --select north --target dev' },
+  });
+  const { sent } = await client.failures.explain({ runId, node: overview.causes[0].node });
+  expect(sent.text.split('\n')[sent.line - 1]).toContain('select no_such_column');
 });

@@ -1,6 +1,6 @@
 import type { Page } from '../../../shared/contract/paging.ts';
 import { type NodeGroup, RunNode } from '../../../shared/contract/runs.ts';
-import { bareName } from '../../../shared/node-names.ts';
+import { bareName, typeOf } from '../../../shared/node-names.ts';
 import { FAILED_STATUSES } from '../../../shared/statuses.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { allOf, containsWords, pageOf, type Range } from './paging.ts';
@@ -54,7 +54,7 @@ export async function listNodes(db: Queries, query: NodeQuery): Promise<Page<Run
   const rows = page.rows.map((row) => ({
     ...row,
     name: bareName(row.node),
-    resourceType: /^[a-z_]*/.exec(row.node)?.[0] ?? '',
+    resourceType: typeOf(row.node),
   }));
   return { total: page.total, rows };
 }

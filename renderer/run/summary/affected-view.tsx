@@ -30,6 +30,11 @@ export function AffectedView({
       />
       <NodeTable
         runId={runId}
+        title="Skipped in this run, cause unknown"
+        rows={affected.untraced.map((node) => ({ node }))}
+      />
+      <NodeTable
+        runId={runId}
         title="Downstream, and not in this run"
         rows={affected.unselected.map((node) => ({ node }))}
       />

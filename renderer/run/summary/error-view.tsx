@@ -82,7 +82,9 @@ export default function ErrorView({ runId, explanation }: { runId: string; expla
         <div className="row wrap small soft">
           {message && (
             <span>
-              <strong>{cause.kind.name === 'unknown' ? 'Kind unknown' : `Likely ${cause.kind.name}`}.</strong>{' '}
+              <strong>
+                {cause.kind.name === 'unknown' ? 'Kind unknown' : `Likely a ${cause.kind.name} fault`}.
+              </strong>{' '}
               {cause.kind.reason}
             </span>
           )}

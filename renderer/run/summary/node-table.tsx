@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { bareName } from '../../../shared/node-names.ts';
+import { bareName, typeOf } from '../../../shared/node-names.ts';
 import { formatCount } from '../../../shared/words.ts';
 import { Button } from '../../ui/controls.tsx';
 import { runHref } from '../../ui/route.ts';
@@ -24,7 +24,7 @@ export function NodeTable({ runId, title, rows }: NodeTableProps) {
       <ul>
         {(showsAll ? rows : rows.slice(0, FIRST_SHOWN)).map(({ node, remark }) => (
           <li key={node} className="row">
-            <span className="faint node-type">{node.split(/[. ]/)[0]}</span>
+            <span className="faint node-type">{typeOf(node)}</span>
             <a className="clip" href={runHref(runId, 'phases', { node })} title={node}>
               {bareName(node)}
             </a>

@@ -1,6 +1,6 @@
 import type { Rerun } from '../../../shared/contract/failures.ts';
 import { Callout } from '../../ui/messages.tsx';
-import { Prose } from '../../ui/prose.tsx';
+
 import { CopyButton } from './copy-button.tsx';
 
 function Command({ title, text }: { title: string; text: string }) {
@@ -22,9 +22,7 @@ export function RerunView({ rerun }: { rerun: Rerun }) {
       <Command title="In a shell" text={rerun.dbt} />
       {rerun.snowflake && <Command title="In Snowflake" text={rerun.snowflake} />}
       {rerun.notes.map((note) => (
-        <Callout key={note}>
-          <Prose text={note} />
-        </Callout>
+        <Callout key={note}>{note}</Callout>
       ))}
     </div>
   );

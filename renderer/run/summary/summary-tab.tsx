@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { Overview } from '../../../shared/contract/failures.ts';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
 import { otherSkipsWords, verdictOf } from '../../../shared/failures/words.ts';
-import { formatCount, formatInstant, formatSeconds } from '../../../shared/words.ts';
+import { formatCount, formatInstant } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
 import { Callout, Facts, Failure } from '../../ui/messages.tsx';
 import { runHref, useRoute } from '../../ui/route.ts';
@@ -31,9 +31,7 @@ function Identity({ run }: { run: RunDetail }) {
           'Snowflake object': code(run.objectName),
           Ended: run.endedAt && formatInstant(run.endedAt),
           Time:
-            run.results > 0 ? (
-              <a href={runHref(run.runId, 'timeline')}>Where {formatSeconds(run.durationS) || 'it'} went</a>
-            ) : undefined,
+            run.results > 0 ? <a href={runHref(run.runId, 'timeline')}>See what took the time</a> : undefined,
         }}
       />
     </section>

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../indexing/part.ts';
-import { reach } from '../failures/graph.ts';
+import { reach } from '../reach.ts';
 import type { Difference } from './compare-runs.ts';
 import { settingsText } from './settings.ts';
 

@@ -1,8 +1,9 @@
 import type { Cause, Step } from '../../../../shared/contract/failures.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
+import { isHook, typeOf } from '../../../../shared/node-names.ts';
 import { counted } from '../../../../shared/words.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { isTest, typeOf } from './graph.ts';
+import { isTest } from './graph.ts';
 import { kindOf } from './kind.ts';
 import { gistOf, signatureOf } from './message.ts';
 import type { Fault, Scene } from './scene.ts';
@@ -15,18 +16,14 @@ const projectHookIn = (text: string | null | undefined) =>
 export function skippedBy({ node, status }: Fault, { run, graph, statuses }: Scene): string[] {
   if (node === null || status === null || status === 'warn') return [];
   const isSkipped = (other: string) => statuses.get(other) === 'skipped';
-  if (typeOf(node) === 'operation') {
+  if (isHook(node)) {
     const step = projectHookIn(node);
     // With `skip_nodes_if_on_run_start_fails`, nothing but hooks runs at all.
-    const nothingRan = [...statuses.keys()].every(
-      (other) => typeOf(other) === 'operation' || isSkipped(other),
-    );
+    const nothingRan = [...statuses.keys()].every((other) => isHook(other) || isSkipped(other));
     return [...statuses.keys()].filter(
       (other) =>
         isSkipped(other) &&
-        (typeOf(other) === 'operation'
-          ? projectHookIn(other) === step
-          : nothingRan && step === 'on-run-start'),
+        (isHook(other) ? projectHookIn(other) === step : nothingRan && step === 'on-run-start'),
     );
   }
   return [...graph.blockedBy(node, run.command !== 'test')].filter(isSkipped);
@@ -94,7 +91,10 @@ export async function causesOf(db: Queries, scene: Scene, faults = scene.faults)
   });
 }
 
-export function otherSkips(scene: Scene): number {
+/** The skipped nodes that no fault accounts for. */
+export function untracedSkips(scene: Scene): string[] {
   const explained = new Set(scene.faults.flatMap((fault) => skippedBy(fault, scene)));
-  return scene.run.skipped - explained.size;
+  return [...scene.statuses].flatMap(([node, status]) =>
+    status === 'skipped' && !explained.has(node) ? node : [],
+  );
 }

@@ -5,7 +5,7 @@ import { maskedAspect } from '../../secrets/mask-values.ts';
 import { compareRuns } from '../compare/compare-runs.ts';
 import { hunksOf } from '../compare/hunks.ts';
 import { filesNamedIn } from '../compare/project-files.ts';
-import { reach } from './graph.ts';
+import { reach } from '../reach.ts';
 import { attemptsOf } from './history.ts';
 import type { Fault, Scene } from './scene.ts';
 

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import type { Affected, Explanation, MarkedCode, WrittenNode } from '../../../../shared/contract/failures.ts';
 import type { Code } from '../../../../shared/contract/runs.ts';
 import { Refusal } from '../../../../shared/errors.ts';
-import { bareName } from '../../../../shared/node-names.ts';
+import { bareName, typeOf } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import type { Library } from '../../library/library.ts';
 import { filesNamedIn, projectFile } from '../compare/project-files.ts';
 import { nodeDetail } from '../node-detail.ts';
-import { causesOf, exposuresBelow, skippedBy } from './causes.ts';
-import { isTest, typeOf } from './graph.ts';
+import { causesOf, exposuresBelow, skippedBy, untracedSkips } from './causes.ts';
+import { isTest } from './graph.ts';
 import { isFromWarehouse } from './message.ts';
 import { offendingLine, offendingSourceLine, sameLineIn } from './offending-line.ts';
 import type { Fault, Scene } from './scene.ts';
@@ -48,6 +48,7 @@ async function affectedBy(db: Queries, fault: Fault, scene: Scene): Promise<Affe
     owner: owners.get(fault.node ?? '') ?? null,
     skipped: skipped.map(owned),
     exposures: exposures.map(owned),
+    untraced: graph.origin === 'own' || fault.status === 'warn' ? [] : untracedSkips(scene),
     unselected: [...graph.downstreamOf(fault.node ?? '')].filter(
       (node) => WRITING_TYPES.includes(typeOf(node)) && !statuses.has(node),
     ),

@@ -1,20 +1,13 @@
 import { z } from 'zod';
 import { groupBy } from '../../../../shared/group-by.ts';
+import { typeOf } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { nearestArtifact } from '../find.ts';
-
-export const typeOf = (node: string): string => /^[a-z_]*/.exec(node)?.[0] ?? '';
+import { reach } from '../reach.ts';
 
 export const isTest = (node: string): boolean => ['test', 'unit_test'].includes(typeOf(node));
 
 type Links = Map<string, string[]>;
-
-/** All that can be reached in one step or more. */
-export function reach(from: Iterable<string>, next: (node: string) => string[]): Set<string> {
-  const found = new Set([...from].flatMap(next));
-  for (const node of found) for (const other of next(node)) found.add(other);
-  return found;
-}
 
 /** A manifest's dependencies. It is empty if the library has no manifest for the run. */
 export class Graph {

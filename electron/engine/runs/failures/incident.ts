@@ -9,11 +9,11 @@ import type { Queries } from '../../duckdb/database.ts';
 import type { Library } from '../../library/library.ts';
 import { MASK } from '../../secrets/mask.ts';
 import { maskedMessage, maskedSettings, maskedSql } from '../../secrets/mask-values.ts';
-import { causesOf, otherSkips } from './causes.ts';
+import { causesOf, untracedSkips } from './causes.ts';
 import { changesSince } from './changes.ts';
 import { explain, faultOf, writtenNodes } from './explain.ts';
 import { historyOf } from './history.ts';
-import { withoutTraceback } from './message.ts';
+import { gistOf, withoutTraceback } from './message.ts';
 import { rerunOf } from './rerun.ts';
 import type { Scene } from './scene.ts';
 
@@ -21,15 +21,21 @@ const CHANGES_PER_CAUSE = 12;
 
 export async function overviewOf(db: Queries, scene: Scene, masked = false): Promise<Overview> {
   const [causes, rerun] = await Promise.all([causesOf(db, scene), rerunOf(db, scene, masked)]);
-  return { causes, otherSkips: otherSkips(scene), rerun };
+  return { causes, otherSkips: untracedSkips(scene).length, rerun };
 }
 
 /** Only a test's count of rows and an error in the code are known to hold no number from a row. */
 const hidden = (text: string | null, { kind, status }: Cause) =>
   text &&
-  maskedMessage(text, { keepsNumbers: kind.name === 'code' || status === 'fail' || status === 'warn' });
+  maskedMessage(withoutTraceback(text), {
+    keepsNumbers: kind.name === 'code' || status === 'fail' || status === 'warn',
+  });
 
-const maskedCause = (cause: Cause): Cause => ({ ...cause, gist: hidden(cause.gist, cause) });
+/** A gist may end in the middle of a value, so it is taken anew from the masked message. */
+function maskedCause(cause: Cause, message: string | null): Cause {
+  const masked = hidden(message, cause);
+  return masked ? { ...cause, gist: gistOf(masked) } : cause;
+}
 
 function maskedExplanation(plain: Explanation, adapter: string | null): Explanation {
   const mask = (code: MarkedCode, isJinja: boolean): MarkedCode => {
@@ -41,8 +47,8 @@ function maskedExplanation(plain: Explanation, adapter: string | null): Explanat
   };
   return {
     ...plain,
-    cause: maskedCause(plain.cause),
-    message: hidden(plain.message && withoutTraceback(plain.message), plain.cause),
+    cause: maskedCause(plain.cause, plain.message),
+    message: hidden(plain.message, plain.cause),
     sent: mask(plain.sent, false),
     compiled: mask(plain.compiled, false),
     source: mask(plain.source, true),
@@ -77,5 +83,6 @@ export async function incidentOf(
   // The command line holds the values of vars, and the error's message is among the causes.
   const error = run.error && { ...run.error, message: MASK };
   const bare = { ...run, commandLine: null, error, laterFailure: null };
-  return { ...overview, causes: overview.causes.map(maskedCause), run: bare, masked, explained, written };
+  const causes = overview.causes.map((cause) => maskedCause(cause, faultOf(scene, cause.node).message));
+  return { ...overview, causes, run: bare, masked, explained, written };
 }

@@ -2,7 +2,8 @@
 
 const TRACEBACK = /\n?Traceback \(most recent call last\):[\s\S]*/;
 const HEADING = /^(?:\[[^\]\n]{1,60}\]:? ){0,2}\w[\w ]{0,30} Error(?: in \w+ .*)?$/;
-const TRAILER = /^(?:compiled (?:code|SQL) at |> (?:in|called by) |\(in \S+\)$|--> )/i;
+const TRAILER =
+  /^(?:(?:\[ERROR\]: )?Unhandled error while|Exception on worker thread|compiled (?:code|SQL) at |> (?:in|called by) |\(in \S+\)$|--> )/i;
 const EXCERPT = /^LINE \d+:[\s\S]*?^\s*\^+\s*$/gm;
 
 /** Where the message is nothing but a traceback, its last line is the error. */
@@ -27,6 +28,6 @@ export const signatureOf = (message: string): string =>
 
 /** True if the warehouse refused a statement. Some adapters call that a runtime error. */
 export const isFromWarehouse = (message: string): boolean =>
-  /Database Error|Runtime Error in |DbDriverFailed|SQL compilation error|^Runtime Error\n\s*\w[\w ]* Error: /.test(
+  /Database Error|Runtime Error in |DbDriverFailed|SQL compilation error|on-run-\w+\.\d+ failed, error:|Runtime Error\n\s*\w[\w ]* Error: /.test(
     message,
   ) && !/Compilation Error in /.test(message);

@@ -2,6 +2,7 @@ import { join } from 'shlex';
 import { z } from 'zod';
 import type { Rerun } from '../../../../shared/contract/failures.ts';
 import type { RunDetail } from '../../../../shared/contract/runs.ts';
+import { typeOf } from '../../../../shared/node-names.ts';
 import { hasFailed } from '../../../../shared/statuses.ts';
 import { counted } from '../../../../shared/words.ts';
 import type { Queries } from '../../duckdb/database.ts';
@@ -11,7 +12,6 @@ import type { RunOptions } from '../../logs/run-options.ts';
 import { MASK } from '../../secrets/mask.ts';
 import { maskedYaml } from '../../secrets/mask-values.ts';
 import { argumentsOf, asWords } from '../compare/arguments.ts';
-import { typeOf } from './graph.ts';
 import type { Scene } from './scene.ts';
 import { type Selectable, selectionOf } from './selection.ts';
 
@@ -45,8 +45,7 @@ async function selectables(db: Queries, contentId: number): Promise<Selectable[]
 
 /** Why the nodes that are left to do cannot be listed. */
 function whyWhole({ run, faults }: Scene): string | null {
-  if (run.status === 'unknown')
-    return 'The run was cut short, and no file lists the nodes that it had yet to start.';
+  if (run.status === 'unknown') return 'No file says how the run ended, or which nodes it had yet to start.';
   if (faults.some(({ node }) => node === null)) return 'dbt stopped before the command was done.';
   const onlyHooks = faults.every(
     ({ resourceType, status }) => resourceType === 'operation' || status === 'warn',
@@ -68,7 +67,8 @@ export async function rerunOf(db: Queries, scene: Scene, masked = false): Promis
   if (run.status === 'success' && run.failed === 0) return null;
   const [recorded, all] = await Promise.all([argumentsOf(db, run.runId), selectables(db, graph.contentId)]);
   const notes: string[] = [];
-  const command = run.command === 'retry' && !whyWhole(scene) ? 'build' : run.command;
+  // `dbt build` can run any node, so it stands in where the command is not known.
+  const command = (run.command ?? 'retry') === 'retry' && !whyWhole(scene) ? 'build' : run.command;
   if (!command) return null;
 
   // `dbt retry` records the options of the command that it repeats, and takes few of them itself.
@@ -101,7 +101,7 @@ export async function rerunOf(db: Queries, scene: Scene, masked = false): Promis
       );
     if (left.some(([, status]) => status === 'partial success'))
       notes.push(
-        'This repeats every batch. `dbt retry`, beside this run_results.json, repeats only the failed ones.',
+        "This repeats every batch. With this run's results in target/, dbt retry repeats only the failed ones.",
       );
     if (options['fail-fast'] && run.skipped === 0)
       notes.push('--fail-fast may have kept dbt from reaching other nodes, which no file lists.');

@@ -56,7 +56,21 @@ async function faultyNodes(db: Queries, run: RunDetail): Promise<[broken: RunNod
   failed.sort((a, b) => (rank.get(a.node) ?? 0) - (rank.get(b.node) ?? 0));
   // An empty hook is compiled and never run, and a hook that raises is reported as dbt's own error.
   const abandoned = unfinished.filter(({ resourceType }) => resourceType !== 'operation' || !run.error);
-  return [[...failed, ...abandoned], warned];
+  const explained = await Promise.all(failed.map((result) => withBatchError(db, runId, result)));
+  return [[...explained, ...abandoned], warned];
+}
+
+/** A microbatch model's result only counts its batches; the log has the first failed batch's error. */
+async function withBatchError(db: Queries, runId: string, result: RunNode): Promise<RunNode> {
+  if (!/^(?:PARTIAL SUCCESS|ERROR)\b[^\n]{0,20}$/.test(result.message ?? '')) return result;
+  const [error] = await db.values(
+    z.string(),
+    `select message from store.run_events
+    where run_id = $runId and node = $node and level in ('warn', 'error') and contains(message, 'Unhandled error')
+    order by seq limit 1`,
+    { runId, node: result.node },
+  );
+  return error ? { ...result, message: `${result.message}\n${error}` } : result;
 }
 
 /** `dbt debug` fails without raising an error, and prints its verdict just before it ends. */

@@ -1,7 +1,8 @@
 // Names a set of nodes in dbt's selection syntax, in as few words as select that set.
 
-import { bareName } from '../../../../shared/node-names.ts';
-import { type Graph, isTest, reach, typeOf } from './graph.ts';
+import { bareName, typeOf } from '../../../../shared/node-names.ts';
+import { reach } from '../reach.ts';
+import { type Graph, isTest } from './graph.ts';
 
 export interface Selectable {
   node: string;

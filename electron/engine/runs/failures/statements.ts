@@ -35,9 +35,6 @@ export const lastOutsideNodes = (db: Queries, runId: string): Promise<Sent[]> =>
     { runId },
   );
 
-export const withoutQueryComment = (sql: string): string =>
-  sql.replace(/\/\* \{"app".{0,2000}?\*\//g, '').trim();
-
 const isUnanswered = ({ response }: Sent) => response === null || response === 'error';
 
 /** The statement that was refused, that was running when the log ended, or with which a test found rows. */
@@ -45,8 +42,8 @@ export function failingStatement(fault: Fault, statements: Sent[]): Sent | undef
   const unanswered = statements.filter(isUnanswered);
   if (fault.status === null) return unanswered.find((sent) => sent === statements.at(-1));
   const message = fault.message ?? '';
-  const isHook = fault.resourceType === 'operation';
-  if (isFromWarehouse(message) || isHook || fault.status === 'partial success') {
+
+  if (isFromWarehouse(message) || fault.status === 'partial success') {
     // An adapter that logs no answers may go on to clean up, so the last statement need not be the one.
     return unanswered.findLast(({ sql }) => offendingLine(message, sql, true).line) ?? unanswered.at(-1);
   }

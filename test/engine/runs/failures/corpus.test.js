@@ -27,6 +27,16 @@ describe.skipIf(!hasReference)('failures in real warehouses', () => {
     expect(judged.filter(({ holdsWord }) => !holdsWord)).toEqual([]);
   });
 
+  test('an early dbt, which says goodbye before it prints a YAML error, still fails before it runs', async () => {
+    const runIds = await library.values(
+      "select distinct run_id from log_events where message like '%schema file at % is invalid%' order by 1",
+    );
+    const { causes } = await library.client.failures.overview({ runId: runIds[0] });
+    expect(causes).toMatchObject([
+      { node: null, phase: expect.stringMatching(/start|parse/), kind: { name: 'code' } },
+    ]);
+  });
+
   test('a run with only a log is compared by the SQL that it sent', async () => {
     const [{ run_id: runId, unique_id: node }] = await library.sql(`
       select run_id, unique_id from results failed join runs now using (run_id)

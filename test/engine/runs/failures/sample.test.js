@@ -106,6 +106,15 @@ test('a killed run names what was running, and is rerun whole', async () => {
   expect(rerun.isPartial).toBe(false);
 });
 
+test('a microbatch model is explained by the batch that failed', async () => {
+  const { client, values } = await libraryWith(formatZip('microbatch'));
+  const [runId] = await values('select run_id from runs where failed > 0');
+  const { cause, sent, wrote } = await client.failures.explain({ runId, node: 'model.bakery.daily_bakes' });
+  expect(cause).toMatchObject({ status: 'partial success', kind: { name: 'data' } });
+  expect(markedLine(sent)).toContain("'until done'");
+  expect(wrote[0].endedBy).toBe('commit');
+});
+
 /** The sample's last failure, with some of its text replaced in every file. */
 function editedRun(edit) {
   const stage = filesIn(sampleZip);
@@ -136,7 +145,7 @@ test('the same code passing later is a retry, and other vars are a change', asyn
   );
   const { explained, rerun } = await client.failures.incident({ runId: ids[2], masked: false });
   expect(historySentences(explained[0].history)).toEqual([
-    'It failed in 1 of 2 earlier attempts, 1 time with this error.',
+    'It failed in 1 of 2 earlier attempts, once with this error.',
     'A retry with nothing changed accounts for its last recovery.',
   ]);
   expect(signed(explained[0].changes.changes[0], '+')).toEqual(['api_token: ••••••', 'region: north']);
