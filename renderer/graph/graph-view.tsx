@@ -43,7 +43,7 @@ export function GraphView({
   const [hover, setHover] = useState<{ id: string; at: Point }>();
   /** Until the user moves it, the camera fits the graph to whatever size the canvas has. */
   const moved = useRef<{ layout: typeof layout; camera: Camera }>(null);
-  const drawn = useRef<{ inputs: unknown[]; view: View }>(null);
+  const drawn = useRef<{ inputs: unknown[]; view: View; looks?: NodeLook[] }>(null);
 
   const size = (): Size => ({
     width: canvas.current?.clientWidth ?? 0,
@@ -58,7 +58,11 @@ export function GraphView({
     if (!drawn.current || inputs.some((input, at) => input !== drawn.current?.inputs[at])) {
       drawn.current = { inputs, view: viewOf(scene, ownCamera() ?? fitted(layout, surface), surface) };
     }
-    drawGraph(surface, drawn.current.view, scene);
+    const { view, looks: before } = drawn.current;
+    const now = view.visible.map(({ node }) => scene.lookOf(node));
+    drawn.current.looks = now;
+    // Close up, most frames of play change nothing that is in view.
+    if (!before || now.some((look, at) => look !== before[at])) drawGraph(surface, view, scene);
   });
   useEffect(() => subscribe?.(repaint), [subscribe, repaint]);
 

@@ -9,7 +9,8 @@ import { playhead } from '../player/playhead.ts';
 import type { Bar } from '../player/recording.ts';
 import { isPlaying, seek } from '../player/transport.ts';
 import { clockOf, type Playing } from '../player/use-recording.ts';
-import { drawLanes, type LanesScene } from './draw-lanes.ts';
+import type { LanesScene } from './draw-bars.ts';
+import { drawLanes } from './draw-lanes.ts';
 import {
   AXIS_HEIGHT,
   GUTTER,
