@@ -42,25 +42,6 @@ export const LogEvent = z.object({
 });
 export type LogEvent = z.infer<typeof LogEvent>;
 
-export const PhaseSpan = z.object({
-  phase: Phase,
-  events: z.number(),
-  /** Seconds from the run's first event. */
-  from: z.number(),
-  to: z.number(),
-  nodes: z.number(),
-});
-export type PhaseSpan = z.infer<typeof PhaseSpan>;
-
-export const Statement = z.object({
-  seq: z.number(),
-  sql: z.string(),
-  durationSeconds: z.number().nullable(),
-  response: z.string().nullable(),
-  queryId: z.string().nullable(),
-});
-export type Statement = z.infer<typeof Statement>;
-
 export const LogFacets = z.object({
   threads: z.array(z.string()),
   firstClock: z.number(),
@@ -103,6 +84,4 @@ export const logsContract = {
       ),
     )
     .output(type<Page<LogHit>>()),
-  phases: oc.input(run).output(type<PhaseSpan[]>()),
-  statements: oc.input(run.extend({ node: z.string() })).output(type<Statement[]>()),
 };

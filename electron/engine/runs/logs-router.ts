@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LogEvent, LogFacets, LogHit, Phase, PhaseSpan, Statement } from '../../../shared/contract/logs.ts';
+import { LogEvent, LogFacets, LogHit } from '../../../shared/contract/logs.ts';
 import { withLibrary } from '../library/with-library.ts';
 import { procedure } from '../procedure.ts';
 import { NEWEST_FIRST } from './list.ts';
@@ -80,23 +80,4 @@ export const logsRouter = {
       input,
     );
   }),
-
-  phases: logs.phases.handler(async ({ context: { library }, input }) => {
-    const spans = await library.db.rows(
-      PhaseSpan,
-      `select phase, count(*) as events, count(distinct node) as nodes,
-        (min(clock) - min(min(clock)) over ()) / 1e6 as "from", (max(clock) - min(min(clock)) over ()) / 1e6 as "to"
-      from store.run_events where run_id = $runId group by phase`,
-      input,
-    );
-    return spans.sort((a, b) => Phase.options.indexOf(a.phase) - Phase.options.indexOf(b.phase));
-  }),
-
-  statements: logs.statements.handler(({ context: { library }, input }) =>
-    library.db.rows(
-      Statement,
-      'select *, duration_s as duration_seconds from store.run_statements where run_id = $runId and node = $node order by seq',
-      input,
-    ),
-  ),
 };

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { memo, useSyncExternalStore } from 'react';
 import type { LogEvent } from '../../../shared/contract/logs.ts';
 import { bareName } from '../../../shared/node-names.ts';
+import { withoutQueryComment } from '../../../shared/query-comment.ts';
 import { counted } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
 import { playhead, playheadOf } from '../player/playhead.ts';
@@ -39,7 +40,7 @@ function Folded({ event }: { event: LogEvent }) {
     const start =
       from > LEAD
         ? `…${message.slice(from, from + PREVIEW.characters)}`
-        : message.slice(0, PREVIEW.characters).replace(/\/\* \{"app".*?\*\//, '');
+        : withoutQueryComment(message.slice(0, PREVIEW.characters));
     return (
       <>
         <span className="clip grow">
