@@ -108,11 +108,10 @@ function drawLegible({ pen, colours, fontFamily }: Surface, { scale, visible }: 
 function drawBlocks({ pen, colours, fontFamily }: Surface, { scale, visible }: View, scene: Scene) {
   const width = Math.max(1, Math.floor(NODE.width * scale));
   // Gaps of less than a pixel would come out as uneven stripes, so such rows touch.
-  const rowsTouch = ROW * scale < 5;
-  const height = rowsTouch ? Math.ceil(ROW * scale) : Math.floor(NODE.height * scale);
+  const height = ROW * scale < 5 ? Math.ceil(ROW * scale) : Math.floor(NODE.height * scale);
   const marked: (Box & { look: NodeLook })[] = [];
   // Faded, so that the marks stand out from thousands of blocks.
-  pen.globalAlpha = rowsTouch ? 0.6 : 1;
+  pen.globalAlpha = 0.55;
   // Touching blocks of one look are filled as one, which spares most of thousands of calls.
   let run: (Point & { bottom: number; look: NodeLook }) | undefined;
   const fillRun = () => {

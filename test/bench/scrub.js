@@ -68,6 +68,8 @@ try {
   await tab('Timeline');
   await measure('Scrubbing Timeline', slider, 'drag');
   await measure('Zooming the lanes', canvas, 'wheel');
+  await tab('Log');
+  await measure('Scrubbing Log', slider, 'drag');
 } finally {
   await close();
   rmSync(folder, { recursive: true, force: true });

@@ -44,7 +44,7 @@ test("Timeline's critical path leads to a node's statements at the playhead", as
   await page.getByRole('link', { name: 'Open fct_rides' }).click();
 
   const hook = page.getByRole('group').filter({ hasText: 'post-hook' });
-  await expect(hook).toContainText(/insert into audit\.loads.*\d+ ms/);
+  await expect(hook).toContainText(/insert into audit\.loads.*\d+ ms/s);
   await page.getByRole('button', { name: 'Move the playhead to its start' }).click();
   await expect(hook).toContainText('not sent yet');
   await expect(page.getByRole('region', { name: 'Run SQL' })).toContainText('not written yet');
