@@ -36,7 +36,8 @@ const PROJECT = {
   'models/united.sql': after('sound'),
   'models/after_united.sql': after('united'),
   'models/early.sql': table('pre_hook="delete from missing_log where id = 1"'),
-  'models/late.sql': table(`pre_hook="select 1", post_hook="insert into {{ this }} values ('many')"`),
+  'macros/stamp.sql': "{% macro stamp() %} insert into {{ this }} values ('many') {% endmacro %}",
+  'models/late.sql': table('pre_hook="select 1", post_hook="{{ stamp() }}"'),
   'models/schema.yml': `
 models:
   - name: price

@@ -24,7 +24,7 @@ function Statement({ explanation }: { explanation: Explanation }) {
       : 'The offending line cannot be told here.'
     : explanation.markNote;
   return (
-    <section className="fill statement" aria-label="Statement">
+    <section className="fill failing-code" aria-label="Statement">
       <div className="toolbar">
         {ALL_FORMS.map((one) => (
           <Button key={one} look="quiet" aria-pressed={one === form} onClick={() => setForm(one)}>
@@ -94,7 +94,7 @@ export default function ErrorView({ runId, explanation }: { runId: string; expla
               Query <code>{queryId}</code>
             </span>
           )}
-          <a href={runHref(runId, 'log', { node: cause.node })}>
+          <a href={runHref(runId, 'log', { node: cause.node, seq: explanation.seq })}>
             {cause.node ? "This node's log" : 'The log'}
           </a>
         </div>

@@ -1,16 +1,12 @@
 import type { Cause, Step } from '../../../../shared/contract/failures.ts';
-import { groupBy } from '../../../../shared/group-by.ts';
 import { isHook, typeOf } from '../../../../shared/node-names.ts';
 import { counted } from '../../../../shared/words.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { isTest } from './graph.ts';
+import { hookSteps, projectHookIn } from './hook-steps.ts';
 import { kindOf } from './kind.ts';
 import { gistOf, signatureOf } from './message.ts';
 import type { Fault, Scene } from './scene.ts';
-import { failingStatement, hookStep, hooksOf, lastOutsideNodes, statementsOf } from './statements.ts';
-
-const projectHookIn = (text: string | null | undefined) =>
-  (/-(on-run-(?:start|end))-\d/.exec(text ?? '')?.[1] as Step | undefined) ?? null;
 
 /** The skipped nodes that a fault accounts for, in the order of the results. */
 export function skippedBy({ node, status }: Fault, { run, graph, statuses }: Scene): string[] {
@@ -31,28 +27,6 @@ export function skippedBy({ node, status }: Fault, { run, graph, statuses }: Sce
 
 export const exposuresBelow = ({ node }: Fault, { graph }: Scene): string[] =>
   node === null ? [] : [...graph.downstreamOf(node)].filter((other) => typeOf(other) === 'exposure');
-
-/** The faults that happened in a hook which their own name does not give away. */
-async function hookSteps(
-  db: Queries,
-  { run, graph }: Scene,
-  faults: Fault[],
-): Promise<Map<string | null, Step | null>> {
-  const models = faults.flatMap(({ node }) => (node && !isTest(node) ? node : []));
-  const hooks = new Map((await hooksOf(db, graph.contentId, models)).map((row) => [row.uniqueId, row]));
-  const sent = groupBy(await statementsOf(db, run.runId, [...hooks.keys()]), ({ node }) => node);
-  const steps = new Map<string | null, Step | null>();
-  for (const fault of faults) {
-    if (fault.node === null && fault.lastPhase === 'run') {
-      const failing = failingStatement(fault, await lastOutsideNodes(db, run.runId));
-      steps.set(null, projectHookIn(fault.message) ?? projectHookIn(failing?.node));
-    }
-    const own = hooks.get(fault.node ?? '');
-    const failing = own && failingStatement(fault, sent.get(fault.node) ?? []);
-    if (failing) steps.set(fault.node, hookStep(failing, own));
-  }
-  return steps;
-}
 
 function plainStep({ node, resourceType, lastPhase, status, message }: Fault): Step | null {
   if (node === null || lastPhase === 'compile') return null;

@@ -1,21 +1,24 @@
 import { withLibrary } from '../../library/with-library.ts';
 import { procedure } from '../../procedure.ts';
 import { findRun } from '../find.ts';
+import { remembered } from '../remember.ts';
 import { changesSince } from './changes.ts';
 import { explain, faultOf, writtenNodes } from './explain.ts';
 import { historyOf } from './history.ts';
 import { incidentOf, overviewOf } from './incident.ts';
 import { sceneOf } from './scene.ts';
 
+const sceneAt = remembered(({ db }, runId: string) => sceneOf(db, runId));
+
 const failures = procedure.failures.use(withLibrary);
 
 export const failuresRouter = {
   overview: failures.overview.handler(async ({ context: { library }, input }) =>
-    overviewOf(library.db, await sceneOf(library.db, input.runId)),
+    overviewOf(library.db, await sceneAt(library, input.runId)),
   ),
 
   explain: failures.explain.handler(async ({ context: { library }, input }) => {
-    const scene = await sceneOf(library.db, input.runId);
+    const scene = await sceneAt(library, input.runId);
     return explain(library, scene, faultOf(scene, input.node));
   }),
 
@@ -24,16 +27,16 @@ export const failuresRouter = {
   ),
 
   history: failures.history.handler(async ({ context: { library }, input }) => {
-    const scene = await sceneOf(library.db, input.runId);
+    const scene = await sceneAt(library, input.runId);
     return historyOf(library.db, scene.run, faultOf(scene, input.node));
   }),
 
   changes: failures.changes.handler(async ({ context: { library }, input }) => {
-    const scene = await sceneOf(library.db, input.runId);
+    const scene = await sceneAt(library, input.runId);
     return changesSince(library, scene, faultOf(scene, input.node), input);
   }),
 
   incident: failures.incident.handler(async ({ context: { library }, input }) =>
-    incidentOf(library, await sceneOf(library.db, input.runId), input.masked, input.most),
+    incidentOf(library, await sceneAt(library, input.runId), input.masked, input.most),
   ),
 };

@@ -1,9 +1,8 @@
-// Which of a node's statements failed, which had changed something, and which were hooks.
+// Which of a node's statements failed, and which had changed something.
 
 import { z } from 'zod';
-import type { Step, WritingStatement } from '../../../../shared/contract/failures.ts';
+import type { WritingStatement } from '../../../../shared/contract/failures.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { jsonOf } from '../../indexing/part.ts';
 import { isFromWarehouse } from './message.ts';
 import { offendingLine } from './offending-line.ts';
 import type { Fault } from './scene.ts';
@@ -92,46 +91,4 @@ export async function writingStatements(
     response,
     endedBy: ends.find((end) => end.seq > seq)?.word || null,
   }));
-}
-
-const Hooks = jsonOf(z.array(z.string()).nullable().catch(null));
-const NodeHooks = z.object({ uniqueId: z.string(), pre: Hooks, post: Hooks });
-export type NodeHooks = z.infer<typeof NodeHooks>;
-
-export const hooksOf = (db: Queries, contentId: number, nodes: string[]): Promise<NodeHooks[]> =>
-  nodes.length === 0
-    ? Promise.resolve([])
-    : db.rows(
-        NodeHooks,
-        `select m.unique_id,
-          coalesce(config->>'$."pre-hook"[*].sql', []) || coalesce(config->>'$.pre_hook[*].sql', []) as pre,
-          coalesce(config->>'$."post-hook"[*].sql', []) || coalesce(config->>'$.post_hook[*].sql', []) as post
-        from store.members m join store.definitions using (definition_id)
-        where content_id = $contentId and m.unique_id in (select unnest($nodes)) and len(pre) + len(post) > 0`,
-        { contentId, nodes },
-      );
-
-/** True if the SQL has all of the template's own text, in order, and starts as the template does. */
-function isRenderingOf(sql: string, template: string): boolean {
-  const squeezed = (part: string) => bodyOf(part).replace(/[ ;]/g, '');
-  const body = squeezed(sql);
-  const [head = '', ...pieces] = template
-    .replace(/\{%[\s\S]*?%\}|\{#[\s\S]*?#\}/g, '')
-    .split(/\{\{[\s\S]*?\}\}/)
-    .map(squeezed);
-  if (!head || !body.startsWith(head)) return false;
-  let from = head.length;
-  return pieces.every((piece) => {
-    const at = body.indexOf(piece, from);
-    from = at + piece.length;
-    return at >= 0;
-  });
-}
-
-/** Null if it is no hook, or cannot be told to be one, as when a macro writes all of the hook's SQL. */
-export function hookStep({ sql }: Sent, { pre, post }: NodeHooks): Step | null {
-  const [isPre, isPost] = [pre, post].map(
-    (hooks) => hooks?.some((template) => isRenderingOf(sql, template)) ?? false,
-  );
-  return isPre === isPost ? null : isPre ? 'pre-hook' : 'post-hook';
 }

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { kindOf } from '../../../../electron/engine/runs/failures/kind.ts';
 import { offendingLine } from '../../../../electron/engine/runs/failures/offending-line.ts';
-import { hookStep } from '../../../../electron/engine/runs/failures/statements.ts';
 import { maskedMessage, maskedSql, maskedYaml } from '../../../../electron/engine/secrets/mask-values.ts';
 
 const refused = (text) => `Database Error in model orders (models/orders.sql)\n  ${text}`;
@@ -27,14 +26,6 @@ test('Snowflake counts from the first word, and a position that does not fit mar
   expect(offendingLine(message, `select\n  id\nfrom t\n${comment}`, true).line).toBe(2);
   expect(offendingLine(message, 'select\n  name,\n  id\nfrom t', true).line).toBeUndefined();
   expect(offendingLine(message, 'select\n  id\nfrom t', false).line).toBeUndefined();
-});
-
-test('a statement is a hook only if it reads as the template does', () => {
-  const hooks = { pre: ['{{ audit() }}'], post: ['grant select on {{ this }} to role reader'] };
-  expect(hookStep({ sql: '/* {"app": "dbt"} */\n grant select on a.b to role reader;' }, hooks)).toBe(
-    'post-hook',
-  );
-  expect(hookStep({ sql: 'create table a.b as select 1' }, hooks)).toBeNull();
 });
 
 test.each([
