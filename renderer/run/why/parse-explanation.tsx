@@ -13,7 +13,7 @@ import { SiteLink } from './site-link.tsx';
 import { Borrowed, Inferred, NodeLinks } from './why-view.tsx';
 
 const KINDS: Record<ParseReport['kind'], [title: string, about: string]> = {
-  full: ['Full parse', 'Every node was parsed.'],
+  full: ['Full parse', 'dbt reused nothing from a saved manifest.'],
   partial: ['Partial parse', 'Only what changed was parsed; the rest came from the saved manifest.'],
   skipped: ['Parse skipped', 'No file had changed, so dbt reused its saved manifest.'],
   none: ['No parse', 'This command does not read the project.'],
