@@ -9,3 +9,13 @@ export const onKeys =
     event.preventDefault();
     action();
   };
+
+/** Offers `act` the keys that no field, dialog or other handler wants. Gives the function that stops it. */
+export function listenForKeys(act: (event: Pressed) => void): () => void {
+  function onKeyDown(event: KeyboardEvent) {
+    const owners = `dialog, input, textarea, select, [contenteditable=true]${event.key === ' ' ? ', button, summary' : ''}`;
+    if (!event.defaultPrevented && !(event.target as Element).closest(owners)) act(event);
+  }
+  window.addEventListener('keydown', onKeyDown);
+  return () => window.removeEventListener('keydown', onKeyDown);
+}

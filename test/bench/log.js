@@ -13,7 +13,7 @@ const FILTERS = [
   'phase=compile',
   'thread=Thread-2',
   'search=select',
-  'search=create table',
+  'search=create view',
   'search=nowhere to be found',
   String.raw`search=in \d%2B\.\d%2B seconds&pattern=1`,
   'level=info&phase=run&search=ok',
@@ -82,7 +82,11 @@ try {
   const events = await log.getByRole('option').first().getAttribute('aria-setsize');
   await page.waitForTimeout(4000);
   const waits = [];
-  for (const filter of [...FILTERS, '']) waits.push(await page.evaluate(timeFilter, filter));
+  for (const filter of FILTERS) {
+    waits.push(await page.evaluate(timeFilter, filter));
+    // The count tells that an answer has come, so each filter starts from the whole log.
+    await page.evaluate(timeFilter, '');
+  }
   console.log(`${events} events. Filters: median ${at(waits, 0.5)} ms, slowest ${at(waits, 1)} ms`);
 
   await log.evaluate((list) => list.scrollTo(0, list.scrollHeight / 2));

@@ -48,6 +48,12 @@ test('the log is walked by keyboard, and searched by pattern in every run', asyn
   await expect(selected).toContainText('Error in model stg_dock_readings');
   await expect(selected).toBeInViewport();
 
+  await page.getByRole('combobox', { name: 'Node' }).fill('fct_rides');
+  await page.locator('datalist option[value="model.pedalpoint.fct_rides"]').waitFor({ state: 'attached' });
+  await page.keyboard.press('Enter');
+  await expect(app.rows('Log').first()).toContainText('Began running node model.pedalpoint.fct_rides');
+  await page.getByRole('button', { name: 'Clear' }).click();
+
   await page.getByRole('button', { name: 'Search by regular expression' }).click();
   const search = page.getByRole('searchbox', { name: 'Search the log' });
   await search.fill('(fail');
@@ -56,4 +62,5 @@ test('the log is walked by keyboard, and searched by pattern in every run', asyn
   await page.getByRole('button', { name: 'All runs' }).click();
   await app.rows('Runs with a match').click();
   await expect(app.rows('Log')).toHaveText([/FAIL 1 unique_stg_rides_ride_id/]);
+  await expect(page.getByRole('listbox', { name: 'Runs with a match' })).toBeFocused();
 });

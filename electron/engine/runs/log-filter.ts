@@ -9,9 +9,6 @@ import { printedSeqs } from './why/messages.ts';
 
 const LEVELS = "['debug', 'info', 'warn', 'error']";
 
-export const searchOptions = ({ isPattern }: Pick<LogFilter, 'isPattern'>): string =>
-  isPattern ? 'i' : 'il';
-
 async function checkPattern(db: Queries, search: string): Promise<void> {
   await db.run("select regexp_matches('', $search)", { search }).catch((error) => {
     throw new Refusal(`The pattern cannot be read: ${messageOf(error).replace(/^.*?Error: /s, '')}`);
@@ -28,7 +25,9 @@ export async function conditionsOf(db: Queries, filter: Omit<LogFilter, 'runId'>
     thread: 'thread = $thread',
     from: 'clock / 1000 >= $from',
     to: 'clock / 1000 <= $to',
-    search: `regexp_matches(message, $search, '${searchOptions(filter)}')`,
+    search: filter.isPattern
+      ? "regexp_matches(message, $search, 'i')"
+      : 'contains(lower(message), lower($search))',
   });
 }
 

@@ -3,7 +3,7 @@ import { LogEvent, LogFacets, LogHit } from '../../../shared/contract/logs.ts';
 import { withLibrary } from '../library/with-library.ts';
 import { procedure } from '../procedure.ts';
 import { NEWEST_FIRST } from './list.ts';
-import { conditionsOf, filteredEvents, matchesOf, searchOptions } from './log-filter.ts';
+import { conditionsOf, filteredEvents, matchesOf } from './log-filter.ts';
 import { pageOf } from './paging.ts';
 
 const PREVIEW_CHARACTERS = 20_000;
@@ -25,7 +25,7 @@ export const logsRouter = {
       const rows = await library.db.rows(
         LogEvent,
         `select seq, clock / 1000 as clock, level, thread, phase, node, length(message) as length,
-        ${filter.search ? `left(regexp_extract(message, $search, 0, '${searchOptions(filter)}'), 200)` : 'null'} as found,
+        ${filter.search ? `left(regexp_extract(message, $search, 0, '${filter.isPattern ? 'i' : 'il'}'), 200)` : 'null'} as found,
         ${whole ? 'message' : `left(message, ${PREVIEW_CHARACTERS})`} as message
       from store.run_events
       where run_id = $runId and seq between $first and $last and seq in (select unnest($seqs)) order by seq`,

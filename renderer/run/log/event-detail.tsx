@@ -5,7 +5,8 @@ import { formatCount } from '../../../shared/words.ts';
 import { Button } from '../../ui/controls.tsx';
 import { Facts } from '../../ui/messages.tsx';
 import { runHref } from '../../ui/route.ts';
-import { NodeLinks, WhyView } from '../why/why-view.tsx';
+import { NodeLinks } from '../node-links.tsx';
+import { WhyView } from '../why/why-view.tsx';
 import { timeOf } from './clock-text.ts';
 import { useWholeMessage } from './event-row.tsx';
 

@@ -1,12 +1,12 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { ArrowDown, ArrowUp, Regex } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import type { LogEvent } from '../../../shared/contract/logs.ts';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
 import { counted } from '../../../shared/words.ts';
 import { api, engine } from '../../engine/client.ts';
 import { Button, SearchField } from '../../ui/controls.tsx';
-import { onKeys } from '../../ui/keys.ts';
+import { listenForKeys, onKeys } from '../../ui/keys.ts';
 import { Empty } from '../../ui/messages.tsx';
 import { setParams, useRoute } from '../../ui/route.ts';
 import { pagesOf, useFirstPage } from '../../ui/use-pages.ts';
@@ -76,13 +76,11 @@ export function LogTab({ run }: { run: RunDetail }) {
     '/': () => tab.current?.querySelector('input')?.select(),
     Escape: close,
   });
-  const onKeyDown = (key: KeyboardEvent) =>
-    (key.target as Element).closest('input, select, dialog') || act(key);
+  useEffect(() => listenForKeys(act));
 
   if (!run.hasLog) return <NoLog />;
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: each key also has a button
-    <div ref={tab} className="fill" onKeyDown={onKeyDown}>
+    <div ref={tab} className="fill">
       <div className="toolbar log-search">
         <SearchField
           label="Search the log"

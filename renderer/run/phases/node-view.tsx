@@ -10,11 +10,10 @@ import { Empty, Facts, Loaded } from '../../ui/messages.tsx';
 import { runHref } from '../../ui/route.ts';
 import { Status } from '../../ui/status.tsx';
 import { EventList } from '../log/event-list.tsx';
+import { NodeLinks } from '../node-links.tsx';
 import { CodePanes } from './code-panes.tsx';
 import { NodePlayer } from './node-player.tsx';
 import { Records } from './records.tsx';
-
-const MOST_LINKS = 4;
 
 interface NodeViewProps {
   run: RunDetail;
@@ -23,16 +22,8 @@ interface NodeViewProps {
   tools: ReactNode;
 }
 
-function links(runId: string, nodes: string[]): ReactNode {
-  if (nodes.length === 0) return undefined;
-  const shown = nodes.slice(0, MOST_LINKS).map((node, index) => (
-    <span key={node}>
-      {index > 0 && ', '}
-      <a href={runHref(runId, 'phases', { node })}>{bareName(node)}</a>
-    </span>
-  ));
-  return [shown, nodes.length > MOST_LINKS && ` and ${nodes.length - MOST_LINKS} more`];
-}
+const links = (runId: string, nodes: string[]) =>
+  nodes.length === 0 ? undefined : <NodeLinks runId={runId} nodes={nodes} />;
 
 function NodeLog({ run, node, level, detail }: Omit<NodeViewProps, 'tools'> & { detail: NodeDetail }) {
   const pane = (phase: 'compile' | 'run', about: string, seconds: number | null | undefined) => (

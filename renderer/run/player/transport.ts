@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { engine } from '../../engine/client.ts';
-import { onKeys } from '../../ui/keys.ts';
+import { listenForKeys, onKeys } from '../../ui/keys.ts';
 import { createStore, useStore } from '../../ui/store.ts';
 import { setPlayhead } from './playhead.ts';
 import { neighbour } from './recording.ts';
@@ -82,12 +82,7 @@ export function useTransport({ runId, recording }: Playing): void {
       '<': () => changeSpeed(-1),
       '>': () => changeSpeed(1),
     });
-    function onKeyDown(event: KeyboardEvent) {
-      const owners = `dialog, input, textarea, select, [contenteditable=true]${event.key === ' ' ? ', button, summary' : ''}`;
-      if (!event.defaultPrevented && !(event.target as Element).closest(owners)) act(event);
-    }
-    window.addEventListener('keydown', onKeyDown);
-    return () => window.removeEventListener('keydown', onKeyDown);
+    return listenForKeys(act);
   }, [runId, recording]);
 
   useEffect(() => () => isPlaying.set(false), []);

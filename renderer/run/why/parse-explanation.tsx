@@ -9,8 +9,9 @@ import { Loaded } from '../../ui/messages.tsx';
 import { Prose } from '../../ui/prose.tsx';
 import { runHref } from '../../ui/route.ts';
 import { Badge } from '../../ui/status.tsx';
+import { NodeLinks } from '../node-links.tsx';
 import { SiteLink } from './site-link.tsx';
-import { Borrowed, Inferred, NodeLinks } from './why-view.tsx';
+import { Borrowed, Inferred } from './why-view.tsx';
 
 const KINDS: Record<ParseReport['kind'], [title: string, about: string]> = {
   full: ['Full parse', 'dbt reused nothing from a saved manifest.'],

@@ -1,15 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Explanation, Site } from '../../../shared/contract/why.ts';
-import { bareName } from '../../../shared/node-names.ts';
 import { shortId } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
 import { Loaded } from '../../ui/messages.tsx';
 import { Prose } from '../../ui/prose.tsx';
 import { runHref } from '../../ui/route.ts';
 import { Badge } from '../../ui/status.tsx';
+import { NodeLinks } from '../node-links.tsx';
 import { SiteLink } from './site-link.tsx';
-
-const MOST_NODES = 5;
 
 export const Inferred = () => (
   <Badge title="Worked out by reading the manifest's Jinja beside the log. dbt does not record it.">
@@ -23,16 +21,6 @@ export const Borrowed = ({ runId }: { runId: string }) => (
     differ.
   </p>
 );
-
-export function NodeLinks({ runId, nodes }: { runId: string; nodes: string[] }) {
-  const shown = nodes.slice(0, MOST_NODES).map((node, at) => (
-    <span key={node}>
-      {at > 0 && ', '}
-      <a href={runHref(runId, 'phases', { node })}>{bareName(node)}</a>
-    </span>
-  ));
-  return [shown, nodes.length > MOST_NODES && ` and ${nodes.length - MOST_NODES} more`];
-}
 
 function Answer({ runId, seq, why }: { runId: string; seq: number; why: Explanation }) {
   const sites = (title: string, list: Site[]) =>

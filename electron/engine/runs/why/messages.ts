@@ -129,7 +129,14 @@ export const messagesOf = remembered(async (library: Library, runId: string) => 
     ),
   ]);
   const match = matcherOf(project, parse);
-  const messages: Message[] = lines.map((line) => ({ ...line, uses: match(line) }));
+  // A macro that every model calls prints the same line thousands of times.
+  const matched = new Map<string, Use[]>();
+  const messages = lines.map((line): Message => {
+    const key = `${line.phase} ${line.level} ${line.node} ${line.message}`;
+    const uses = matched.get(key) ?? match(line);
+    matched.set(key, uses);
+    return { ...line, uses };
+  });
   return { manifest, project, parse, messages };
 });
 
