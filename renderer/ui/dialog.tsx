@@ -18,7 +18,13 @@ const showModal = (dialog: HTMLDialogElement | null) => {
 /** Open for as long as it is mounted. */
 export function Dialog({ label, onClose, className = '', children }: DialogProps) {
   return (
-    <dialog ref={showModal} className={`dialog ${className}`} aria-label={label} onCancel={onClose}>
+    <dialog
+      ref={showModal}
+      className={`dialog ${className}`}
+      aria-label={label}
+      // React hands the event on to a dialog that holds this one.
+      onCancel={(event) => event.target === event.currentTarget && onClose()}
+    >
       {children}
     </dialog>
   );

@@ -34,6 +34,9 @@ test('a message says why it printed, and leads to its line and file', async ({ a
   );
   await app.rows('Events of the parse phase').filter({ hasText: 'fct_rides: rendering' }).click();
   await expect(page.getByRole('dialog')).toContainText('Printed twice');
+  await page.getByRole('button', { name: 'fct_rides.sql:9' }).click();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toContainText('Printed twice');
 });
 
 test('the log is walked by keyboard, and searched by pattern in every run', async ({ app }) => {
