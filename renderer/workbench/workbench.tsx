@@ -11,6 +11,7 @@ import {
 import { Button, SearchField } from '../ui/controls.tsx';
 
 import { Badge } from '../ui/status.tsx';
+import { Tabs } from '../ui/tabs.tsx';
 import { type Bench, type Selection, selectionIn } from './bench.ts';
 import { TablesDialog } from './files/tables-dialog.tsx';
 import { useGivenTables } from './files/use-given-tables.ts';
@@ -23,7 +24,6 @@ import { TimelinePane } from './panes/timeline-pane.tsx';
 import { RealTable } from './real-table.tsx';
 import { SaveMenu } from './save-menu.tsx';
 import { SideBySide } from './side-by-side.tsx';
-import { Tabs } from './tabs.tsx';
 import { Trouble, Working } from './trouble.tsx';
 import { type Draft, useDraft } from './use-draft.ts';
 import { useFrameView, useSummaries } from './use-replay.ts';

@@ -99,6 +99,13 @@ export function describeRun(runId: string, parts: Part[], log: StitchedLog, samp
   const [shownLog] = log.stretches;
   if (shownLog) contradictions.push(...log.contradicting.map((other) => contradiction(shownLog.part, other)));
   const logParts = parts.filter((part) => isLog(part) && !log.contradicting.includes(part));
+  const succeeded = logParts.find(({ status }) => status === 'success');
+  const failed = chosen.find(({ kind, status }) => kind === 'run_results' && status === 'error');
+  if (succeeded && failed) {
+    contradictions.push(
+      warning(`${succeeded.path} says that this run succeeded, but ${failed.path} lists failures.`),
+    );
+  }
   // The log knows best how dbt was called and how it ended.
   const witnesses = [...log.stretches.map(({ part }) => part), ...logParts, ...chosen];
   const fact = <Name extends keyof Part>(name: Name, from = witnesses) =>
@@ -145,7 +152,7 @@ export function describeRun(runId: string, parts: Part[], log: StitchedLog, samp
       commandLine,
       options,
       vars: options?.vars ? String(options.vars) : (fact('vars') ?? (options && '{}')),
-      status: fact('status') ?? 'unknown',
+      status: failed?.status ?? fact('status') ?? 'unknown',
       dbtVersion: fact('dbtVersion', [...chosen, ...witnesses]),
       error: fact('error'),
       ...times,

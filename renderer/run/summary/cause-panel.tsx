@@ -5,7 +5,7 @@ import type { RunDetail } from '../../../shared/contract/runs.ts';
 import { api } from '../../engine/client.ts';
 import { Loaded } from '../../ui/messages.tsx';
 import { setParams, useRoute } from '../../ui/route.ts';
-import { Tabs } from '../../workbench/tabs.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
 import { AffectedView } from './affected-view.tsx';
 import { ChangesView } from './changes-view.tsx';
 import { HistoryView } from './history-view.tsx';

@@ -99,6 +99,17 @@ describe('two files that claim one run', () => {
     expect(await library.values('select run_id from runs where conflicting')).toEqual([]);
   });
 
+  test('are flagged if the results list a failure that the log denies', async () => {
+    const results = textOf(killed['target/run_results.json']).replace(
+      '"status": "success"',
+      '"status": "error"',
+    );
+    const library = await libraryWith(folderOf({ ...killed, 'target/run_results.json': results }));
+    expect(await library.sql('select command, status from runs where conflicting')).toEqual([
+      { command: 'seed', status: 'error' },
+    ]);
+  });
+
   test('agree if one is the text log and the other the JSON log', async () => {
     const library = await libraryWith(formatZip('twin-text'), formatZip('twin-json'));
     expect(await library.sql('select conflicting, started_at is not null as dated from runs')).toEqual([

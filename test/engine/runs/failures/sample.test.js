@@ -79,6 +79,39 @@ test('a model is compared with the last run that built it, not one that skipped 
   );
 });
 
+test('changes of a macro, a config, the arguments and the dbt version each get their diff', async () => {
+  const zips = Object.entries(filesIn(sampleZip)).filter(([name]) => name.endsWith('.zip'));
+  const newest = unzipSync(zips.at(-1)[1]);
+  const edited = (path, edit) => {
+    const json = JSON.parse(textOf(newest[path]).replaceAll('1.12.8', '1.12.9'));
+    edit(json);
+    return JSON.stringify(json);
+  };
+  const node = 'model.pedalpoint.stg_dock_readings';
+  const changed = {
+    'target/manifest.json': edited('target/manifest.json', ({ nodes, macros }) => {
+      nodes[node].config.materialized = 'view';
+      Object.values(macros).find((macro) => macro.package_name === 'pedalpoint').macro_sql += '\n{# new #}';
+    }),
+    'target/run_results.json': edited('target/run_results.json', ({ args }) => {
+      args.invocation_command += ' --full-refresh';
+      args.full_refresh = true;
+    }),
+  };
+  const { client } = await libraryWith(
+    fileOf('stage.zip', zipOf({ ...Object.fromEntries(zips.slice(0, -1)), 'newest.zip': zipOf(changed) })),
+  );
+  const { changes } = await client.failures.changes({ runId: runs['17 06:00'], node });
+  const added = (aspect) =>
+    changes.filter((change) => change.aspect === aspect).flatMap((change) => signed(change, '+'));
+  expect(['macro', 'config', 'arguments', 'version'].map(added)).toEqual([
+    ['{# new #}'],
+    [expect.stringMatching(/materialized.*view/)],
+    [expect.stringMatching(/full.refresh/)],
+    ['1.12.9'],
+  ]);
+});
+
 test('an undated parse error is found in its file, and claims no order', async () => {
   const input = { runId: runs.undated, node: null };
   const { cause, source } = await failures.explain(input);
