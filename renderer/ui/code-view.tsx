@@ -38,6 +38,14 @@ const marking = (line: number) =>
     Decoration.set(line <= doc.lines ? [MARK.range(doc.line(line).from)] : []),
   );
 
+/** Jinja leaves empty lines at the top of compiled SQL, which must stay for the line numbers' sake. */
+function showStart(editor: EditorView): void {
+  const { doc } = editor.state;
+  const { from } = doc.lineAt(Math.max(0, doc.sliceString(0, 10_000).search(/\S/)));
+  if (from === 0) editor.scrollDOM.scrollTop = 0;
+  else editor.dispatch({ effects: EditorView.scrollIntoView(from, { y: 'start' }) });
+}
+
 /** Fills its parent, and draws only the lines in view. */
 export function CodeView({ label, text, language, wraps = true, markedLine, onChange }: CodeViewProps) {
   const parent = useRef<HTMLDivElement>(null);
@@ -71,6 +79,7 @@ export function CodeView({ label, text, language, wraps = true, markedLine, onCh
     const { doc } = editor.state;
     if (markedLine && markedLine <= doc.lines)
       editor.dispatch({ effects: EditorView.scrollIntoView(doc.line(markedLine).from, { y: 'center' }) });
+    else showStart(editor);
     return () => editor.destroy();
   }, [label, language, wraps, markedLine, isEditable]);
 
@@ -78,7 +87,7 @@ export function CodeView({ label, text, language, wraps = true, markedLine, onCh
     const editor = view.current;
     if (!editor || editor.state.doc.toString() === text) return;
     editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: text } });
-    editor.scrollDOM.scrollTop = 0;
+    showStart(editor);
   }, [text]);
 
   return <div ref={parent} className="code-view" />;

@@ -156,7 +156,7 @@ export function describeRun(runId: string, parts: Part[], log: StitchedLog, samp
       dbtVersion: fact('dbtVersion', [...chosen, ...witnesses]),
       error: fact('error'),
       ...times,
-      position: parts[0]?.partId,
+      position: (parts.find(isLog) ?? parts[0])?.partId,
       conflicting: contradictions.length > 0,
       sample,
       hasArtifacts: chosen.length > 0,

@@ -64,6 +64,8 @@ const JOINED_BY_TIME = `
     from unnamed a join named b on a.first_clock
       between coalesce(b.first_clock, b.started_at) and coalesce(b.last_clock, b.generated_at)
     where a.kind = 'query_log' and starts_with(b.dbt_version, '2.')
+    -- A run in its own archive goes before any other that was under way at the time.
+    qualify rank() over (partition by a.matched_run_id order by a.archive_id <> b.archive_id) = 1
   )
   select unnamed as matched_run_id, named from fits
   qualify count(*) over (partition by unnamed) = 1

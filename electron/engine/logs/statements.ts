@@ -44,10 +44,14 @@ export class StatementTracker {
 
   /** Gives up on an answer: the statement failed, or the adapter logs none. */
   abandon(thread: string | null, connection: string): void {
-    // Only a console log, and the pool threads whose names are cut alike, have several connections at once.
-    const isShared = thread === null || thread === 'ThreadPool';
+    // Pool threads have their names cut alike and share connection names, so any of theirs may yet be answered.
+    if (thread === 'ThreadPool') {
+      this.#pending.set(thread, this.#pending.get(thread) ?? []);
+      return;
+    }
+    // A console log has no threads, and so several connections at once.
     const waiting = (this.#pending.get(thread) ?? []).filter((pending) => {
-      if (isShared && pending.connection !== connection) return true;
+      if (thread === null && pending.connection !== connection) return true;
       if (pending.statement) this.emit(pending.statement);
       return false;
     });

@@ -95,6 +95,11 @@ test("dbt 2.0's query log gives its run's statements their durations", async () 
   expect(counts.placed).toBeGreaterThan(3);
 });
 
+test('a query log stays with the run beside it, though another project ran at the same time', async () => {
+  const library = await libraryWith(...['fusion-text', 'fusion-json', 'fusion-index'].map(formatZip));
+  expect(await library.values("select run_id from runs where run_id like 'derived-%'")).toEqual([]);
+});
+
 test("a microbatch's statements belong to its model, whichever thread sent them", async () => {
   const library = await libraryWith(formatZip('microbatch'));
   const strays = `select sql from statements where regexp_extract(sql, '"node_id": "([^"]+)"', 1) not in ('', coalesce(unique_id, 'none'))`;

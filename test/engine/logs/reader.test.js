@@ -148,7 +148,7 @@ test('a command that was left running does not end a later one with its own last
 
 test("pool threads, whose names are cut alike, each get their own statement's duration", () => {
   const pool = (time, message) => line(time, message, 'ThreadPoolExecutor-0_1');
-  const log = [pool('10:00:01', 'On list_a: show a'), pool('10:00:05', 'On list_b: show b')];
+  const log = [pool('10:00:01', 'On list_a: show a'), pool('10:00:05', 'On list_a: show b')];
   log.push(
     pool('10:00:06', 'SQL status: SUCCESS 1 in 1.0 seconds'),
     pool('10:00:09', 'SQL status: SUCCESS 1 in 8.0 seconds'),
