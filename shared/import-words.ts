@@ -18,7 +18,8 @@ function archiveLines({ name, runIds, newRuns, gaps, ignored, secrets }: Importe
   const runs = counted(runIds.length, 'run') + (known > 0 ? `, ${known} already in the library` : '');
   const lines: ReportLine[] = [{ tone: 'done', text: `Imported ${name}: ${runs}.` }];
   for (const gap of gaps) lines.push({ tone: 'warning', text: `Left out: ${gap}` });
-  if (ignored.length > 0) lines.push({ tone: 'note', text: `No run found in ${some(ignored)}.` });
+  if (ignored.length > 0)
+    lines.push({ tone: 'note', text: `No run found in ${some(ignored)}. Logs are read as UTF-8.` });
   if (secrets.length > 0) {
     const text = `Credentials or connection details are in ${some(secrets)}. Runback hides them, but the library's copy of the original still holds them.`;
     lines.push({ tone: 'note', text });
@@ -31,7 +32,12 @@ export const reportLines = ({ imported, skipped, refused }: ImportReport): Repor
   ...refused.map(({ reason }): ReportLine => ({ tone: 'refused', text: `Refused: ${reason}` })),
   ...imported.flatMap(archiveLines),
   ...skipped.map(
-    ({ name }): ReportLine => ({ tone: 'note', text: `Skipped ${name}: it is already in the library.` }),
+    ({ name, restored }): ReportLine => ({
+      tone: 'note',
+      text: restored
+        ? `Restored ${name}: the library's copy was lost or changed.`
+        : `Skipped ${name}: it is already in the library.`,
+    }),
   ),
 ];
 

@@ -17,15 +17,21 @@ export async function showingRebuild<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   const done = new AbortController();
+  let hasRebuilt = false;
   const watch = async () => {
     let wasRebuilding = false;
     for await (const { rebuilding } of await client.library.watch(undefined, { signal: done.signal })) {
       if (rebuilding && !wasRebuilding) printMessage("Rebuilding the library's index from its originals.");
       if (rebuilding || wasRebuilding) showProgress(rebuilding);
       wasRebuilding = rebuilding !== null;
+      hasRebuilt ||= wasRebuilding;
     }
   };
   // If the library cannot be opened, `work` says so.
   watch().catch(() => {});
-  return work().finally(() => done.abort());
+  const result = await work().finally(() => done.abort());
+  for (const { runs, gaps } of hasRebuilt ? await client.library.archives().catch(() => []) : []) {
+    if (runs === 0) gaps.forEach(printMessage);
+  }
+  return result;
 }

@@ -34,8 +34,8 @@ export interface ImportedArchive {
 
 export interface ImportReport {
   imported: ImportedArchive[];
-  /** Already in the library. */
-  skipped: { archiveId: string; name: string }[];
+  /** Already in the library. `restored` if the library's copy was lost or changed, and has been put back. */
+  skipped: { archiveId: string; name: string; restored: boolean }[];
   refused: { name: string; reason: string }[];
   /** The newest run that has artifacts, of all the archives named. */
   runToOpen: string | null;

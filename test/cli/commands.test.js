@@ -35,7 +35,7 @@ test('imports, lists and queries, with data on standard output only', async () =
   expect(
     (await run('sql', '--json', 'select count(*) as n, 9007199254740993 as big from runs')).stdout,
   ).toContain('{"n":8,"big":9007199254740993}');
-  expect((await run('sql', '--json', 'from runs where false')).stdout).toBe('[]\n');
+  expect((await run('sql', '--json', '-- none\nfrom runs where false')).stdout).toBe('[]\n');
 });
 
 test('exits 2 when input is refused in whole or in part, and still imports the rest', async () => {

@@ -50,6 +50,7 @@ export const addRuns: AddCommand = (program, cli) => {
         const runs = (await showingRebuild(client, () => allRuns(client, filter))).filter(isWanted);
         if (json) printJson(snakeCased(runs));
         else if (runs.length > 0) printRuns(runs);
+        else if (project || Object.keys(filter).length > 0) printMessage('No run matches.');
         else printMessage('No runs. `runback import PATH` adds some.');
       }),
     );

@@ -43,6 +43,8 @@ export const addSql: AddCommand = (program, cli) => {
     .command('sql')
     .description('run one read-only query over runs, nodes, edges, results, log_events and statements')
     .argument('<query>')
+    // A query may start with a `--` comment.
+    .allowUnknownOption()
     .addOption(new Option('--json', 'print an array of objects').conflicts('csv'))
     .option('--csv', 'print CSV')
     .action((sql: string, options: { json?: true; csv?: true }, command) =>

@@ -22,7 +22,8 @@ export function roleByName(path: string, cameAlone: boolean): Role | 'unsure' {
 export async function roleByContent(member: Member): Promise<Role> {
   const bytes = await head(member);
   const start = bytes.toString('latin1');
-  if (startsLikeZip(bytes)) return 'other';
+  // An uncompressed container, such as tar, has logs in it as plain text, and credential files too.
+  if (startsLikeZip(bytes) || bytes.subarray(0, 512).includes(0)) return 'other';
   if (/^.{0,3}\s*\{/.test(start) && start.slice(0, 2000).includes('"dbt_schema_version"')) return 'artifact';
   if (start.startsWith(QUERY_HEAD)) return 'query_log';
   return SIGN_OF_A_LOG.test(start) ? 'log' : 'other';

@@ -33,7 +33,7 @@ export function runFolderOf(path: string): string {
 }
 
 const QUERY_FOLDER = /^(.*query_id_([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})[^/]*)/i;
-const OBJECT_FOLDER = /([^/.]+\.[^/.]+\.(?!zip\/)[^/.]+)\/results\/query_id_[^/]*$/i;
+const OBJECT_FOLDER = /(?:^|\/)((?:[a-z_][\w$]*\.){2}(?!zip\/)[a-z_][\w$]*)\/results\/query_id_[^/]*$/i;
 
 export interface QueryFolder {
   folder: string;
@@ -45,5 +45,9 @@ export interface QueryFolder {
 export function queryFolderOf(path: string): QueryFolder | null {
   const [, folder, queryId] = QUERY_FOLDER.exec(path) ?? [];
   if (!folder || !queryId) return null;
-  return { folder, queryId: queryId.toLowerCase(), objectName: OBJECT_FOLDER.exec(folder)?.[1] ?? null };
+  return {
+    folder,
+    queryId: queryId.toLowerCase(),
+    objectName: OBJECT_FOLDER.exec(folder)?.[1]?.toUpperCase() ?? null,
+  };
 }

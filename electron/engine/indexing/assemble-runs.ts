@@ -12,15 +12,24 @@ const IN_RUNS = 'run_id in (select unnest($runIds))';
 /** Works out again every run that the parts from `firstNewPart` on have a bearing on. */
 export async function assembleRuns(db: Queries, firstNewPart: number): Promise<void> {
   const relinked = await linkParts(db, firstNewPart);
-  const fresh = await db.values(z.string(), 'select run_id from store.parts where part_id >= $firstNewPart', {
-    firstNewPart,
-  });
+  const fresh = await db.values(
+    z.string(),
+    `select run_id from store.parts where part_id >= $firstNewPart
+      or (query_id_inferred and query_id in (select query_id from store.parts where part_id >= $firstNewPart))`,
+    {
+      firstNewPart,
+    },
+  );
   const runIds = [...new Set([...relinked, ...fresh])];
   if (runIds.length === 0) return;
 
   const parts = await db.rows(
     Part.extend({ sample: z.boolean() }),
-    `select p.*, a.sample from store.parts p join store.archives a using (archive_id) where ${IN_RUNS} order by part_id`,
+    `-- An inferred query id gives way to the run that a log shows it to be.
+    select a.sample, p.* replace (
+      if(query_id_inferred and query_id in (select query_id from store.parts where not query_id_inferred), null, query_id) as query_id
+    )
+    from store.parts p join store.archives a using (archive_id) where ${IN_RUNS} order by part_id`,
     { runIds },
   );
   const described = [];

@@ -2,7 +2,7 @@ import { HOUR, SECOND } from '../logs/record.ts';
 import type { Part } from './part.ts';
 
 /** Every time zone differs from UTC by a multiple of this. */
-const ZONE_STEP = HOUR / 4;
+export const ZONE_STEP = HOUR / 4;
 const SLACK = 60 * SECOND;
 
 export interface LogSpan {
@@ -28,6 +28,9 @@ export function shiftToUtc(log: LogSpan, artifacts: Part[]): number | null {
   let least = log.hasEnd ? Math.max(...instants) - log.last - SLACK : Number.NEGATIVE_INFINITY;
   let most = log.hasStart ? Math.min(...instants) - log.first + SLACK : Number.POSITIVE_INFINITY;
 
+  // Results are written last, so a log that has only its end still saw that.
+  const reported = artifacts.find(({ kind }) => kind === 'run_results')?.generatedAt;
+  if (reported && log.hasEnd) most = Math.min(most, reported - log.first + SLACK);
   // dbt Core stamps its manifest while it parses, even if it is killed long after.
   const stamped = artifacts.find(({ kind }) => kind === 'manifest')?.generatedAt;
   if (stamped && log.parsed !== null) least = Math.max(least, stamped - log.parsed - SLACK);

@@ -4,10 +4,14 @@ import { z } from 'zod';
 import type { Queries } from '../duckdb/database.ts';
 import { DAY, SECOND } from '../logs/record.ts';
 import { align } from './align-logs.ts';
+import { ZONE_STEP } from './date-log.ts';
 import { DERIVED_ID_PREFIX } from './part.ts';
 
 const lacksId = (column: string) => `starts_with(${column}, '${DERIVED_ID_PREFIX}')`;
 const timeOfDayFrom = (from: string, to: string) => `((${to} - ${from}) % ${DAY} + ${DAY}) % ${DAY}`;
+
+/** How far apart two records may be to count as following each other. */
+const MOMENTS = 5 * SECOND;
 
 /** Logs write 1.0.0-rc1 where artifacts write 1.0.0rc1. */
 const SAME_VERSION = "replace(a.dbt_version, '-', '') = replace(b.dbt_version, '-', '')";
@@ -43,7 +47,7 @@ async function matchOverlaps(db: Queries, firstNewPart: number): Promise<void> {
 
 /** Worked out afresh each time, because a later import can make a single fit ambiguous. */
 const JOINED_BY_TIME = `
-  with unnamed as (from store.parts where ${lacksId('matched_run_id')} and layout is not null),
+  with recursive unnamed as (from store.parts where ${lacksId('matched_run_id')} and layout is not null),
   named as (from store.parts where has_id),
   fits as (
     -- A dated log, and an artifact that was written while it ran.
@@ -59,6 +63,13 @@ const JOINED_BY_TIME = `
     where a.layout = 'console'
       and ${timeOfDayFrom('a.first_clock', 'b.generated_at')} <= a.last_clock - a.first_clock + ${2 * SECOND}
     union
+    -- The end of a log, and the results beside it that were written in its last seconds, in whatever zone.
+    select a.matched_run_id, b.own_run_id, a.layout
+    from unnamed a join named b on a.archive_id = b.archive_id and a.folder = b.folder and a.command = b.command
+    where not a.has_start and not a.dated and a.status is not null and b.kind = 'run_results'
+      and ${timeOfDayFrom('b.generated_at', 'a.last_clock')} % ${ZONE_STEP} <= ${MOMENTS}
+      and not exists (from named c where c.own_run_id = b.own_run_id and c.kind = 'log')
+    union
     -- dbt 2.0's query log, and the invocation that was under way at its first statement.
     select a.matched_run_id, b.own_run_id, a.layout
     from unnamed a join named b on a.first_clock
@@ -66,8 +77,26 @@ const JOINED_BY_TIME = `
     where a.kind = 'query_log' and starts_with(b.dbt_version, '2.')
     -- A run in its own archive goes before any other that was under way at the time.
     qualify rank() over (partition by a.matched_run_id order by a.archive_id <> b.archive_id) = 1
+  ),
+  -- A rotated file's first lines, and the one log that broke off just before them.
+  follows as (
+    from (
+      select distinct a.matched_run_id as fragment, b.matched_run_id as before
+      from unnamed a join store.parts b on a.layout = b.layout and a.matched_run_id <> b.matched_run_id
+      where a.kind = 'log' and not a.has_start and b.status is null
+        and if(a.dated and b.dated, a.first_clock - b.last_clock, ${timeOfDayFrom('b.last_clock', 'a.first_clock')})
+          between 0 and ${MOMENTS}
+    )
+    qualify count(*) over (partition by fragment) = 1 and count(*) over (partition by before) = 1
+  ),
+  continued as (
+    from follows where before not in (select fragment from follows)
+    union
+    select follows.fragment, continued.before from follows join continued on follows.before = continued.fragment
   )
-  select unnamed as matched_run_id, named from fits
+  select fragment as matched_run_id, before as named from continued
+  union all
+  select unnamed, named from fits where unnamed not in (select fragment from continued)
   qualify count(*) over (partition by unnamed) = 1
     and (layout = 'query_log' or count(*) over (partition by named, layout) = 1)`;
 

@@ -24,18 +24,26 @@ function queryOwner(parts: StagedPart[]): { runId: string | undefined; inferred:
   return { runId: newest?.facts.ownRunId, inferred: true };
 }
 
+const uniqueIdsIn = (logs: StagedPart[]) =>
+  logs.flatMap(({ nodeNames }) => nodeNames.flatMap((name) => (name && isUniqueId(name) ? name : [])));
+
 /** Packages' nodes run too, but the project's own are nearly always the most. */
 function commonestPackage(logs: StagedPart[]): string | null {
-  const ids = logs.flatMap(({ nodeNames }) => nodeNames.filter((name) => name !== null && isUniqueId(name)));
-  const packages = [...groupBy(new Set(ids), (id) => id?.split('.')[1] ?? null)];
+  const packages = [...groupBy(new Set(uniqueIdsIn(logs)), (id) => id.split('.')[1] ?? null)];
   return packages.sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? null;
 }
 
-/** Loose downloads of several projects can share a folder, and then it tells nothing. */
-const ifOneProject = (manifests: StagedPart[] = []) =>
-  manifests.every(({ facts }) => facts.project === manifests[0]?.facts.project)
-    ? manifests.at(-1)
-    : undefined;
+/** Loose downloads of several projects can share a folder, so nothing in the file may speak against the manifests. */
+function ifItFits(inFile: StagedPart[], manifests: StagedPart[] = []): StagedPart | undefined {
+  const { project, adapter } = manifests.at(-1)?.facts ?? {};
+  const adapters = inFile.flatMap(({ facts }) => facts.adapter ?? []);
+  const ids = uniqueIdsIn(inFile);
+  const fits =
+    manifests.every(({ facts }) => facts.project === project) &&
+    (adapters.length === 0 || adapters.includes(adapter ?? '')) &&
+    (ids.length === 0 || ids.some((id) => id.split('.')[1] === project));
+  return fits ? manifests.at(-1) : undefined;
+}
 
 export function placeParts({ parts, projectNames }: Reading): PlacedPart[] {
   const manifests = parts.filter(({ facts }) => facts.kind === 'manifest');
@@ -53,9 +61,9 @@ export function placeParts({ parts, projectNames }: Reading): PlacedPart[] {
     const query = queryFolderOf(file);
     const neighbour =
       inFile.map(({ facts }) => manifestByRun.get(facts.ownRunId)?.[0]).findLast(Boolean) ??
-      ifOneProject(manifestByFolder.get(folder)) ??
+      ifItFits(inFile, manifestByFolder.get(folder)) ??
       // The queries in one results stage are all one object's.
-      ifOneProject(query ? manifestByStage.get(directoryOf(query.folder)) : []);
+      ifItFits(inFile, query ? manifestByStage.get(directoryOf(query.folder)) : []);
     const adapters = new Set(inFile.flatMap(({ facts }) => facts.adapter ?? []));
     const folderProject = neighbour?.facts.project ?? projectNames.get(folder) ?? commonestPackage(inFile);
     const folderAdapter =

@@ -34,15 +34,23 @@ async function* readAgain(library: Library, entries: ImportEntry[]): AsyncIterab
     const report = (step: string, fraction: number) =>
       library.announce({ done: done + fraction, total: entries.length, step });
     report(`Reading ${entry.name}`, 0);
-    const files = library.storedFiles(entry.archiveId);
-    const reading = await library.readers
-      .read(files, library.paths.staging, library.closing, report)
-      .catch((error): Reading => {
-        if (library.closing.aborted || isDiskFull(error)) throw error;
-        // One lost original must not keep the rest of the library shut.
-        const message = `The library's copy of ${entry.name} cannot be read (${messageOf(error)}). Remove it and import it again.`;
-        return { ...emptyReading(), gaps: [{ path: entry.name, message }] };
-      });
+    const read = async () => {
+      for (const { sha256 } of entry.files) {
+        if (!(await library.originals.isIntact(sha256))) throw new Error('it is missing or has been changed');
+      }
+      return library.readers.read(
+        library.storedFiles(entry.archiveId),
+        library.paths.staging,
+        library.closing,
+        report,
+      );
+    };
+    const reading = await read().catch((error): Reading => {
+      if (library.closing.aborted || isDiskFull(error)) throw error;
+      // One lost original must not keep the rest of the library shut.
+      const message = `The library's copy of ${entry.name} cannot be read (${messageOf(error)}). Import it again to restore it.`;
+      return { ...emptyReading(), gaps: [{ path: entry.name, message }] };
+    });
     yield { archive: recordOf(entry), reading };
   }
 }

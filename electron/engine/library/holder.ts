@@ -73,12 +73,16 @@ export async function connectToHolder(addressFile: string, contract: string): Pr
     websocket = new WebSocket(`ws://holder/${token}`, {
       createConnection: () => connect(socket),
       maxPayload: 0,
+      // A holder that was suspended accepts the connection and says nothing.
+      handshakeTimeout: 5000,
     });
-    await once(websocket, 'open');
+    await once(
+      websocket.on('error', () => {}),
+      'open',
+    );
   } catch {
     return null;
   }
-  websocket.on('error', () => {});
   if (address.contract !== contract) {
     websocket.terminate();
     throw new Refusal(

@@ -49,7 +49,7 @@ function archiveIdOf(copies: Copy[]): string {
 function whyNothingWasRead({ archive: { name, bytes }, reading: { gaps } }: ReadArchive): string {
   if (gaps.length > 0) return gaps.map(({ message }) => message).join('\n');
   if (bytes === 0) return `${name} is empty.`;
-  return `${name} holds nothing that dbt wrote. Runback reads manifest.json, run_results.json, sources.json and catalog.json of dbt 0.19 or later, and dbt's logs: loose, zipped or gzipped. Unpack other containers, such as tar, and import the folder.`;
+  return `${name} holds nothing that dbt wrote, in a form that Runback reads: artifacts of dbt 0.19 or later, and logs in UTF-8 with nothing put before their lines; loose, zipped or gzipped. Unpack a tar first, and save a UTF-16 capture as UTF-8.`;
 }
 
 function reasonFor(name: string, error: unknown): string {
@@ -126,7 +126,11 @@ class Import {
     const { holdings, readers, paths } = this.#library;
     const archiveId = archiveIdOf(copies);
     if (holdings.archives.has(archiveId) || this.#taken.has(archiveId)) {
-      this.report.skipped.push({ archiveId, name });
+      this.report.skipped.push({
+        archiveId,
+        name,
+        restored: !this.#taken.has(archiveId) && (await this.#restore(copies)),
+      });
       return undefined;
     }
     const reading = await readers.read(copies, paths.staging, this.#options.signal, onStep);
@@ -142,6 +146,19 @@ class Import {
       at: new Date().toISOString(),
     };
     return { entry, archive: recordOf(entry), reading };
+  }
+
+  /** Puts back originals that were lost or changed, and says whether there were any. */
+  async #restore(copies: Copy[]): Promise<boolean> {
+    const { originals } = this.#library;
+    let restored = false;
+    for (const copy of copies) {
+      if (await originals.isIntact(copy.sha256)) continue;
+      originals.keep(copy);
+      restored = true;
+    }
+    if (restored) this.#library.reopen({ discard: true });
+    return restored;
   }
 
   async #commit(batch: Candidate[]): Promise<void> {

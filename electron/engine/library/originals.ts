@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { CHUNK_BYTES } from '../archive/member.ts';
 import type { LibraryPaths } from './folder.ts';
 
@@ -53,6 +54,18 @@ export class Originals {
   keep({ diskPath, sha256 }: Incoming): void {
     mkdirSync(dirname(this.pathOf(sha256)), { recursive: true, mode: 0o700 });
     renameSync(diskPath, this.pathOf(sha256));
+  }
+
+  async isIntact(sha256: string): Promise<boolean> {
+    const digest = createHash('sha256');
+    const read = await pipeline(
+      createReadStream(this.pathOf(sha256), { highWaterMark: CHUNK_BYTES }),
+      digest,
+    ).then(
+      () => true,
+      () => false,
+    );
+    return read && digest.digest('hex') === sha256;
   }
 
   erase(sha256: string): void {

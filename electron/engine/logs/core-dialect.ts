@@ -120,6 +120,12 @@ export class CoreDialect implements Dialect {
       if (own) own.compiled = true;
       return (record.thread === null ? undefined : this.#byThread.get(record.thread)) ?? own;
     }
+    const labelled = record.thread === null ? undefined : this.#byThread.get(record.thread);
+    if (labelled?.id === null) {
+      // The log was cut between this node's first line and its numbered one.
+      labelled.id = id;
+      this.#state.nodes.rename(labelled.slot, id);
+    }
     const isCompiling = marker === 'Began running' || marker === 'Began compiling';
     const lane = this.#openLane(record, id, isCompiling ? 'compile' : 'run');
     if (marker === 'Finished running') {

@@ -7,7 +7,7 @@ export async function findRun(db: Queries, name: string): Promise<string> {
   const matches = await db.rows(
     z.object({ runId: z.string(), exact: z.boolean() }),
     `select run_id, bool_or(id = $name) as exact
-    from (select run_id, unnest([own_run_id, lower(own_run_id), query_id]) as id from store.parts)
+    from (select run_id, unnest([own_run_id, lower(own_run_id), r.query_id]) as id from store.parts join store.runs r using (run_id))
     where starts_with(id, $name) or starts_with(id, lower($name))
     group by run_id order by exact desc, run_id limit 6`,
     { name: name.replace(/^query_id_/, '') },

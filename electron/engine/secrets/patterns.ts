@@ -1,14 +1,14 @@
 // What a secret looks like. In every pattern the first group is kept and the second is hidden.
 // Repeats are bounded, so that no text can make a pattern slow.
 
-const WORD = String.raw`(?:password|passwd|passphrase|pwd|secret(?:_string)?|(?<!(?:unexpected|invalid|near) )token|credentials?|(?:private|secret|api|access|master|account|encryption)[_-]?key|key_id|dbt_env_secret_\w{1,60})`;
+const WORD = String.raw`(?:password|passwd|passphrase|pwd|secret(?:_string)?|(?<!(?:unexpected|invalid|near) )token|credentials?|(?:private|secret|api|access|master|symmetric|account|encryption)[_-]?key|account\.key[\w.]{0,200}|key_id|dbt_env_secret_\w{1,60})`;
 const GAP = String.raw`\s{0,40}`;
 const ASSIGNED = `${WORD}["']?${GAP}(?:=>|[=:])${GAP}`;
 /** SQL that takes a secret with no equals sign. */
-const INTRODUCED = String.raw`(?<![\w'"])(?:password|secret|key_id|credentials|identified by)\s{1,40}`;
+const INTRODUCED = String.raw`(?<!['"])(?:${WORD}|identified by)\s{1,40}(?:to\s{1,40})?`;
 /** The default in Jinja's `env_var('DB_PASSWORD', 'x')`. */
 const DEFAULTED = String.raw`var\(${GAP}["']\w{0,60}${WORD}["']${GAP},${GAP}(?:default${GAP}=${GAP})?`;
-const BEFORE_QUOTE = `(?:${ASSIGNED}|${INTRODUCED}|${DEFAULTED})`;
+const BEFORE_QUOTE = `(?:${ASSIGNED}|${INTRODUCED}|${DEFAULTED})e?`;
 
 const pattern = (source: string, flags = 'gi') => new RegExp(source, flags);
 
@@ -16,11 +16,11 @@ export const SECRET_NAME = pattern(`${WORD}$`, 'i');
 
 /** Most text holds nothing, and this one pass says so. It has a piece of each word above, chosen to scan fast. */
 export const MAY_HOLD_SECRET =
-  /k(?:ey|en|ia)|ss[wp]|pwd|cret|ntial|ied by|:\/\/|arer |asia|dapi|gh[pousr]_|xox|sig=/i;
+  /k(?:ey|en|ia)|ss[wp]|pwd|cret|ntial|ied by|:\/\/|arer |asia|dapi|gh[pousr]_|xox|_pat_|glpat|ure=|basic |sig=/i;
 
 /** A second, stricter pass, since `key` and URLs are common. */
 export const LIKELY_HOLDS_SECRET = pattern(
-  `${WORD}|private key|identified by|://[^\\s/]{1,700}@|bearer |a[ks]ia|dapi|gh[pousr]_|xox|sig=`,
+  `${WORD}|private key|identified by|://\\S{1,700}@|bearer |a[ks]ia|dapi|gh[pousr]_|xox|github_pat_|glpat-|signature=|basic |sig=`,
   'i',
 );
 
@@ -39,11 +39,16 @@ export const SECRETS = [
   pattern(String.raw`(${WORD}: {1,40})([^\s"'{[|>,}\\][^\s,}'"\\]{0,8000})(?= {0,40}(?:[,}'"#\\]|$))`, 'gim'),
   // Connection strings, URLs and shell variables; `a.token=b.token` is a join.
   pattern(
-    String.raw`((?:${WORD}|\bsig)=)(?!(?:\w{1,60}\.)?(?:\w{1,60}_)?${WORD}\b|\$\$)([^\s"'&;,)\\]{1,8000})`,
+    String.raw`((?:${WORD}|\bsig|-signature)=)(?!(?:\w{1,60}\.)?(?:\w{1,60}_)?${WORD}\b|\$\$)([^\s"'&;,)\\]{1,8000})`,
   ),
-  /(:\/\/[^\s:/@]{1,200}:)([^\s@/]{1,500})(?=@)/g,
-  /(\bBearer )([\w.~+/=-]{16,8000})/g,
-  /()\b((?:AKIA|ASIA)[A-Z0-9]{16}|dapi[0-9a-f]{32}|gh[pousr]_\w{36,255}|xox[abprs]-[\w-]{10,255})\b/g,
+  pattern(
+    String.raw`(\b(?:create|alter)\s[^;]{0,30}user\s[^;]{0,500}?password${GAP}=${GAP})([^\s'"$;]{1,500})`,
+  ),
+  // A URL's password may hold / and @; digits and a slash are a port.
+  /(:\/\/[^\s:/@]{0,200}:)(?!\d{1,5}\/)([^\s'"]{1,500})(?=@)/g,
+  /(https?:\/\/)([\w-]{16,500})(?=@)/g,
+  /(\bBearer |Authorization["']?: ["']?Basic )([\w.~+/=-]{16,8000})/g,
+  /()\b((?:AKIA|ASIA)[A-Z0-9]{16}|dapi[0-9a-f]{32}|(?:gh[pousr]_|github_pat_|glpat-)[\w-]{20,255}|xox[abprs]-[\w-]{10,255})\b/g,
 ];
 
 /** `dbt debug` prints who connects and where to: one line each in dbt Core, one JSON block in dbt 2.0. */

@@ -29,12 +29,16 @@ async function valueConverter(): Promise<DuckDBValueConverter<SqlValue>> {
   return (value, type, converter) => {
     if (value === null) return null;
     if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
-    if (type.typeId === DuckDBTypeId.DECIMAL) return Number(String(value));
+    if (type.typeId === DuckDBTypeId.DECIMAL) return exactDecimal(String(value));
     if (type.typeId === DuckDBTypeId.INTERVAL) return String(value);
     if (type.typeId === DuckDBTypeId.TIMESTAMP_TZ) return isoInstant((value as { micros: bigint }).micros);
     return JsonDuckDBValueConverter(value, type, converter as never) as SqlValue;
   };
 }
+
+/** A double holds 15 digits for sure; a longer decimal stays text rather than lose any. */
+const exactDecimal = (text: string) =>
+  text.replace(/\D/g, '').replace(/^0+|0+$/g, '').length > 15 ? text : Number(text);
 
 function isoInstant(microseconds: bigint): string {
   const fraction = ((microseconds % 1_000_000n) + 1_000_000n) % 1_000_000n;

@@ -132,6 +132,28 @@ test("a query's id goes to the run in its log, not to leftover artifacts", async
   expect(await library.pairs('select command, query_id from runs')).toEqual({ seed: null, run: QUERY_ID });
 });
 
+test('an inferred query id gives way once the log arrives', async () => {
+  const { 'target/run_results.json': leftover, ...rest } = filesIn(formatZip('killed'));
+  const library = await libraryWith(fileOf(`query_id_${QUERY_ID}/target/run_results.json`, leftover));
+  expect(await library.pairs('select command, query_id from runs')).toEqual({ seed: QUERY_ID });
+  await library.import(folderOf(under(`query_id_${QUERY_ID}`, rest)));
+  expect(await library.pairs('select command, query_id from runs')).toEqual({ seed: null, run: QUERY_ID });
+});
+
+test("a dated folder is no Snowflake object, and another project's manifest names no log", async () => {
+  const stray = {
+    'downloads/manifest.json': run['target/manifest.json'],
+    'downloads/dbt.log': filesIn(formatZip('twin-text'))['logs/dbt.log'],
+  };
+  const library = await libraryWith(
+    folderOf({ ...stray, [`backup.2026.03/results/query_id_${QUERY_ID}/a.zip`]: newestZip }),
+  );
+  expect(await library.pairs('select project, object_name from runs')).toEqual({
+    bakery: null,
+    pedalpoint: null,
+  });
+});
+
 test('a folder of many zips imports each by itself', async () => {
   const log = Buffer.from(filesIn(formatZip('twin-text'))['logs/dbt.log']).toString();
   const zips = Array.from({ length: 150 }, (_, n) => [

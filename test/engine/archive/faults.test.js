@@ -29,6 +29,11 @@ test.each([
   ['cut.zip', goodZip.subarray(0, 5000), /cut\.zip is cut short/],
   ['empty.zip', '', /empty\.zip is empty/],
   ['dbt.log', '', /dbt\.log is empty/],
+  [
+    'run.tar',
+    `logs/dbt.log${'\0'.repeat(500)}${textOf(run['logs/dbt.log'])}`,
+    /run\.tar holds nothing.*Unpack a tar/,
+  ],
   ['page.zip', '<html>Please sign in</html>', /page\.zip is not a zip file/],
   ['flipped.zip', withFlippedByte(log, 'logs/dbt.log'), /flipped\.zip\/logs\/dbt\.log is corrupt \(its CRC/],
   ['locked.zip', zip64Of(log, { flags: 1, method: 8 }), /locked\.zip is encrypted/],

@@ -63,6 +63,29 @@ test.each(['twin-text', 'twin-json'])(
   },
 );
 
+test('rotated files that arrive one by one give the runs that they give together', async () => {
+  const files = filesIn(formatZip('rotated'));
+  const library = openLibrary();
+  for (const age of ['', '.1', '.3', '.2'])
+    await library.import(fileOf(`dbt.log${age}`, files[`logs/dbt.log${age}`]));
+  const together = await libraryWith(formatZip('rotated'));
+  for (const query of [
+    'select run_id, command, status from runs',
+    'select run_id, node, status from results',
+    'select run_id, seq, message from log_events',
+  ]) {
+    expect(await library.sql(`${query} order by all`)).toEqual(await together.sql(`${query} order by all`));
+  }
+});
+
+test("a log's tail joins the results beside it, and is dated by them", async () => {
+  const files = filesIn(formatZip('midnight'));
+  const tail = textOf(files['logs/dbt.log']).split('\n').slice(-25).join('\n');
+  const library = await libraryWith(folderOf({ ...files, 'logs/dbt.log': tail }));
+  const last = 'select run_id, max(logged_at) from log_events group by all';
+  expect(await library.sql(last)).toEqual(await (await libraryWith(formatZip('midnight'))).sql(last));
+});
+
 test('a copy that was cut in the middle of a line is no contradiction', async () => {
   const log = textOf(killed['logs/dbt.log']);
   const cuts = [log.indexOf('Began running node') + 9, log.indexOf('Began running node') - 20];

@@ -128,6 +128,18 @@ test('opens the rest when an original is lost, and says which', async () => {
   ]);
 });
 
+test('an original that was changed is not believed, and importing it again restores it', async () => {
+  const { folder, held, index } = await closedLibrary();
+  for (const path of filesBelow(join(folder, 'originals')))
+    writeFileSync(path, readFileSync(formatZip('killed')));
+  rmSync(index);
+  const library = openLibrary({ library: folder });
+  expect(await library.values('select count(*) from runs')).toEqual([0]);
+  const { skipped } = await library.import(sampleZip, formatZip('console-info'));
+  expect(skipped).toMatchObject([{ restored: true }, { restored: true }]);
+  expect(await everything(library)).toEqual(held);
+});
+
 test('drops a line that a crash cut off, and goes on', async () => {
   const { folder, journal } = await closedLibrary();
   appendFileSync(journal, '{"at":"2026-01-01T00:00:00.000Z","type":"imp');

@@ -70,6 +70,10 @@ test('keeps numbers as numbers, and gives times in UTC', async () => {
   ]);
 });
 
+test('loses no digit of a long decimal', async () => {
+  expect(await library.values('select 1234567890123456.78')).toEqual(['1234567890123456.78']);
+});
+
 test('reports an error that strikes late in a result', async () => {
   await expect(
     library.sql("select if(range = 900000, error('late'), 1) from range(1000000)"),
