@@ -40,7 +40,7 @@ export const scenario = z.strictObject({
   name: z.string().default('scenario'),
   about: z.string().optional(),
   /** dbt's name for the warehouse. */
-  adapter: z.string().default('duckdb'),
+  adapter: z.string().trim().toLowerCase().default('duckdb'),
   origin: rowOrigin.optional(),
   config: snapshotConfig,
   columns: columns.optional(),
