@@ -1,4 +1,4 @@
-import { copyFile, rename } from 'node:fs/promises';
+import { copyFile, rename, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
 import { PITFALLS } from '../../../shared/snapshots/pitfalls.ts';
@@ -23,6 +23,17 @@ function formatOf(out: string) {
   const format = extname(out).slice(1).toLowerCase();
   if (format === 'parquet' || format === 'csv') return format;
   throw new Refusal(`--out ${out} has no known format. End the name with .parquet or .csv.`);
+}
+
+/** Files are told apart by identity, since links and letter case give one file many names. */
+async function refuseOverwriting(out: string, inputs: string[]): Promise<void> {
+  const target = await stat(out, { bigint: true }).catch(() => undefined);
+  if (!target) return;
+  for (const input of inputs) {
+    const { dev, ino } = await stat(input, { bigint: true });
+    if (dev === target.dev && ino === target.ino)
+      throw new Refusal(`--out ${out} is a file that this replay reads. Choose another name.`);
+  }
 }
 
 async function explain(ask: Ask, input: ReplayInput): Promise<void> {
@@ -91,6 +102,7 @@ export const addSnapshotReplay: AddCommand = (snapshot, cli) => {
   addTableOptions(command).action(async (path: string, options: Options) => {
     if (options.out) formatOf(options.out);
     const { scenario, files } = await openScenarioFile(path);
+    if (options.out) await refuseOverwriting(options.out, [path, ...Object.values(files).flat()]);
     const answers = Object.entries(tableAnswersOf(command)).filter(([, answer]) => answer);
     const input = {
       files,
