@@ -122,7 +122,8 @@ export const addSnapshotCheck: AddCommand = (snapshot, cli) => {
   const check = snapshot
     .command('check')
     .description('check an exported snapshot table; exits 1 on a fault, not on a hint')
-    .argument('<file...>', 'the export: CSV, gzipped parts, Parquet or JSON lines, or a folder of parts')
+    .usage('<file...> [options]')
+    .argument('[file...]', 'the export: CSV, gzipped parts, Parquet or JSON lines, or a folder of parts')
     .option('--key <column...>', "the snapshot's unique_key: columns or SQL expressions")
     .option('--marker <time>', 'dbt_valid_to_current, as a time or SQL, or "null" (default: inferred)')
     .option('--meta <role=name...>', 'renamed meta columns, such as dbt_valid_to=valid_until', addMetaName)
@@ -134,6 +135,10 @@ export const addSnapshotCheck: AddCommand = (snapshot, cli) => {
     .option('--json', 'print JSON, with every key');
   addTableOptions(check).action((files: string[], options: Options, command: Command) =>
     cli.withEngine(command, async (engine) => {
+      if (files.length === 0)
+        throw new Refusal(
+          'Name the export before --key, which takes every word after it: runback snapshot check FILE --key COLUMN',
+        );
       const report = await engine.tableCheck.run({
         paths: files.map((file) => resolve(file)),
         answers: tableAnswersOf(command),
