@@ -23,6 +23,17 @@ test('a fault exits 1 with its keys and its fix, and needs no library', async ()
   expect(existsSync(join(folder, 'library'))).toBe(false);
 });
 
+test('a key spelled NULL is NULL where the file spells NULL so', async () => {
+  const csv = 'id,v,dbt_valid_from,dbt_valid_to\nNULL,b,2026-01-01,NULL\nNULL,b,2026-01-02,NULL\n';
+  const { stdout } = await check(csv, ['--key', 'id', '--json']);
+  expect(JSON.parse(stdout).findings).toMatchObject([{ pitfall: 'null-key' }]);
+});
+
+test('a file after --key is told where to go', async () => {
+  const { status, stderr } = await runback(['snapshot', 'check', '--key', 'id', 'table.csv']);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('check FILE --key COLUMN')]);
+});
+
 test('a hint exits 0', async () => {
   const csv = 'id,name,dbt_valid_from,dbt_valid_to\n1,x,2026-01-01,2026-02-01\n2,y,2026-01-01,2026-02-01\n';
   const { status, stdout } = await check(csv, ['--key', 'id', '--json']);

@@ -58,6 +58,36 @@ test('a table written as Parquet can start the next replay, and in CSV a formula
   expect(lines.map((line) => line.split(',')[1]).sort()).toEqual(["'=1+1\u001b[2J", 'Ada', 'Ada K', 'name']);
 });
 
+const byCheck = (file, more) => ({
+  config: { strategy: 'check', unique_key: 'id', check_cols: 'all' },
+  frames: [file].flat().map((name, index) => ({ at: `2026-03-1${index}`, file: name })),
+  ...more,
+});
+
+test('a table written as CSV starts the next replay unchanged, and --out spares the inputs', async () => {
+  const folder = tempFolder();
+  const source = "id,v\n@2,=b\n3,'=b\n4,'tis\n";
+  writeFileSync(join(folder, 'a.csv'), source);
+  await replay(byCheck('a.csv'), ['--out', 'table.csv'], folder);
+  const next = byCheck('a.csv', { start: 'table.csv' });
+  const { rows } = JSON.parse((await replay(next, ['--json'], folder)).stdout).frames[0];
+  expect(rows.map(([id, v]) => `${id},${v}`)).toEqual(["3,'=b", "4,'tis", '@2,=b']);
+  for (const out of ['./a.csv', 'table.csv'])
+    expect((await replay(next, ['--out', out], folder)).stderr).toContain('a file that this replay reads');
+  expect(readFileSync(join(folder, 'a.csv'), 'utf8')).toBe(source);
+});
+
+test("a CSV is not rounded to a Parquet frame's type, and an adapter's case does not matter", async () => {
+  const folder = tempFolder();
+  writeFileSync(join(folder, 'a.csv'), 'id,v\n1,10\n');
+  await replay(byCheck('a.csv'), ['--out', 'a.parquet'], folder);
+  writeFileSync(join(folder, 'b.csv'), 'id,v\n1,10.4\n');
+  const { stderr } = await replay(byCheck(['a.parquet', 'b.csv']), [], folder);
+  expect(stderr).toMatch(/b\.csv, data row 1, column v.*"10\.4" would be rounded/);
+  const { stdout } = await replay(byCheck('a.csv', { adapter: 'Snowflake' }), ['--json'], folder);
+  expect(JSON.parse(stdout).frames[0].columns).toContain('DBT_SCD_ID');
+});
+
 test("a scenario's SQL can neither read a file nor write to --out", async () => {
   const folder = tempFolder();
   const out = join(folder, 'out.csv');

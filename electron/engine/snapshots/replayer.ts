@@ -88,7 +88,12 @@ export class Replayer implements Stepping {
     const rules = rulesOn(warehouse, config);
     const meta = Object.values(rules.names).map((name) => ({ name }));
     const file = this.file(name, undefined);
-    const table = await adoptFile(this.workspace, owned, warehouse, { name, file, like: [...like, ...meta] });
+    const table = await adoptFile(this.workspace, owned, warehouse, {
+      name,
+      file,
+      like: [...like, ...meta],
+      mayBeWider: true,
+    });
     if (!this.browsable) return table;
     const query = `SELECT ${nameList(table.columns)}, NULL::VARCHAR AS __mark FROM ${table.sql}`;
     const keep = (reading: TableReading) =>

@@ -1,6 +1,6 @@
-import { FORMULA_START } from '../../../shared/sql-values.ts';
 import { quoteName } from '../duckdb/quote.ts';
 import type { TableFormat } from '../scratch/sandbox.ts';
+import { NEEDS_GUARD } from '../tables/file-habits.ts';
 import type { Table } from './run/step.ts';
 import type { Workspace } from './run/workspace.ts';
 
@@ -12,7 +12,7 @@ export function writeTable(
 ): Promise<string> {
   const values = columns.map(({ name, type }) =>
     format === 'csv' && type === 'VARCHAR'
-      ? `regexp_replace(${quoteName(name)}, '${FORMULA_START}', '''\\1', 's') AS ${quoteName(name)}`
+      ? `regexp_replace(${quoteName(name)}, ${NEEDS_GUARD}, '''\\0') AS ${quoteName(name)}`
       : quoteName(name),
   );
   return workspace.sandbox.write(`SELECT ${values.join(', ')} FROM (${query})`, format);

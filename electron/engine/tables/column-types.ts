@@ -26,8 +26,11 @@ export function checkedType(column: string, type: string): string {
   );
 }
 
+const hasNanoseconds = (sightings: Sighting[]) => sightings.some((sighting) => sighting.hasNanoseconds);
+
 export function timeType(sightings: Sighting[]): string {
   if (sightings.some(({ hasZone }) => hasZone)) return 'TIMESTAMPTZ';
+  if (hasNanoseconds(sightings) && !sightings.some(({ hasFarYear }) => hasFarYear)) return 'TIMESTAMP_NS';
   return sightings.length > 0 && !sightings.some(({ hasClock }) => hasClock) ? 'DATE' : 'TIMESTAMP';
 }
 
@@ -44,13 +47,18 @@ function numberType(sightings: Sighting[]): string {
 /** A type that holds every value without loss; when in doubt, text as typed. */
 export function inferType(sightings: Sighting[], answers: TableAnswers): string {
   if (sightings.length === 0) return 'VARCHAR';
-  if (allAre(sightings, TIMES)) return timeType(sightings);
+  if (allAre(sightings, TIMES)) {
+    const type = timeType(sightings);
+    return hasNanoseconds(sightings) && type !== 'TIMESTAMP_NS' ? 'VARCHAR' : type;
+  }
   if (allAre(sightings, ['boolean'])) return 'BOOLEAN';
   const commaIsLikely =
     answers.decimalMark === 'comma' || sightings.some(({ stage }) => stage.mayUseDecimalComma);
+  // Without a decimal point anywhere, 101,102,103 may as well be a list.
+  const pointIsLikely = answers.decimalMark === 'point' || sightings.some(({ hasPoint }) => hasPoint);
   const isNumber =
     allAre(sightings, PLAIN_NUMBERS) ||
-    (allAre(sightings, POINT_NUMBERS) && !allAre(sightings, ['whole', 'commaOrThousands'])) ||
+    (allAre(sightings, POINT_NUMBERS) && pointIsLikely) ||
     (allAre(sightings, COMMA_NUMBERS) && commaIsLikely);
   return isNumber ? numberType(sightings) : 'VARCHAR';
 }
@@ -102,6 +110,8 @@ function settleDecimalMark(own: Sighting[], all: Sighting[], answers: TableAnswe
 export interface TypedColumn {
   type: string;
   sightings: Sighting[];
+  /** Numbers or times that are kept as text, among which the word NULL is still no value. */
+  hasNullWords?: boolean;
 }
 
 /** Settles what the spellings leave open, and returns how to rewrite a column's text so that it casts. */
@@ -109,9 +119,10 @@ export function planRespelling(columns: TypedColumn[], answers: TableAnswers) {
   const sightingsIn = (isKind: (type: string) => boolean) =>
     columns.filter(({ type }) => isKind(type)).flatMap(({ sightings }) => sightings);
   const order = settleDateOrder(sightingsIn(isTimeType), answers);
-  return ({ type, sightings }: TypedColumn, sql: string): string => {
-    if (isTextType(type)) return sql;
+  return ({ type, sightings, hasNullWords }: TypedColumn, sql: string): string => {
     const value = bareValue(sql);
+    if (hasNullWords) return `CASE WHEN ${value} IS NOT NULL THEN ${sql} END`;
+    if (isTextType(type)) return sql;
     if (isTimeType(type)) {
       if (allAre(sightings, ['isoDate', 'isoTime'])) return value;
       // DuckDB would take 01-02-03 for a day in the year 1.

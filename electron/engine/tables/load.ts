@@ -14,10 +14,13 @@ import {
   timeType,
   whyNotCast,
 } from './column-types.ts';
+import { inexactQuery, resolvedType, whyInexact } from './exactness.ts';
+import { readNullWords, removeGuards } from './file-habits.ts';
 import { profileColumn, type Sighting } from './profile.ts';
 import { columnOf, describe, firstRow, refuseRepeatedNames, type Stage } from './stage.ts';
 import { stageFile } from './stage-file.ts';
 import { identifyFiles } from './table-file.ts';
+import { weighGuess } from './weigh-guess.ts';
 
 export interface TableOptions extends TableAnswers {
   /** Name to type, in table order. Only these are read, found by name, or by place if there is no header. */
@@ -26,6 +29,8 @@ export interface TableOptions extends TableAnswers {
   textColumns?: readonly string[];
   /** Without `columns`: those that must hold dates or times. Absent ones are passed over. */
   timeColumns?: readonly string[];
+  /** Reads the word NULL as NULL in text too, if a column of times or of a declared type has it. */
+  findNullWords?: boolean;
   /** Makes a view where all parts are Parquet. It costs nothing, but the files must stay readable. */
   viewParquet?: boolean;
   /** For a quick look: only this many rows of each file. */
@@ -44,18 +49,24 @@ export interface TableSource {
   tableName: string;
   /** The parts of one table: files, or folders of them. Not globs. */
   paths: readonly string[];
+  /** Runback may have written it, with apostrophes against formulas. */
+  mayBeGuarded?: boolean;
 }
 
 interface StagedTable {
   tableName: string;
   stages: Stage[];
   names: string[];
+  notes: string[];
 }
 
 const GLANCE_ROWS = 1000;
 
 const isAmong = (name: string, names: readonly string[] = []) =>
   names.map(looseName).includes(looseName(name));
+
+const isGuessed = (name: string, options: TableOptions) =>
+  !options.columns && !isAmong(name, options.timeColumns);
 
 function namesOf(stages: Stage[], paths: readonly string[], options: TableOptions): string[] {
   // JSON leaves out what is NULL, so only there may a part lack a column.
@@ -99,7 +110,8 @@ async function typeColumn(
     const sightings = await profile();
     return { type: timeType(sightings), sightings };
   }
-  if (isAmong(name, options.textColumns)) return { type: 'VARCHAR', sightings: [] };
+  const isTextInParquet = stages.some((stage) => columnOf(stage, name)?.type === 'VARCHAR');
+  if (isTextInParquet || isAmong(name, options.textColumns)) return { type: 'VARCHAR', sightings: [] };
   const glance = await profile(GLANCE_ROWS);
   const sightings = glance.some(({ spelling }) => spelling === 'text') ? glance : await profile();
   return { type: inferType(sightings, options), sightings };
@@ -137,6 +149,20 @@ async function explainFailure(connection: DuckDBConnection, readings: Reading[],
   );
 }
 
+async function refuseInexact(connection: DuckDBConnection, readings: Reading[]) {
+  for (const { stage, name, stored, value, type } of readings) {
+    if (!type) continue;
+    const resolved = await resolvedType(connection, type);
+    if (resolved === columnOf(stage, name)?.type) continue;
+    const query = inexactQuery(stage.relation, value, resolved, stored);
+    const [row, text] = (query && (await firstRow(connection, query))) || [];
+    if (row)
+      throw new Refusal(
+        `${stage.file.name}, data row ${row}, column ${name}: "${text}" ${whyInexact(resolved)}.`,
+      );
+  }
+}
+
 async function createTable(
   connection: DuckDBConnection,
   { tableName, stages, names }: StagedTable,
@@ -154,23 +180,41 @@ async function createTable(
   const kind =
     options.viewParquet && stages.every(({ file }) => file.format === 'parquet') ? 'VIEW' : 'TABLE';
   const table = quoteName(tableName);
+  const readings = stages.flatMap((stage) => names.map((name) => ({ stage, name, ...read(stage, name) })));
   try {
     await connection.run(`CREATE OR REPLACE ${kind} ${table} AS ${query}`);
   } catch (error) {
-    const readings = stages.flatMap((stage) => names.map((name) => ({ stage, name, ...read(stage, name) })));
     throw await explainFailure(connection, readings, error);
   }
+  await refuseInexact(
+    connection,
+    readings.filter(({ name }) => !isGuessed(name, options)),
+  );
   const [rowCount] = (await firstRow(connection, `SELECT count(*) FROM ${table}`)) ?? [];
   return { columns: await describe(connection, table), rowCount: Number(rowCount), isView: kind === 'VIEW' };
 }
 
 async function typeAndCreate(connection: DuckDBConnection, tables: StagedTable[], options: TableOptions) {
   const stages = tables.flatMap((table) => table.stages);
+  const typedNames = Object.entries(options.columns ?? {}).flatMap(([name, type]) =>
+    isTextType(type) ? [] : name,
+  );
+  const holdsNoText = (name: string) => isAmong(name, options.timeColumns ?? typedNames);
+  const sharedNotes = options.findNullWords ? await readNullWords(connection, stages, holdsNoText) : [];
   const typed = new Map<string, TypedColumn>();
   for (const name of new Set(tables.flatMap(({ names }) => names))) {
     typed.set(name, await typeColumn(connection, stages, name, options));
   }
   const respell = planRespelling([...typed.values()], options);
+  const weighed = new Set<string>();
+  for (const [name, guess] of typed) {
+    // Parquet's type is no guess, and the text files take it later.
+    if (!isGuessed(name, options) || stages.some((stage) => columnOf(stage, name)?.type)) continue;
+    const { column, note } = await weighGuess(connection, guess, name, (sql) => respell(guess, sql));
+    typed.set(name, column);
+    if (note && !weighed.has(looseName(name))) sharedNotes.push(note);
+    weighed.add(looseName(name));
+  }
   const read = (stage: Stage | undefined, name: string) => {
     const target = typed.get(name) as TypedColumn;
     const column = stage && columnOf(stage, name);
@@ -188,7 +232,10 @@ async function typeAndCreate(connection: DuckDBConnection, tables: StagedTable[]
       const { type, sightings } = typed.get(name) as TypedColumn;
       return (isTextType(type) && strayValueNote(sightings)) || [];
     });
-    loaded.push({ ...(await createTable(connection, table, read, options)), notes });
+    loaded.push({
+      ...(await createTable(connection, table, read, options)),
+      notes: [...table.notes, ...notes, ...sharedNotes.splice(0)],
+    });
   }
   return loaded;
 }
@@ -207,7 +254,8 @@ export async function loadTableGroup(
   const stageNames: string[] = [];
   try {
     const tables: StagedTable[] = [];
-    for (const { tableName, paths } of sources) {
+    for (const { tableName, paths, mayBeGuarded } of sources) {
+      const notes: string[] = [];
       const stages: Stage[] = [];
       for (const file of await identifyFiles(paths)) {
         const stageName = `stage_${randomUUID()}`;
@@ -217,8 +265,9 @@ export async function loadTableGroup(
           rowLimit: options.rowLimit,
         });
         if (stage) stages.push(stage);
+        if (stage && mayBeGuarded) notes.push(...(await removeGuards(connection, stage)));
       }
-      tables.push({ tableName, stages, names: namesOf(stages, paths, options) });
+      tables.push({ tableName, stages, notes, names: namesOf(stages, paths, options) });
     }
     return await typeAndCreate(connection, tables, options);
   } finally {

@@ -10,8 +10,12 @@ export interface Sighting {
   spelling: Spelling;
   count: number;
   example: string;
+  hasPoint: boolean;
   hasClock: boolean;
   hasZone: boolean;
+  hasNanoseconds: boolean;
+  /** A year that a timestamp with nanoseconds cannot reach. */
+  hasFarYear: boolean;
   /** Of numbers: the most characters, and the most digits after the last mark. */
   length: number;
   scale: number;
@@ -38,8 +42,10 @@ export async function profileColumn(
      spelled AS (SELECT value, ${spellingOf} AS spelling FROM bare WHERE value IS NOT NULL),
      parted AS (SELECT *, ${part(1)} AS one, ${part(2)} AS two FROM spelled)
      SELECT spelling, count(*)::DOUBLE AS count, min(value) AS example,
-       bool_or(contains(value, ':')) AS hasClock,
+       bool_or(contains(value, '.')) AS hasPoint, bool_or(contains(value, ':')) AS hasClock,
        bool_or(CASE WHEN spelling LIKE 'year%' THEN regexp_matches(value, ${quoteText(HAS_ZONE)}) ELSE false END) AS hasZone,
+       bool_or(strlen(value) > 20 AND regexp_matches(value, ':[0-9]{2}[.,][0-9]{6}0*[1-9]')) AS hasNanoseconds,
+       bool_or(spelling LIKE 'iso%' AND value NOT BETWEEN '1678' AND '2262') AS hasFarYear,
        max(strlen(value))::INT AS length,
        max(CASE WHEN spelling IN ('whole', 'text') OR spelling LIKE 'iso%' THEN 0
          ELSE strlen(regexp_extract(value, '[.,]([0-9]+)$', 1)) END)::INT AS scale,

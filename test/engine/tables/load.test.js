@@ -164,7 +164,7 @@ describe('types', () => {
       { tableName: 'a', paths: [save('id,price,day\n7,1.5,01/02/2026\n')] },
       { tableName: 'b', paths: [save('ID,price,day\n007,1.25,02/13/2026\n')] },
     ]);
-    expect(await rowsOf('a')).toEqual([['7', '1.50', '2026-01-02']]);
+    expect(await rowsOf('a')).toEqual([['7', '1.5', '2026-01-02']]);
     expect(await rowsOf('b')).toEqual([['007', '1.25', '2026-02-13']]);
   });
 
@@ -179,6 +179,49 @@ describe('types', () => {
       notes: [],
     });
   });
+});
+
+describe('a guessed type changes neither what is equal nor what is written', () => {
+  const column = (values) => `id,v\n${values.map((value, id) => `${id},"${value}"\n`).join('')}`;
+
+  test.each([
+    [['1.10', '1.1']],
+    [['1.9', '1.11', '2']],
+    [['2026-01-01', '2026/1/1']],
+    [['NaN', 'Infinity', '1.5e+3']],
+    [['true', 'TRUE']],
+    [['101,102', '101,102,103']],
+    [['2026-01-01 00:00:00.1234567', '2026-01-01 00:00:00.1234569']],
+    [['2026-01-01 00:00:00.1234567+02']],
+  ])('%j', async (values) => {
+    expect((await load(column(values))).rows.map(([, value]) => value)).toEqual(values);
+  });
+
+  test.each([
+    [['0.60', '1.25'], ['0.6', '1.25'], ['0.60', '1.25'], /taken as one value/],
+    [['1.10', '2.1'], ['1.1', '2.10'], ['1.1', '2.10'], /read as text/],
+  ])('%j and then %j', async (first, second, expected, note) => {
+    const [{ notes }] = await loadTableGroup(connection, [
+      { tableName: 'a', paths: [save(column(first))] },
+      { tableName: 'b', paths: [save(column(second))] },
+    ]);
+    expect((await rowsOf('b')).map(([, value]) => value)).toEqual(expected);
+    expect(notes).toEqual([expect.stringMatching(note)]);
+  });
+});
+
+test.each([
+  ['integer', '2.0', '1.6'],
+  ['integer', '1.5e+3', '15e-1'],
+  ['decimal(10,2)', '1.2500', '1.255'],
+  ['double', '0.10000000000000001', '9007199254740993'],
+  ['real', '0.1', '16777217'],
+  ['integer[]', '[1]', '[1.5]'],
+  ['date', '2026-01-01 00:00:00', '2026-01-01 18:00:00'],
+  ['timestamp', '2026-01-01 00:00:00.123456000', '2026-01-01 00:00:00.1234567'],
+])('%s holds %s, and refuses to round %s', async (type, held, rounded) => {
+  const error = await failureOf(`id,v\n1,${held}\n2,${rounded}\n`, { columns: { v: type } });
+  expect(error.message).toContain(`data row 2, column v: "${rounded}" would be rounded or cut`);
 });
 
 describe('what is ambiguous is asked about', () => {

@@ -71,6 +71,7 @@ export class CheckedTable {
   static async check({ paths, answers }: TableExport, settings: CheckSettings): Promise<CheckedTable> {
     const { sandbox, columns, notes, rowCount } = await openExport(paths, {
       ...answers,
+      findNullWords: true,
       textColumns: [...settings.keys, metaName(settings, 'dbt_scd_id')],
       timeColumns: [metaName(settings, 'dbt_valid_from'), metaName(settings, 'dbt_valid_to')],
     });

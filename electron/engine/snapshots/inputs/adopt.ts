@@ -1,6 +1,7 @@
 import { Refusal } from '../../../../shared/errors.ts';
 import { looseName } from '../../../../shared/table-files.ts';
 import { quoteName } from '../../duckdb/quote.ts';
+import { inexactQuery, whyInexact } from '../../tables/exactness.ts';
 import { causeOf } from '../run/failure.ts';
 import type { TableColumn } from '../run/types.ts';
 import type { Warehouse } from '../run/warehouse.ts';
@@ -15,6 +16,14 @@ export interface Likeness {
   length?: number | undefined;
 }
 
+interface Adoption {
+  name: string;
+  file: FileTable;
+  like: readonly Likeness[];
+  /** A snapshot table may have wider types than its source, and then keeps them. */
+  mayBeWider?: boolean;
+}
+
 /**
  * A loaded file as a relation. Exports respell headers and text has no types, so its columns take the
  * names of those in `like`, and also their types where the file has none of its own.
@@ -23,7 +32,7 @@ export async function adoptFile(
   workspace: Workspace,
   owned: string[],
   warehouse: Warehouse,
-  { name: fileName, file, like }: { name: string; file: FileTable; like: readonly Likeness[] },
+  { name: fileName, file, like, mayBeWider }: Adoption,
 ): Promise<Relation> {
   const columns: TableColumn[] = file.columns.map(({ name, type }) => {
     const twin =
@@ -36,6 +45,17 @@ export async function adoptFile(
     };
   });
   assertUsableNames(columns, fileName);
+  for (const [index, own] of file.columns.entries()) {
+    const column = columns[index] as TableColumn;
+    const query = column.type !== own.type && inexactQuery(file.table, quoteName(own.name), column.type);
+    const [inexact] = query ? await workspace.sandbox.rows<{ place: bigint; text: string }>(query) : [];
+    if (!inexact) continue;
+    if (!mayBeWider || own.type === 'VARCHAR')
+      throw new Refusal(
+        `${fileName}, data row ${inexact.place}, column ${own.name}, typed as in the other frames: "${inexact.text}" ${whyInexact(column.type)}.`,
+      );
+    column.type = own.type;
+  }
   const values = columns.map(
     ({ name, type }, index) =>
       `CAST(${quoteName(file.columns[index]?.name ?? name)} AS ${type}) AS ${quoteName(name)}`,

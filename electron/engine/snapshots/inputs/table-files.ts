@@ -28,7 +28,7 @@ export interface FileTable {
 export interface FileGroup {
   columns: Columns | undefined;
   options: TableOptions;
-  files: { name: string; paths: string[]; stamps: string[] }[];
+  files: { name: string; paths: string[]; stamps: string[]; mayBeGuarded?: boolean }[];
 }
 
 export const fileKey = (name: string, columns: Columns | undefined): string =>
@@ -77,16 +77,18 @@ async function findFile({ files }: ReplayInput, name: string): Promise<FileGroup
 /** All that decides what is loaded. Equal plans give equal tables, until a file changes. */
 export async function planFiles(input: ReplayInput): Promise<FileGroup[]> {
   const { start, frames, adapter, reading } = input.scenario;
+  const tableNames = [start, ...frames.map(({ actual }) => actual)];
   const uses = [
     ...frames.map(({ file }, index) => ({ name: file, columns: columnsAt(input.scenario, index) })),
-    ...[start, ...frames.map(({ actual }) => actual)].map((name) => ({ name, columns: undefined })),
+    ...tableNames.map((name) => ({ name, columns: undefined })),
   ];
   const groups = new Map<string | undefined, FileGroup>();
   for (const { name, columns } of uses) {
     if (name === undefined) continue;
     const group = groups.get(JSON.stringify(columns)) ?? { columns, options: {}, files: [] };
     groups.set(JSON.stringify(columns), group);
-    if (!group.files.some((file) => file.name === name)) group.files.push(await findFile(input, name));
+    if (!group.files.some((file) => file.name === name))
+      group.files.push({ ...(await findFile(input, name)), mayBeGuarded: tableNames.includes(name) });
   }
   const { dialect } = warehouseOf(adapter);
   return [...groups.values()].map(({ columns, files }) => {
@@ -94,7 +96,8 @@ export async function planFiles(input: ReplayInput): Promise<FileGroup[]> {
     const options = columns
       ? { columns: Object.fromEntries(types) }
       : hintsFromConfig(input, isParquet(files.flatMap(({ paths }) => paths)));
-    return { columns, files, options: { ...reading, ...options } };
+    // A word that was NULL in one group and text in another would count as a change.
+    return { columns, files, options: { ...reading, ...options, findNullWords: groups.size === 1 } };
   });
 }
 
@@ -102,7 +105,11 @@ export async function planFiles(input: ReplayInput): Promise<FileGroup[]> {
 export async function loadFiles(connection: DuckDBConnection, groups: FileGroup[]) {
   const tables = new Map<string, FileTable>();
   for (const { columns, files, options } of groups) {
-    const sources = files.map(({ paths }, index) => ({ tableName: `file_${tables.size + index}`, paths }));
+    const sources = files.map(({ paths, mayBeGuarded }, index) => ({
+      tableName: `file_${tables.size + index}`,
+      paths,
+      mayBeGuarded,
+    }));
     for (const [index, loaded] of (await loadTableGroup(connection, sources, options)).entries()) {
       const { name, paths } = files[index] as FileGroup['files'][number];
       const isTyped = columns !== undefined || isParquet(paths);

@@ -1,0 +1,53 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { FORMULA_START } from '../../../shared/sql-values.ts';
+import { quoteText } from '../duckdb/quote.ts';
+import { firstRow, type Stage } from './stage.ts';
+
+/** Text that gets an apostrophe in a written CSV. Apostrophes of its own count, so that one can always be taken off. */
+export const NEEDS_GUARD = quoteText(`(?s)^'*${FORMULA_START.slice(1)}`);
+
+/** Takes the apostrophes off again in each column where every formula has one, and says where it did. */
+export async function removeGuards(connection: DuckDBConnection, stage: Stage): Promise<string[]> {
+  if (stage.file.format !== 'csv') return [];
+  const notes: string[] = [];
+  for (const column of stage.columns) {
+    const { name, sql } = column;
+    const isFormula = `regexp_matches(${sql}, ${NEEDS_GUARD})`;
+    const [isGuarded, example] =
+      (await firstRow(
+        connection,
+        `SELECT bool_and(prefix(${sql}, '''')), min(${sql}) FROM ${stage.relation} WHERE ${isFormula}`,
+      )) ?? [];
+    if (!isGuarded) continue;
+    column.sql = `CASE WHEN ${isFormula} THEN (${sql})[2:] ELSE ${sql} END`;
+    notes.push(
+      `${stage.file.name}, column ${name}: the apostrophe that starts values such as "${example}" was taken for a guard against spreadsheets, and removed. Parquet is read exactly.`,
+    );
+  }
+  return notes;
+}
+
+/** A word for NULL in a column that cannot hold text shows that the export writes NULL so everywhere. */
+export async function readNullWords(
+  connection: DuckDBConnection,
+  stages: Stage[],
+  holdsNoText: (name: string) => boolean,
+): Promise<string[]> {
+  const csvs = stages.filter(({ file }) => file.format === 'csv');
+  for (const { file, relation, columns } of csvs) {
+    for (const { name, sql } of columns.filter((column) => holdsNoText(column.name))) {
+      const [word] =
+        (await firstRow(
+          connection,
+          `SELECT ${sql} FROM ${relation} WHERE ${sql} IN ('NULL', 'null') LIMIT 1`,
+        )) ?? [];
+      if (!word) continue;
+      for (const column of csvs.flatMap((stage) => stage.columns))
+        column.sql = `nullif(${column.sql}, '${word}')`;
+      return [
+        `The word ${word} was read as NULL in every column, because ${file.name} writes it so in ${name}.`,
+      ];
+    }
+  }
+  return [];
+}
