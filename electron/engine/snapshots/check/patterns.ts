@@ -71,11 +71,13 @@ async function findNewColumns({ sandbox, roles }: Examination) {
 function isNoise(column: Column, isUpdatedAt: boolean): string {
   const [before, after] = [nameOf(column, 'earlier'), nameOf(column)];
   if (isUpdatedAt || column.type.startsWith('TIMESTAMP')) return `${before} < ${after}`;
-  const tolerance =
-    column.type === 'FLOAT' ? 1e-6 : /^DOUBLE$|^DECIMAL\(\d+,\d\d\)$/.test(column.type) ? 1e-12 : 0;
-  return tolerance
-    ? `abs(${before}::DOUBLE - ${after}::DOUBLE) < ${tolerance} * abs(${after}::DOUBLE)`
-    : 'false';
+  const [was, is] = [before, after].map((value) => `TRY_CAST(${value} AS DOUBLE)`);
+  const isWithin = (tolerance: number) => `abs(${was} - ${is}) < ${tolerance} * abs(${is})`;
+  // A CSV's floats stay text, since their numbers of decimals vary.
+  if (column.type === 'VARCHAR')
+    return `(regexp_matches(${before} || ' ' || ${after}, '[.][0-9]{10}') AND ${isWithin(1e-12)})`;
+  if (column.type === 'FLOAT') return isWithin(1e-6);
+  return /^DOUBLE$|^DECIMAL\(\d+,\d\d\)$/.test(column.type) ? isWithin(1e-12) : 'false';
 }
 
 async function findNeedlessVersions({ sandbox, roles }: Examination, updatedAt: Column | undefined) {

@@ -120,6 +120,15 @@ describe('written tables', () => {
     expect(summary(await check(csv))).toEqual(['hint check-with-updated-at']);
   });
 
+  test.each([
+    ['0.3', '0.30000000000000004', ['hint volatile-column']],
+    ['1.10', '1.1', []],
+    ['2026-01-01', '2026/1/1', []],
+  ])('%s and then %s are not identical data', async (first, second, expected) => {
+    const csv = table(`1,${first},2020-01-01,2020-01-02,False`, `1,${second},2020-01-02,,False`);
+    expect(summary(await check(csv))).toEqual(expected);
+  });
+
   test("columns may bear the names of the check's own", async () => {
     const csv =
       'place,id,started,versions,name,dbt_valid_from,dbt_valid_to\n1,x,y,z,n,2020-01-01,2020-01-02\n1,x,y,z,n,2020-01-02,';
