@@ -24,6 +24,9 @@ test('the keys move one playhead through the phases, and every pane follows', as
   await expect(pane('Written to target')).toContainText('manifest.json');
   await expect(pane('Graph')).toContainText('0 of 27 ended');
 
+  await slider.press('Space');
+  await page.getByRole('button', { name: /^Pause/ }).click();
+  await expect(page.getByRole('button', { name: /^Play/ })).toBeVisible();
   const moment = await slider.getAttribute('aria-valuenow');
   await app.tab('Summary');
   await app.tab('Timeline');

@@ -44,6 +44,13 @@ test('Phases shows a message once in parse and again in compile', async ({ app }
   await expect(page.getByRole('button', { name: 'Only fct_rides' })).toBeVisible();
   await page.getByRole('searchbox', { name: 'Search the log' }).fill('EXECUTE IS');
   await expect(app.rows('Log')).toHaveCount(1);
+
+  await page.getByRole('button', { name: 'Only fct_rides' }).click();
+  await expect(app.rows('Log')).toHaveCount(4);
+  await page.getByRole('combobox', { name: 'Thread' }).selectOption('MainThread');
+  await expect(app.rows('Log')).toHaveText([/is False/, /is False/]);
+  await page.getByRole('textbox', { name: 'From' }).fill('06:00:10');
+  await expect(app.rows('Log')).toHaveCount(0);
 });
 
 test('Runs filters, and a run that failed to parse shows the error from its log', async ({ app }) => {
