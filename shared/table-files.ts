@@ -1,5 +1,5 @@
 import { ORPCError } from '@orpc/client';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What a file cannot say about itself. Each is asked for only when the file leaves it open. */
 export const tableAnswers = z.object({

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Hashes of the source, written by the build, so that no one has to remember to raise a version. */
 const BuildStamp = z.object({

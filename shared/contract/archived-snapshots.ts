@@ -1,5 +1,5 @@
 import { oc, type } from '@orpc/contract';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ReplayInput } from '../snapshots/scenario.ts';
 import { tableAnswers } from '../table-files.ts';
 

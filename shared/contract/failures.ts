@@ -1,5 +1,5 @@
 import { oc, type } from '@orpc/contract';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Phase } from './logs.ts';
 import type { Code, RunDetail, RunRow } from './runs.ts';
 

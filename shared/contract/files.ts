@@ -1,5 +1,5 @@
 import { oc, type } from '@orpc/contract';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Page, PageRange } from './paging.ts';
 
 export interface RunFile {

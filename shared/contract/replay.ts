@@ -1,5 +1,5 @@
 import { oc, type } from '@orpc/contract';
-import { z } from 'zod';
+import * as z from 'zod';
 import { snapshotConfig } from '../snapshots/config.ts';
 import { PITFALLS, type PitfallId } from '../snapshots/pitfalls.ts';
 import {

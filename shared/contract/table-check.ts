@@ -1,5 +1,5 @@
 import { oc, type } from '@orpc/contract';
-import { z } from 'zod';
+import * as z from 'zod';
 import { META_ROLES } from '../snapshots/config.ts';
 import type { PitfallId } from '../snapshots/pitfalls.ts';
 import { tableAnswers } from '../table-files.ts';

@@ -1,5 +1,5 @@
 import { oc, type } from '@orpc/contract';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Graph } from '../graph.ts';
 import type { LogEvent, Phase } from './logs.ts';
 

@@ -1,5 +1,5 @@
 import { oc, type } from '@orpc/contract';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Phase } from './logs.ts';
 
 /** A line of Jinja in a manifest. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const META_ROLES = [
   'dbt_scd_id',

@@ -1,5 +1,5 @@
 import { Document, isMap, isSeq, parseDocument, visit } from 'yaml';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { messageOf, Refusal } from '../errors.ts';
 import { NOT_A_SCENARIO, type Scenario, scenario } from './scenario.ts';
 

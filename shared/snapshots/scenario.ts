@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { tableAnswers } from '../table-files.ts';
 import { type SnapshotConfig, snapshotConfig } from './config.ts';
 

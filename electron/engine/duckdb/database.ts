@@ -1,5 +1,5 @@
 import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 export type Parameters = Record<string, DuckDBValue | undefined | readonly (string | number)[]>;
 

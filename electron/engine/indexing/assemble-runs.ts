@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../../../shared/group-by.ts';
 import { FAILED_STATUSES } from '../../../shared/statuses.ts';
 import type { Queries } from '../duckdb/database.ts';

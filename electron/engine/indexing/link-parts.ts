@@ -1,6 +1,6 @@
 // Finds the run of each log that names none.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Queries } from '../duckdb/database.ts';
 import { DAY, SECOND } from '../logs/record.ts';
 import { align } from './align-logs.ts';

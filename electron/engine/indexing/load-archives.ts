@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isUniqueId } from '../../../shared/node-names.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { assembleRuns } from './assemble-runs.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Queries } from '../duckdb/database.ts';
 
 /** The labels that dbt's console gives a manifest's nodes, where a label fits one node only. */

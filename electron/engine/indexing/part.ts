@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RunError } from '../../../shared/contract/runs.ts';
 import { RunOptions } from '../logs/run-options.ts';
 

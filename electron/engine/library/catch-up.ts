@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Database, Queries } from '../duckdb/database.ts';
 import { isDiskFull } from '../faults.ts';

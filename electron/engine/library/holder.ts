@@ -9,7 +9,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { ClientLink } from '@orpc/client';
 import type { WebSocket } from 'ws';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from '../../../shared/errors.ts';
 
 const Address = z.object({ socket: z.string(), token: z.string(), contract: z.string(), pid: z.number() });

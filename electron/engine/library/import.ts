@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { rmSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ImportedArchive, ImportReport, Progress } from '../../../shared/contract/library.ts';
 import { isRefusal, messageOf, Refusal } from '../../../shared/errors.ts';
 import type { Gathered, Input } from '../archive/gather.ts';

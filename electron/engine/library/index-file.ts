@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import { Database } from '../duckdb/database.ts';
 import { OFFLINE_SETTINGS } from '../duckdb/offline.ts';

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { closeSync, fsyncSync, openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { WorkKind } from '../../../shared/contract/work.ts';
 import { Refusal } from '../../../shared/errors.ts';
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join, relative } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import {
   ArchiveRow,
   type ImportEvent,

@@ -1,6 +1,6 @@
 // The options that decide what a run does, however its version of dbt recorded them.
 
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** By flag, without dashes, and with only those that were set. `macro` is what `run-operation` ran. */
 export const RunOptions = z.record(z.string(), z.union([z.literal(true), z.array(z.string())]));

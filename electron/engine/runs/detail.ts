@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Notice, type RunDetail, RunError, RunRow } from '../../../shared/contract/runs.ts';
 import { shortId } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';

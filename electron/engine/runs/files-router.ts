@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FileText, RunFile } from '../../../shared/contract/files.ts';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
 import { groupBy } from '../../../shared/group-by.ts';

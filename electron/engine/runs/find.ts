@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from '../../../shared/errors.ts';
 import type { Queries } from '../duckdb/database.ts';
 

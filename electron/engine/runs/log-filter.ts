@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { LogFilter } from '../../../shared/contract/logs.ts';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
 import type { Queries } from '../duckdb/database.ts';

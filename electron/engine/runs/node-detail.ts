@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Code, NodeDetail, RunNode } from '../../../shared/contract/runs.ts';
 import { shortId } from '../../../shared/words.ts';
 import { baseName, directoryOf } from '../archive/paths.ts';

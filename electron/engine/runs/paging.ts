@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Page } from '../../../shared/contract/paging.ts';
 import type { Parameters, Queries } from '../duckdb/database.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SearchHits } from '../../../shared/contract/runs.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { listRuns } from './list.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from '../../../shared/errors.ts';
 import { asList, asObject, asText } from '../artifacts/lenient.ts';
 import type { Queries } from '../duckdb/database.ts';

@@ -1,5 +1,5 @@
 import type { DuckDBValueConverter } from '@duckdb/node-api';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SqlBatch, SqlValue, View } from '../../../shared/contract/sql.ts';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
 import type { Database, Queries } from '../duckdb/database.ts';

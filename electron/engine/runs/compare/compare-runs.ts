@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Aspect, Change } from '../../../../shared/contract/failures.ts';
 import { bareName } from '../../../../shared/node-names.ts';
 import { shortId } from '../../../../shared/words.ts';

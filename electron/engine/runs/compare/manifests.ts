@@ -1,6 +1,6 @@
 // What differs between the manifests of two runs.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../indexing/part.ts';
 import { reach } from '../reach.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { holdsCredentials } from '../../../../shared/unwanted-files.ts';
 import type { Library } from '../../library/library.ts';
 import { maskFile } from '../../secrets/mask-file.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Attempt } from '../../../../shared/contract/failures.ts';
 import { RunRow } from '../../../../shared/contract/runs.ts';
 import type { Queries } from '../../duckdb/database.ts';

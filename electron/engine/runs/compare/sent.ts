@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { withoutQueryComment } from '../../../../shared/query-comment.ts';
 import type { Queries } from '../../duckdb/database.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Affected, Explanation, MarkedCode, WrittenNode } from '../../../../shared/contract/failures.ts';
 import type { Code } from '../../../../shared/contract/runs.ts';
 import { Refusal } from '../../../../shared/errors.ts';

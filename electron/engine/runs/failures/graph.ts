@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { typeOf } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';

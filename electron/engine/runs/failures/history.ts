@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Attempt } from '../../../../shared/contract/failures.ts';
 import { type RunDetail, RunError } from '../../../../shared/contract/runs.ts';
 import { hasPassed } from '../../../../shared/failures/history-words.ts';

@@ -1,5 +1,5 @@
 import { join } from 'shlex';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Rerun } from '../../../../shared/contract/failures.ts';
 import type { RunDetail } from '../../../../shared/contract/runs.ts';
 import { typeOf } from '../../../../shared/node-names.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Phase } from '../../../../shared/contract/logs.ts';
 import type { RunDetail, RunNode } from '../../../../shared/contract/runs.ts';
 import type { Queries } from '../../duckdb/database.ts';

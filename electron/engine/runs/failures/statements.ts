@@ -1,6 +1,6 @@
 // Which of a node's statements failed, and which had changed something.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { WritingStatement } from '../../../../shared/contract/failures.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { isFromWarehouse } from './message.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LogEvent } from '../../../../shared/contract/logs.ts';
 import { withLibrary } from '../../library/with-library.ts';
 import { procedure } from '../../procedure.ts';

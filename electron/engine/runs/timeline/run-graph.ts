@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Graph, graphOf } from '../../../../shared/graph.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { idsByLabel } from '../../indexing/node-labels.ts';

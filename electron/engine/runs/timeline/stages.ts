@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Phase } from '../../../../shared/contract/logs.ts';
 import type { Stage } from '../../../../shared/contract/timeline.ts';
 import type { Queries } from '../../duckdb/database.ts';

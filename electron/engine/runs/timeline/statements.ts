@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { NodeStatements, TimedStatement } from '../../../../shared/contract/timeline.ts';
 import { withoutQueryComment } from '../../../../shared/query-comment.ts';
 import { asList, asObject, asText } from '../../artifacts/lenient.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Task, Timeline } from '../../../../shared/contract/timeline.ts';
 import { hullOf, lengthOf } from '../../../../shared/intervals.ts';
 import type { Queries } from '../../duckdb/database.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Task } from '../../../../shared/contract/timeline.ts';
 import type { Queries } from '../../duckdb/database.ts';
 

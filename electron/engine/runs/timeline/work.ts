@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Span, Task } from '../../../../shared/contract/timeline.ts';
 import { isHook } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FileWrite, Timeline } from '../../../../shared/contract/timeline.ts';
 import { bareName, isHook } from '../../../../shared/node-names.ts';
 import { baseName } from '../../archive/paths.ts';

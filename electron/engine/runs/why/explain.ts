@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Explanation } from '../../../../shared/contract/why.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import type { Library } from '../../library/library.ts';

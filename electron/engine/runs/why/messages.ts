@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Phase } from '../../../../shared/contract/logs.ts';
 import type { ParseFacts } from '../../../../shared/contract/why.ts';
 import { groupBy } from '../../../../shared/group-by.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ParseFacts } from '../../../../shared/contract/why.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { skipsParsing } from '../../logs/commands.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Site } from '../../../../shared/contract/why.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { jsonOf } from '../../indexing/part.ts';

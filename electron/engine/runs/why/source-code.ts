@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SourceCode } from '../../../../shared/contract/why.ts';
 import { Refusal } from '../../../../shared/errors.ts';
 import { directoryOf } from '../../archive/paths.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SnapshotInRun } from '../../../../shared/contract/archived-snapshots.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import type { Queries } from '../../duckdb/database.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { withLibrary } from '../../library/with-library.ts';
 import { procedure } from '../../procedure.ts';
 import { scratchFor } from '../../scratch/scratch.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Queries } from '../../../duckdb/database.ts';
 import { quoteName } from '../../../duckdb/quote.ts';
 import { jsonOf } from '../../../indexing/part.ts';

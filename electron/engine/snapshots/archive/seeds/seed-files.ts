@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseName } from '../../../archive/paths.ts';
 import type { Library } from '../../../library/library.ts';
 import { Masker } from '../../../secrets/mask.ts';
