@@ -1,16 +1,15 @@
 // Times an edit in the real window, from the Enter key to the frame that paints its result.
-// Usage: npm run build && node test/bench/workbench-edit.js [edits]
+// Usage: npm run build && node test/bench/workbench-edit.js [edits] [keyMs]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startDesktop } from '../e2e/hosts.js';
 import { root } from '../support/reference.js';
 
-const [edits = 40] = process.argv.slice(2).map(Number);
+/** The default `keyMs` is a fast typist's time from key to key; 0 leaves no time to replay ahead. */
+const [edits = 40, keyMs = 100] = process.argv.slice(2).map(Number);
 /** As between a person's edits, the later frames have time to catch up. */
 const PAUSE_MS = 500;
-/** A fast typist's time from key to key, Enter included. */
-const KEY_MS = 100;
 
 /** Runs in the page. The cell shows the engine's text, so the whole answer has arrived when it appears. */
 function watchFor(text) {
@@ -52,7 +51,8 @@ try {
     await cell.dblclick();
     await page.waitForTimeout(PAUSE_MS);
     await page.evaluate(watchFor, `p${edit}.`);
-    await page.keyboard.type(`p${edit}.`, { delay: KEY_MS });
+    if (keyMs > 0) await page.keyboard.type(`p${edit}.`, { delay: keyMs });
+    else await page.keyboard.insertText(`p${edit}.`);
     await page.keyboard.press('Enter');
     times.push(await page.evaluate(() => window.shownAfter));
   }
