@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { hookProduces } from '../../../electron/engine/runs/hooks.ts';
 import { criticalPath } from '../../../electron/engine/runs/timeline/critical-path.ts';
-import { hookProduces } from '../../../electron/engine/runs/timeline/hooks.ts';
 import { awaitsAnswer, Recording } from '../../../renderer/run/player/recording.ts';
 import { idlenessOf } from '../../../renderer/run/timeline/analysis.ts';
 import { graphOf } from '../../../shared/graph.ts';

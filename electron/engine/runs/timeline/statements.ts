@@ -1,11 +1,9 @@
 import * as z from 'zod';
 import type { NodeStatements, TimedStatement } from '../../../../shared/contract/timeline.ts';
 import { withoutQueryComment } from '../../../../shared/query-comment.ts';
-import { asList, asObject, asText } from '../../artifacts/lenient.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { jsonOf } from '../../indexing/part.ts';
 import { nearestArtifact } from '../find.ts';
-import { hookProduces } from './hooks.ts';
+import { hookProduces, hooksOf } from '../hooks.ts';
 
 const text = z.string().nullable();
 
@@ -19,27 +17,10 @@ const Sent = z.object({
   queryId: text,
 });
 
-async function hooksOf(db: Queries, runId: string, node: string | null) {
+async function ownHooks(db: Queries, runId: string, node: string | null) {
   const manifest = await nearestArtifact(db, runId, 'manifest');
-  const parameters = { contentId: manifest?.contentId ?? 0, node };
-  const [config = {}] = await db.values(
-    jsonOf(z.record(z.string(), z.unknown())),
-    'select config from store.members m join store.definitions using (definition_id) where content_id = $contentId and m.unique_id = $node',
-    parameters,
-  );
-  const hooks = (['pre-hook', 'post-hook'] as const).flatMap((role) =>
-    asList(config[role] ?? config[role.replace('-', '_')]).flatMap((hook) => {
-      const sql = asText(asObject(hook).sql);
-      return sql ? [{ role, sql }] : [];
-    }),
-  );
-  const macros = await db.rows(
-    z.object({ name: z.string(), rawCode: z.string() }),
-    `select name, raw_code from store.macros join store.definitions using (definition_id)
-    where content_id = $contentId and raw_code is not null and contains($calls, name)`,
-    { ...parameters, calls: hooks.map(({ sql }) => sql).join('\n') },
-  );
-  return { hooks, macros: new Map(macros.map(({ name, rawCode }) => [name, rawCode])) };
+  const { byNode, macros } = await hooksOf(db, manifest?.contentId ?? 0, [node ?? '']);
+  return { hooks: byNode.get(node ?? '') ?? [], macros };
 }
 
 export async function statementsOf(db: Queries, runId: string, node: string | null): Promise<NodeStatements> {
@@ -64,7 +45,7 @@ export async function statementsOf(db: Queries, runId: string, node: string | nu
       `select query_id, adapter_response->>'_message' as response from store.run_results where ${ofNode}`,
       parameters,
     ),
-    hooksOf(db, runId, node),
+    ownHooks(db, runId, node),
   ]);
 
   // dbt writes a node's file in target/run just before it sends what the file holds.
