@@ -53,7 +53,7 @@ export function FindingView({ report, finding }: { report: CheckReport; finding:
         </dd>
       </dl>
       {save.error && <Failure error={save.error} />}
-      <div className="finding-rows">
+      <div className="split finding-rows">
         <div className="fill">
           <div className="list-head finding-keys-head">
             {counted(keyCount, 'key')}
