@@ -43,7 +43,7 @@ export default function FilesTab({ run: { runId } }: { run: RunDetail }) {
             <div className="list-row" title={path}>
               <span className="row" style={{ gap: 0 }}>
                 <span className="clip faint">{name.slice(0, name.lastIndexOf('/') + 1)}</span>
-                <span className="clip" style={{ flexShrink: 0.01 }}>
+                <span className="clip" style={{ flex: 'none', maxWidth: '100%' }}>
                   {name.slice(name.lastIndexOf('/') + 1)}
                 </span>
               </span>
