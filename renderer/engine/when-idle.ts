@@ -1,6 +1,9 @@
 import type { FetchQueryOptions, QueryKey } from '@tanstack/react-query';
 import { queryClient } from './client.ts';
 
+/** For a run with more, one of the answers would keep the engine from the user's own clicks for seconds. */
+export const MOST_RESULTS_AHEAD = 20_000;
+
 const PAUSE_MS = 100;
 const KEPT_MS = 10 * 60_000;
 

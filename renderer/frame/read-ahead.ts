@@ -1,25 +1,16 @@
 import { useEffect, useSyncExternalStore } from 'react';
 import { api } from '../engine/client.ts';
 import { libraryState } from '../engine/library-state.ts';
-import { type AskAhead, whenIdle } from '../engine/when-idle.ts';
+import { type AskAhead, MOST_RESULTS_AHEAD, whenIdle } from '../engine/when-idle.ts';
 import { useStore } from '../ui/store.ts';
+import { pageQuery, pagesOf } from '../ui/use-pages.ts';
 import { imports } from './imports.ts';
 
-/** With fewer runs, the screens open at once anyway. */
-const LEAST_RUNS = 100;
+/** Below both, the screens open at once anyway. */
+const LARGE = { runs: 100, results: 1000 };
 const QUIET_MS = 1500;
 
-async function readHistories(ask: AskAhead): Promise<void> {
-  const projects = await ask(api.projects.list.queryOptions());
-  if (projects.every(({ runs }) => runs < LEAST_RUNS)) return;
-
-  const [audited] = await ask(api.audit.projects.queryOptions());
-  const { scopeOf } = await import('../../shared/audit/scope.ts');
-  for (const comparesFiles of [false, true]) {
-    if (audited)
-      await ask(api.audit.answers.queryOptions({ input: { scope: scopeOf(audited, {}), comparesFiles } }));
-  }
-
+async function readCatalog(ask: AskAhead): Promise<void> {
   const [newest] = await ask(api.catalog.projects.queryOptions());
   if (!newest) return;
   const input = { runId: newest.runId };
@@ -27,13 +18,42 @@ async function readHistories(ask: AskAhead): Promise<void> {
   await ask(api.catalog.statuses.queryOptions({ input }));
 }
 
-/** The Audit and the Catalog open on all of a project's runs, so those are read once the library is at rest. */
+async function readAudit(ask: AskAhead): Promise<void> {
+  const [audited] = await ask(api.audit.projects.queryOptions());
+  if (!audited) return;
+  const { scopeOf } = await import('../../shared/audit/scope.ts');
+  for (const comparesFiles of [false, true])
+    await ask(api.audit.answers.queryOptions({ input: { scope: scopeOf(audited, {}), comparesFiles } }));
+}
+
+async function readComparison(ask: AskAhead): Promise<void> {
+  const { base, run } = await ask(api.compare.choose.queryOptions({ input: {} }));
+  if (base && run)
+    await ask(api.compare.summary.queryOptions({ input: { base: base.runId, run: run.runId } }));
+}
+
+async function readStages(ask: AskAhead): Promise<void> {
+  const [first] = await ask(api.stages.projects.queryOptions());
+  if (first) await ask(pageQuery(pagesOf(api.stages.results, { projectId: first.projectId }), 0));
+}
+
+async function readScreens(ask: AskAhead): Promise<void> {
+  const { total, rows } = await ask(pageQuery(pagesOf(api.runs.list, {}), 0));
+  const results = Math.max(0, ...rows.map((run) => run.results));
+  if ((total >= LARGE.runs || results >= LARGE.results) && results <= MOST_RESULTS_AHEAD) {
+    for (const read of [readAudit, readCatalog, readComparison, readStages]) await read(ask);
+  }
+  await ask(api.lessons.list.queryOptions());
+  await ask(api.sql.views.queryOptions());
+}
+
+/** Asks for what the rail's screens open with, once the library is at rest. */
 export function useLibraryReadAhead(): void {
   const library = useStore(libraryState);
   const isImporting = useSyncExternalStore(imports.subscribe, () =>
     imports.get().some((state) => 'progress' in state),
   );
   useEffect(() => {
-    if (library && !library.rebuilding && !isImporting) return whenIdle(readHistories, QUIET_MS);
+    if (library && !library.rebuilding && !isImporting) return whenIdle(readScreens, QUIET_MS);
   }, [library, isImporting]);
 }

@@ -1,3 +1,4 @@
+import { useExpectReplay } from '../engine/expect-replay.ts';
 import { onDemand } from '../ui/on-demand.tsx';
 import { useRoute } from '../ui/route.ts';
 import { useStore } from '../ui/store.ts';
@@ -10,6 +11,7 @@ const JinjaLab = onDemand(() => import('../jinja-lab/jinja-lab.tsx'));
 const ExternalLab = onDemand(() => import('../external-lab/external-lab.tsx'));
 
 export default function LearnScreen() {
+  useExpectReplay();
   const [, view, id] = useRoute().steps;
   const faulty = useStore(faultyFiles);
   if (view === 'jinja') return <JinjaLab />;

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useRef, useState } from 'react';
 import type { ArchiveRow } from '../../shared/contract/library.ts';
 import { counted, formatBytes, formatInstant, formatStart, shortId } from '../../shared/words.ts';
 import { api, engine } from '../engine/client.ts';
@@ -9,6 +10,8 @@ import { FormDialog } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/messages.tsx';
 import { hrefOf } from '../ui/route.ts';
 import { Badge, Status } from '../ui/status.tsx';
+
+const ROW_HEIGHT = 33;
 
 function RemoveDialog({ archive: { archiveId, name }, onClose }: { archive: ArchiveRow; onClose(): void }) {
   return (
@@ -46,11 +49,19 @@ function RemoveDialog({ archive: { archiveId, name }, onClose }: { archive: Arch
 export function Archives({ archives, readOnly }: { archives: ArchiveRow[]; readOnly: boolean }) {
   const [leaving, setLeaving] = useState<ArchiveRow>();
   const [hashing, setHashing] = useState<ArchiveRow>();
+  const scroller = useRef<HTMLDivElement>(null);
+  const rows = useVirtualizer({
+    count: archives.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+  }).getVirtualItems();
+  const [from, to] = [rows[0]?.index ?? 0, (rows.at(-1)?.index ?? -1) + 1];
   return (
     <section className="fill" aria-label="Archives">
       <h2>Archives</h2>
-      <div className="scroll">
-        <table className="table archives">
+      <div className="scroll" ref={scroller}>
+        <table className="table archives" aria-rowcount={archives.length + 1}>
           <thead>
             <tr>
               <th>Name</th>
@@ -62,8 +73,9 @@ export function Archives({ archives, readOnly }: { archives: ArchiveRow[]; readO
             </tr>
           </thead>
           <tbody>
-            {archives.map((archive) => (
-              <tr key={archive.archiveId}>
+            <tr aria-hidden style={{ height: from * ROW_HEIGHT }} />
+            {archives.slice(from, to).map((archive, at) => (
+              <tr key={archive.archiveId} aria-rowindex={from + at + 2} style={{ height: ROW_HEIGHT }}>
                 <td>
                   <span className="row">
                     <span className="clip">{archive.name}</span>
@@ -106,6 +118,7 @@ export function Archives({ archives, readOnly }: { archives: ArchiveRow[]; readO
                 </td>
               </tr>
             ))}
+            <tr aria-hidden style={{ height: (archives.length - to) * ROW_HEIGHT }} />
           </tbody>
         </table>
       </div>

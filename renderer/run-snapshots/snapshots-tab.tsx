@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { ChevronLeft, Play, Sprout } from 'lucide-react';
 import type { RunDetail, SnapshotNode } from '../../shared/contract/runs.ts';
 import { api } from '../engine/client.ts';
+import { useExpectReplay } from '../engine/expect-replay.ts';
 import TableCheck from '../table-check/table-check.tsx';
 import { Select } from '../ui/controls.tsx';
 import { Empty, Loaded } from '../ui/messages.tsx';
@@ -19,6 +20,7 @@ interface Props {
 }
 
 function SnapshotViews({ run, snapshots, snapshot }: Props) {
+  useExpectReplay();
   const { view } = useRoute().params;
   const { uniqueId, name } = snapshot;
   const href = (to?: 'example' | 'seeds' | 'check') =>

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import starterText from '../../fixtures/snapshots/starter.yml?raw';
 import { type ReplayInput, replayInput, type Scenario } from '../../shared/snapshots/scenario.ts';
 import { engine } from '../engine/client.ts';
+import { useExpectReplay } from '../engine/expect-replay.ts';
 import TableCheck from '../table-check/table-check.tsx';
 import { Loaded } from '../ui/messages.tsx';
 import { useRoute } from '../ui/route.ts';
@@ -59,6 +60,7 @@ function OpenScenario({ steps }: { steps: string[] }) {
 }
 
 export default function SnapshotsScreen() {
+  useExpectReplay();
   const steps = useRoute().steps.slice(1);
   if (steps[0] === 'check') return <TableCheck />;
   return steps.length === 0 ? <StartPage /> : <OpenScenario key={steps.join('/')} steps={steps} />;

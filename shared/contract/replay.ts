@@ -54,6 +54,8 @@ export type RealSnapshot = z.infer<typeof realSnapshot>;
  * recomputes only the frames from there on, and a killed process loses nothing but time.
  */
 export const replayContract = {
+  /** Gets a process ready for a replay, a lesson or a lab that may come. */
+  expect: oc.output(type<void>()),
   /** Reads a scenario file, and finds the files that it names in its own folder. */
   open: oc.input(z.object({ path: z.string() })).output(type<ReplayInput>()),
   /** Made-up frames that reach every branch of a real snapshot's config. */

@@ -8,6 +8,7 @@ import type { AuditChange, Changes, RunAt } from '../../../shared/contract/audit
 import type { DiffLine } from '../../../shared/contract/failures.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { counted } from '../../../shared/words.ts';
+import type { Queries } from '../duckdb/database.ts';
 import type { Library } from '../library/library.ts';
 import { skipsParsing } from '../logs/commands.ts';
 import { hunksOf } from '../runs/compare/hunks.ts';
@@ -16,7 +17,6 @@ import { finding } from './finding.ts';
 import { type Edit, manifestEdits } from './manifest-changes.ts';
 import { type DatedRun, executes, laneParameters, microseconds, populationOf } from './population.ts';
 import { QUERIES } from './queries.ts';
-import { type Reader, recalled } from './recalled.ts';
 import { PROJECT_FILE, settingEdits } from './setting-changes.ts';
 
 export interface DetailedChange extends Pick<Edit, 'before' | 'after' | 'run'> {
@@ -33,7 +33,7 @@ const isExecuted = ({ type, how, isInlined }: Edit) =>
   how !== 'disabled';
 
 async function firstRuns(
-  db: Reader,
+  db: Queries,
   lane: DatedRun[],
   edits: Edit[],
 ): Promise<(edit: Edit) => DatedRun | undefined> {
@@ -77,13 +77,13 @@ async function firstRuns(
 export const allChangesOf = remembered(async (library, scope: Scope) => {
   const { lane, notArchived } = await populationOf(library, scope);
   const [ofManifests, settings] = await Promise.all([
-    manifestEdits(recalled(library), lane),
-    settingEdits(recalled(library), lane),
+    manifestEdits(library.db, lane),
+    settingEdits(library.db, lane),
   ]);
   const edits = [...ofManifests, ...settings.edits].sort(
     (a, b) => Date.parse(a.run.startedAt) - Date.parse(b.run.startedAt),
   );
-  const firstRunOf = await firstRuns(recalled(library), lane, edits);
+  const firstRunOf = await firstRuns(library.db, lane, edits);
   const lacking = notArchived.flatMap(({ startedAt }) => (startedAt ? { runId: null, at: startedAt } : []));
   const blindTo = (cannotTell: (run: DatedRun) => boolean) =>
     [...lane.filter((run) => executes(run) && cannotTell(run)).map(runAt), ...lacking].sort(

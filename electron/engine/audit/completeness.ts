@@ -4,11 +4,11 @@ import { daysOf, zonedTime } from '../../../shared/audit/time.ts';
 import type { CalendarDay, Completeness, Execution, Finding } from '../../../shared/contract/audit.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { counted } from '../../../shared/words.ts';
+import type { Queries } from '../duckdb/database.ts';
 import { remembered } from '../runs/remember.ts';
 import { finding, inOrder } from './finding.ts';
 import { auditRunOf, type Population, populationOf, type Run, undatedMay } from './population.ts';
 import { QUERIES } from './queries.ts';
-import { type Reader, recalled } from './recalled.ts';
 import type { HistoryRow } from './reconcile.ts';
 import { scheduleOf } from './schedule.ts';
 
@@ -77,7 +77,7 @@ function reconciliation({ scope, runs, undated, notArchived, history, inPeriod }
   ];
 }
 
-async function filedElsewhere(db: Reader, { projectId }: Scope): Promise<Finding[]> {
+async function filedElsewhere(db: Queries, { projectId }: Scope): Promise<Finding[]> {
   const Other = z.object({ projectId: z.string(), name: z.string().nullable(), runIds: z.array(z.string()) });
   return (await db.rows(Other, QUERIES.filedElsewhere, { projectId })).map(({ name, runIds, ...other }) =>
     finding(
@@ -161,10 +161,6 @@ export const completenessOf = remembered(async (library, scope: Scope): Promise<
             executions: history.rows.filter((row) => listed.has(row)).map(executionOf),
           },
     objects: history.allObjects,
-    findings: inOrder([
-      ...gaps,
-      ...reconciliation(population),
-      ...(await filedElsewhere(recalled(library), scope)),
-    ]),
+    findings: inOrder([...gaps, ...reconciliation(population), ...(await filedElsewhere(library.db, scope))]),
   };
 });

@@ -9,7 +9,6 @@ import { type DetailedChange, periodChangesOf } from './changes.ts';
 import { finding, inOrder } from './finding.ts';
 import { type DetailedRow, gridOf } from './grid.ts';
 import { executes, type Population, populationOf, undatedMay } from './population.ts';
-import { recalled } from './recalled.ts';
 import { scheduleOf } from './schedule.ts';
 import { missedSnapshots, overlaps } from './snapshots.ts';
 import { unusualRuns } from './unusual-runs.ts';
@@ -77,9 +76,9 @@ function unselected(
 export const controlsOf = remembered(async (library, scope: Scope): Promise<Controls> => {
   const population = await populationOf(library, scope);
   const [grid, changes, overlapping, { due, offSchedule }] = await Promise.all([
-    gridOf(recalled(library), population),
+    gridOf(library.db, population),
     periodChangesOf(library, scope),
-    overlaps(recalled(library), population),
+    overlaps(library.db, population),
     scheduleOf(library, scope),
   ]);
   const days = daysOf(scope);
@@ -94,7 +93,7 @@ export const controlsOf = remembered(async (library, scope: Scope): Promise<Cont
     findings: inOrder([
       ...changes.flatMap((change) => weakenings(change, changes)),
       ...tests.flatMap((row) => unselected(row, population, days)).map(doubted),
-      ...(await missedSnapshots(recalled(library), population, snapshots, due)).map(doubted),
+      ...(await missedSnapshots(library.db, population, snapshots, due)).map(doubted),
       ...overlapping,
       ...unusualRuns(population, offSchedule),
     ]),

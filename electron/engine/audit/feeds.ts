@@ -12,7 +12,6 @@ import { controlsOf } from './controls.ts';
 import { isDbtsOwn } from './manifest-changes.ts';
 import { populationOf } from './population.ts';
 import { QUERIES } from './queries.ts';
-import { recalled } from './recalled.ts';
 
 const Part = z.object({
   node: z.string(),
@@ -68,7 +67,7 @@ async function projectAsOf(library: Library, scope: Scope, day: string) {
   const { lane } = await populationOf(library, scope);
   const described = lane.filter(({ manifest }) => manifest !== null);
   const run = described.findLast((candidate) => candidate.day <= day);
-  const parts = run ? await recalled(library).rows(Part, QUERIES.parts, { manifest: run.manifest }) : [];
+  const parts = run ? await library.db.rows(Part, QUERIES.parts, { manifest: run.manifest }) : [];
   const byNode = new Map(parts.map((part) => [part.node, part]));
   return {
     asOf: run ? { runId: run.runId, at: run.startedAt } : null,

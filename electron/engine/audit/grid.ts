@@ -7,9 +7,9 @@ import type { Cell } from '../../../shared/audit/words.ts';
 import type { GridRow } from '../../../shared/contract/audit.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { bareName } from '../../../shared/node-names.ts';
+import type { Queries } from '../duckdb/database.ts';
 import { type DatedRun, executes, type Population } from './population.ts';
 import { QUERIES } from './queries.ts';
-import type { Reader } from './recalled.ts';
 
 export interface DetailedRow extends GridRow {
   /** Builds of its table that did not run it. */
@@ -17,7 +17,7 @@ export interface DetailedRow extends GridRow {
 }
 
 /** Only a build that narrows its selection can build a table and leave out its tests. */
-async function leftOutOfBuilds(db: Reader, runs: DatedRun[]): Promise<Map<string, DatedRun[]>> {
+async function leftOutOfBuilds(db: Queries, runs: DatedRun[]): Promise<Map<string, DatedRun[]>> {
   const narrowed = runs.filter(
     ({ command, status, options }) =>
       command === 'build' &&
@@ -41,7 +41,7 @@ async function leftOutOfBuilds(db: Reader, runs: DatedRun[]): Promise<Map<string
 }
 
 /** For each node and mark, a 1 on each of the period's days that has it. One query of all time serves any period. */
-async function marksOf(db: Reader, runs: DatedRun[], { from, to }: Scope) {
+async function marksOf(db: Queries, runs: DatedRun[], { from, to }: Scope) {
   const first = runs[0]?.day ?? from;
   const days = runs.map(({ day }) => daysBetween(first, day));
   const rows = await db.rows(
@@ -56,7 +56,7 @@ async function marksOf(db: Reader, runs: DatedRun[], { from, to }: Scope) {
     .filter((row) => row.days.includes('1'));
 }
 
-export async function gridOf(db: Reader, population: Population): Promise<DetailedRow[]> {
+export async function gridOf(db: Queries, population: Population): Promise<DetailedRow[]> {
   const { scope, notArchived, inPeriod } = population;
   const lane = population.lane.filter(executes);
   const runs = lane.filter(inPeriod);

@@ -15,10 +15,10 @@ import type { Incident } from '../../../shared/contract/audit.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { bareName } from '../../../shared/node-names.ts';
 import { counted } from '../../../shared/words.ts';
+import type { Queries } from '../duckdb/database.ts';
 import { remembered } from '../runs/remember.ts';
 import { type DatedRun, executes, laneParameters, populationOf, undatedMay } from './population.ts';
 import { QUERIES } from './queries.ts';
-import { type Reader, recalled } from './recalled.ts';
 
 const text = z.string().nullable();
 const Failure = z.object({
@@ -66,7 +66,7 @@ function wholeRunFailures(runs: DatedRun[], recovering: Set<DatedRun>): Failure[
 }
 
 /** Why nodes may never succeed again: what the newest manifest lacks, and what now only warns. */
-async function fatesOf(db: Reader, runs: DatedRun[], nodes: string[]): Promise<Map<string, string | null>> {
+async function fatesOf(db: Queries, runs: DatedRun[], nodes: string[]): Promise<Map<string, string | null>> {
   const manifest = runs.findLast((run) => run.manifest !== null)?.manifest;
   if (nodes.length === 0 || manifest == null) return new Map();
   const rows = await db.rows(z.object({ node: z.string(), fate: text }), QUERIES.fates, { nodes, manifest });
@@ -80,12 +80,12 @@ export const incidentsOf = remembered(async (library, scope: Scope): Promise<Inc
   if (runs.length === 0) return [];
   // A success under an unknown target does not prove that this one was put right.
   const recovering = new Set(runs.filter(({ target }) => target === scope.target));
-  const ofNodes: Failure[] = await recalled(library).rows(Failure, QUERIES.failures, {
+  const ofNodes: Failure[] = await library.db.rows(Failure, QUERIES.failures, {
     ...laneParameters(runs),
     recovers: runs.map((run) => Number(recovering.has(run) && executes(run))),
   });
   const open = ofNodes.flatMap(({ node, recoveredIn }) => (node && !recoveredIn ? node : []));
-  const fates = await fatesOf(recalled(library), runs, [...new Set(open)]);
+  const fates = await fatesOf(library.db, runs, [...new Set(open)]);
   const dayOfRun = new Map(runs.map(({ runId, day }) => [runId, day]));
   const lastSeen = endOf(runs.at(-1) as DatedRun);
 

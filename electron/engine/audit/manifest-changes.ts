@@ -3,12 +3,12 @@
 import * as z from 'zod';
 import type { AuditChange } from '../../../shared/contract/audit.ts';
 import { groupBy } from '../../../shared/group-by.ts';
+import type { Queries } from '../duckdb/database.ts';
 import { jsonOf } from '../indexing/part.ts';
 import { settingsText, settingsTexts } from '../runs/compare/settings.ts';
 import { MASK } from '../secrets/mask.ts';
 import type { DatedRun } from './population.ts';
 import { QUERIES } from './queries.ts';
-import type { Reader } from './recalled.ts';
 
 export interface Edit extends Pick<AuditChange, 'node' | 'name' | 'type' | 'how' | 'path'> {
   run: DatedRun;
@@ -90,7 +90,7 @@ function ownMacrosEdit(sides: Side[]) {
   return [{ node: null, name: OWN_MACROS, type: 'dbt', how: 'code', path: null, before, after } as const];
 }
 
-export async function manifestEdits(db: Reader, lane: DatedRun[]): Promise<Edit[]> {
+export async function manifestEdits(db: Queries, lane: DatedRun[]): Promise<Edit[]> {
   const runs = lane.filter(({ manifest }) => manifest !== null);
   const manifestsOf = (some: DatedRun[]) => ({ manifests: some.flatMap(({ manifest }) => manifest ?? []) });
   if (runs.length < 2) return [];

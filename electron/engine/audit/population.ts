@@ -14,7 +14,6 @@ import { RunOptions } from '../logs/run-options.ts';
 import { asWords } from '../runs/compare/arguments.ts';
 import { remembered } from '../runs/remember.ts';
 import { QUERIES } from './queries.ts';
-import { recalled } from './recalled.ts';
 import { type HistoryRow, historyOf, instant, readHistory } from './reconcile.ts';
 
 const text = z.string().nullable();
@@ -65,13 +64,13 @@ export const laneParameters = (runs: DatedRun[]) => ({
 });
 
 export const runsOf = (library: Library, projectId: string): Promise<StoredRun[]> =>
-  recalled(library).rows(StoredRun, QUERIES.runs, { projectId });
+  library.db.rows(StoredRun, QUERIES.runs, { projectId });
 
 export const populationOf = remembered(async (library, scope: Scope) => {
   const { projectId } = scope;
   const [ofProject, rows] = await Promise.all([
     runsOf(library, projectId),
-    readHistory(recalled(library), projectId),
+    readHistory(library.db, projectId),
   ]);
   if (ofProject.length === 0) throw new Refusal('That project is no longer in the library. Choose another.');
   // Made-up runs and executions never mix with real ones, even if someone moved them into one project.

@@ -4,10 +4,10 @@ import * as z from 'zod';
 import type { Scope } from '../../../shared/audit/scope.ts';
 import { dayIn } from '../../../shared/audit/time.ts';
 import { groupBy } from '../../../shared/group-by.ts';
+import type { Queries } from '../duckdb/database.ts';
 import { optionsOfCommandLine } from '../logs/run-options.ts';
 import type { StoredRun } from './population.ts';
 import { QUERIES } from './queries.ts';
-import type { Reader } from './recalled.ts';
 
 const text = z.string().nullable();
 /** From milliseconds, which the driver hands over faster than timestamps. */
@@ -59,7 +59,7 @@ function fitsByTime(runs: StoredRun[], rows: StoredRow[]): [StoredRun, StoredRow
   return [...groupBy(fits, ([, row]) => row).values()].flatMap((same) => (same.length === 1 ? same : []));
 }
 
-export const readHistory = (db: Reader, projectId: string) =>
+export const readHistory = (db: Queries, projectId: string) =>
   db.rows(StoredRow, QUERIES.history, { projectId });
 
 export function historyOf(stored: StoredRow[], { timeZone, rules }: Scope, runs: StoredRun[]) {

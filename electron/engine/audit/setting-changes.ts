@@ -2,11 +2,11 @@
 
 import * as z from 'zod';
 import { groupBy } from '../../../shared/group-by.ts';
+import type { Queries } from '../duckdb/database.ts';
 import { varsText } from '../runs/compare/settings.ts';
 import type { Edit } from './manifest-changes.ts';
 import type { DatedRun } from './population.ts';
 import { QUERIES } from './queries.ts';
-import type { Reader } from './recalled.ts';
 
 export const PROJECT_FILE = 'dbt_project.yml';
 
@@ -48,7 +48,7 @@ function successive(known: [DatedRun, string][], what: Pick<Edit, 'name' | 'type
   });
 }
 
-async function archivedProjectFiles(db: Reader, lane: DatedRun[]): Promise<[DatedRun, string][]> {
+async function archivedProjectFiles(db: Queries, lane: DatedRun[]): Promise<[DatedRun, string][]> {
   const rows = await db.rows(
     z.object({ runIds: z.array(z.string()), text: z.string() }),
     QUERIES.projectFiles,
@@ -60,7 +60,7 @@ async function archivedProjectFiles(db: Reader, lane: DatedRun[]): Promise<[Date
   });
 }
 
-export async function settingEdits(db: Reader, lane: DatedRun[]) {
+export async function settingEdits(db: Queries, lane: DatedRun[]) {
   const files = await archivedProjectFiles(db, lane);
   const versions = lane.flatMap((run): [DatedRun, string][] =>
     run.dbtVersion ? [[run, run.dbtVersion]] : [],

@@ -6,11 +6,11 @@ import type { Finding } from '../../../shared/contract/audit.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { bareName } from '../../../shared/node-names.ts';
 import { counted, shortId } from '../../../shared/words.ts';
+import type { Queries } from '../duckdb/database.ts';
 import { finding } from './finding.ts';
 import type { DetailedRow } from './grid.ts';
 import { executes, type Population } from './population.ts';
 import { QUERIES } from './queries.ts';
-import type { Reader } from './recalled.ts';
 import type { Slot } from './schedule.ts';
 
 /** A day or a scheduled time at which a snapshot was due. */
@@ -69,7 +69,7 @@ function daysInProject({ cells }: DetailedRow, days: string[]): Set<string> {
 
 /** Where no time of day is its own, a snapshot is due on each scheduled day or, without a schedule, whenever anything ran. */
 export async function missedSnapshots(
-  db: Reader,
+  db: Queries,
   population: Population,
   rows: DetailedRow[],
   due: Slot[],
@@ -130,7 +130,7 @@ export async function missedSnapshots(
   });
 }
 
-export async function overlaps(db: Reader, { scope, lane, inPeriod }: Population): Promise<Finding[]> {
+export async function overlaps(db: Queries, { scope, lane, inPeriod }: Population): Promise<Finding[]> {
   const runIds = lane.filter(executes).map(({ runId }) => runId);
   if (runIds.length === 0) return [];
   const Overlap = z.object({ node: z.string(), runId: z.string(), at: z.string(), otherRunId: z.string() });

@@ -2,7 +2,8 @@ import type { Library } from '../library/library.ts';
 import { withLibrary } from '../library/with-library.ts';
 import { type EngineContext, procedure } from '../procedure.ts';
 import { findRun } from '../runs/find.ts';
-import { type ScratchClient, scratchFor } from '../scratch/scratch.ts';
+import type { ScratchClient } from '../scratch/process.ts';
+import { scratchFor } from '../scratch/scratch.ts';
 import { projectOf } from './load-project.ts';
 
 /** It is not cancelled when the caller leaves: that would kill the process, and the next column would start cold. */

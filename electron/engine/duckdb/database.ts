@@ -1,7 +1,7 @@
-import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
+import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import type * as z from 'zod';
-
-export type Parameters = Record<string, DuckDBValue | undefined | readonly (string | number)[]>;
+import { type Answer, KeptAnswers } from './kept-answers.ts';
+import { bound, type Parameters, type Statement, statementOf } from './parameters.ts';
 
 const camelCase = (name: string) => name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
 
@@ -9,22 +9,27 @@ const camelCase = (name: string) => name.replace(/_(\w)/g, (_, letter: string) =
 const plain = (value: unknown) =>
   typeof value === 'bigint' ? Number(value) : value instanceof Date ? value.toISOString() : value;
 
+async function answerTo({ sql, values }: Statement, connection: DuckDBConnection): Promise<Answer> {
+  const reader = await connection.runAndReadAll(sql, await bound(values));
+  return { names: reader.columnNames().map(camelCase), rows: reader.getRowsJS() };
+}
+
 /** Queries with `$named` parameters. Rows come back in camel case, checked against a schema. */
 export abstract class Queries {
-  protected abstract use<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result>;
+  protected abstract read(statement: Statement): Promise<Answer>;
+  protected abstract change<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result>;
 
   async rows<Schema extends z.ZodType>(
     schema: Schema,
     sql: string,
     parameters: Parameters = {},
   ): Promise<z.infer<Schema>[]> {
-    const reader = await this.#read(sql, parameters);
-    const names = reader.columnNames().map(camelCase);
-    return reader
-      .getRowsJS()
-      .map((row) =>
-        schema.parse(Object.fromEntries(names.map((name, column) => [name, plain(row[column])]))),
-      );
+    const { names, rows } = await this.read(statementOf(sql, parameters));
+    return rows.map((row) => {
+      const named: Record<string, unknown> = {};
+      for (const [column, name] of names.entries()) named[name] = plain(row[column]);
+      return schema.parse(named);
+    });
   }
 
   async row<Schema extends z.ZodType>(
@@ -41,22 +46,19 @@ export abstract class Queries {
     sql: string,
     parameters: Parameters = {},
   ): Promise<z.infer<Schema>[]> {
-    const reader = await this.#read(sql, parameters);
-    return reader.getRowsJS().map(([value]) => schema.parse(plain(value)));
+    const { rows } = await this.read(statementOf(sql, parameters));
+    return rows.map(([value]) => schema.parse(plain(value)));
   }
 
-  async run(sql: string, parameters: Parameters = {}): Promise<void> {
-    await this.use(async (connection) => connection.run(sql, await bind(sql, parameters)));
-  }
-
-  #read(sql: string, parameters: Parameters) {
-    return this.use(async (connection) => connection.runAndReadAll(sql, await bind(sql, parameters)));
+  async run(template: string, parameters: Parameters = {}): Promise<void> {
+    const { sql, values } = statementOf(template, parameters);
+    await this.change(async (connection) => connection.run(sql, await bound(values)));
   }
 
   /** Adds objects to a table of the `store` schema; a column takes the member of its name, or null. */
   async append(table: string, rows: readonly object[]): Promise<void> {
     if (rows.length === 0) return;
-    await this.use(async (connection) => {
+    await this.change(async (connection) => {
       const names = (await connection.run(`from store.${table} limit 0`)).columnNames().map(camelCase);
       const appender = await connection.createAppender(table, 'store');
       for (const row of rows as Record<string, unknown>[]) {
@@ -72,19 +74,6 @@ export abstract class Queries {
   }
 }
 
-/** Only those that the SQL names, so that one object can serve several queries. */
-async function bind(sql: string, parameters: Parameters): Promise<Record<string, DuckDBValue> | undefined> {
-  const { listValue } = await import('@duckdb/node-api');
-  const used = Object.entries(parameters).filter(([name]) => new RegExp(`\\$${name}\\b`).test(sql));
-  // DuckDB's driver takes a whole number for a 32-bit one unless it is a bigint.
-  const wide = <Value>(value: Value) => (Number.isInteger(value) ? BigInt(value as number) : value);
-  const toValue = (value: Parameters[string]) =>
-    Array.isArray(value) ? listValue(value.map(wide)) : ((wide(value) ?? null) as DuckDBValue);
-  return used.length === 0
-    ? undefined
-    : Object.fromEntries(used.map(([name, value]) => [name, toValue(value)]));
-}
-
 class Transaction extends Queries {
   readonly #connection: DuckDBConnection;
 
@@ -93,14 +82,19 @@ class Transaction extends Queries {
     this.#connection = connection;
   }
 
-  protected use<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
+  protected read(statement: Statement): Promise<Answer> {
+    return answerTo(statement, this.#connection);
+  }
+
+  protected change<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
     return work(this.#connection);
   }
 }
 
-/** Each query has a connection of its own, so none waits for another, or for an import. */
+/** Each query has a connection of its own, so none waits for another, or for an import. A repeat is answered from memory. */
 export class Database extends Queries {
   readonly #instance: DuckDBInstance;
+  readonly #answers = new KeptAnswers();
   readonly #busy = new Map<DuckDBConnection, Promise<void>>();
 
   constructor(instance: DuckDBInstance) {
@@ -108,7 +102,7 @@ export class Database extends Queries {
     this.#instance = instance;
   }
 
-  /** For work that outlives one call. Closing the database interrupts it, and waits for `release`. */
+  /** For reading that outlives one call. Closing the database interrupts it, and waits for `release`. */
   async connect(): Promise<{ connection: DuckDBConnection; release(): void }> {
     const connection = await this.#instance.connect();
     let release = () => {};
@@ -124,7 +118,15 @@ export class Database extends Queries {
     return { connection, release };
   }
 
-  protected async use<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
+  protected read(statement: Statement): Promise<Answer> {
+    return this.#answers.to(statement, () => this.#use((connection) => answerTo(statement, connection)));
+  }
+
+  protected change<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
+    return this.#use(work).finally(() => this.#answers.forget());
+  }
+
+  async #use<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
     const { connection, release } = await this.connect();
     try {
       return await work(connection);
@@ -135,7 +137,7 @@ export class Database extends Queries {
 
   /** Closing a connection rolls back what it did not commit. */
   transaction<Result>(work: (queries: Queries) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    return this.use(async (connection) => {
+    return this.change(async (connection) => {
       const interrupt = () => connection.interrupt();
       signal?.addEventListener('abort', interrupt);
       await connection.run('begin');

@@ -9,6 +9,7 @@ import { loadRows } from './load-rows.ts';
 import { idsByLabel } from './node-labels.ts';
 import { isLog, type Part } from './part.ts';
 import { type PlacedPart, placeParts } from './place-parts.ts';
+import { placeRuns } from './place-runs.ts';
 import type { Reading } from './reading.ts';
 import { wellFormed } from './staged-rows.ts';
 
@@ -127,6 +128,7 @@ export async function loadArchives(db: Queries, archives: ReadArchive[]): Promis
   await loadExports(db, archives);
   await assembleRuns(db, partId);
   await joinExports(db);
+  await placeRuns(db);
 }
 
 /** Drops archives, and whatever only they held. Call it in a transaction. */
@@ -161,4 +163,5 @@ export async function unloadArchives(db: Queries, archiveIds: string[]): Promise
   await unloadExports(db);
   await assembleRuns(db, 0);
   await joinExports(db);
+  await placeRuns(db);
 }

@@ -79,8 +79,8 @@ const LOADS: Record<StagedTable, Load> = {
   },
   statements: {
     columns:
-      'part bigint, slot integer, seq integer, sql_offset integer, duration_s double, response varchar, query_id varchar',
-    select: `select content_id, node, staged.* exclude (part, slot) from staged ${WITH_NODES}`,
+      'part bigint, seq integer, sql_offset integer, duration_s double, response varchar, query_id varchar',
+    select: BY_CONTENT,
   },
   history: {
     columns: `part bigint, query_id varchar, object_name varchar, object_type varchar, started_at bigint, ended_at bigint,

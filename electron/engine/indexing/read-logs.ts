@@ -48,11 +48,10 @@ function sinkFor(opened: Opened, events: StagedEvents, rows: StagedRows): Invoca
       opened.hasDebug ||= event.level === 'debug' || event.phase === 'compile';
       events.add(opened, event);
     },
-    statement: ({ seq, slot, sqlOffset, durationSeconds, response, queryId }) =>
+    statement: ({ seq, sqlOffset, durationSeconds, response, queryId }) =>
       rows.add('statements', {
         part,
         seq,
-        slot,
         sql_offset: sqlOffset,
         duration_s: durationSeconds,
         response,

@@ -67,10 +67,9 @@ create table store.events (
   jinja boolean -- true if the log says that log() or print() wrote it, otherwise null
 );
 
--- A statement's SQL is the message of its event, from sql_offset on.
+-- A statement's node is that of its event, and its SQL the event's message from sql_offset on.
 create table store.statements (
-  content_id integer, node varchar, seq integer, sql_offset integer, duration_s double, response varchar,
-  query_id varchar
+  content_id integer, seq integer, sql_offset integer, duration_s double, response varchar, query_id varchar
 );
 
 -- Worked out from the parts by assemble-runs.ts.
@@ -87,7 +86,9 @@ create table store.runs (
   results integer, failed integer, warned integer, skipped integer,
   deploy boolean, user_name varchar,
   -- What the run's own files say; join-exports.ts adds what Snowflake's exports do.
-  own_object_name varchar, own_project_key varchar, own_deploy boolean
+  own_object_name varchar, own_project_key varchar, own_deploy boolean,
+  -- After the journal's changes to projects; see place-runs.ts.
+  project_id varchar, project_name varchar
 );
 
 -- Which contents make up a run. A log can be stitched from ranges of several.

@@ -12,23 +12,10 @@ create macro store.tags_of(facts, config) as coalesce(
 -- The views in `store` serve the screens; the others are public, and docs/views.md describes them.
 
 create view store.run_list as
-with placed as (
-  select r.*, coalesce(moves.project_id, merges.project_id, r.project_key) as project_id
-  from store.runs r
-  left join store.project_moves moves using (run_id)
-  left join store.project_merges merges using (project_key)
-),
--- Runs that were merged or split into a project take its name.
-inherited as (select project_key as project_id, arg_max(project, position) as name from store.runs group by all)
-select placed.* replace (
-    coalesce(names.name, case when project_id <> project_key then inherited.name end, placed.project) as project,
-    store.instant(started_at) as started_at,
-    store.instant(ended_at) as ended_at
-  ),
+select * exclude (project_name)
+  replace (project_name as project, store.instant(started_at) as started_at, store.instant(ended_at) as ended_at),
   strftime(make_timestamp(local_start), '%H:%M:%S') as local_time
-from placed
-left join store.project_names names using (project_id)
-left join inherited using (project_id);
+from store.runs;
 
 create view store.run_nodes as
 select c.run_id, m.compiled_id, m.run_path, d.*
@@ -61,7 +48,7 @@ join store.events e using (content_id)
 where c.gives_events and e.seq between c.from_seq and c.to_seq;
 
 create view store.run_statements as
-select c.run_id, s.seq + c.seq_shift as seq, s.node, substr(e.message, s.sql_offset + 1) as sql,
+select c.run_id, s.seq + c.seq_shift as seq, e.node, substr(e.message, s.sql_offset + 1) as sql,
   s.duration_s, s.response, s.query_id,
   case when c.dated then store.instant(e.clock + c.clock_shift) end as logged_at
 from store.run_contents c

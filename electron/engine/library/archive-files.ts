@@ -43,6 +43,14 @@ export class ArchiveFiles {
     });
   }
 
+  /** The first of `paths` that lies in the same zip or folder as `neighbour`. */
+  firstBeside(archiveId: string, neighbour: string, paths: string[]): Promise<string | undefined> {
+    return this.#turns.take(
+      async () =>
+        (await this.#find(archiveId, neighbour)) && paths.find((path) => this.#open?.members.has(path)),
+    );
+  }
+
   close(): Promise<void> {
     this.#listed = undefined;
     return this.#turns.take(() => this.#shut());

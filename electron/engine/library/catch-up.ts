@@ -3,6 +3,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import type { Database, Queries } from '../duckdb/database.ts';
 import { isDiskFull } from '../faults.ts';
 import { loadArchives, type ReadArchive, unloadArchives } from '../indexing/load-archives.ts';
+import { placeRuns } from '../indexing/place-runs.ts';
 import { emptyReading, type Reading } from '../indexing/reading.ts';
 import { discardStaged, inBatches, recordOf, startedAhead } from './batches.ts';
 import type { Holdings, ImportEntry } from './holdings.ts';
@@ -27,6 +28,7 @@ export async function writeProjects(
     'project_moves',
     [...projectMoves].map(([runId, projectId]) => ({ runId, projectId })),
   );
+  await placeRuns(db);
 }
 
 async function* readAgain(library: Library, entries: ImportEntry[]): AsyncIterable<ReadArchive> {

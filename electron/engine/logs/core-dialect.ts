@@ -50,7 +50,7 @@ export class CoreDialect implements Dialect {
 
     const lane = progress?.isHook ? undefined : this.#laneOf(record, seq, progress, connection);
     const placement = lane ?? this.#main.place(record, seq, progress?.isHook ? progress : null);
-    this.#trackStatement(record, seq, clock, connection, placement.slot);
+    this.#trackStatement(record, seq, clock, connection);
     return placement;
   }
 
@@ -163,13 +163,7 @@ export class CoreDialect implements Dialect {
     return open.find((lane) => lane.number === number) ?? open.find(isNamesake);
   }
 
-  #trackStatement(
-    record: LogRecord,
-    seq: number,
-    clock: number,
-    connection: string | undefined,
-    slot: number | null,
-  ) {
+  #trackStatement(record: LogRecord, seq: number, clock: number, connection: string | undefined) {
     const { message, thread } = record;
     const { statements } = this.#state;
     if (connection !== undefined) {
@@ -177,7 +171,7 @@ export class CoreDialect implements Dialect {
       const sql = message.slice(sqlOffset);
       if (NOT_SQL.test(sql) || sql === 'ROLLBACK') statements.abandon(thread, connection);
       else {
-        const statement = { seq, slot, sqlOffset, durationSeconds: null, response: null, queryId: null };
+        const statement = { seq, sqlOffset, durationSeconds: null, response: null, queryId: null };
         statements.sent(thread, connection, clock, isBareTransaction(sql) ? null : statement);
       }
     } else if (message.startsWith('SQL status: ')) {

@@ -203,7 +203,7 @@ export class FusionDialect implements Dialect {
     const placement = isUniqueId(id) ? this.#laneOf(id) : { phase: this.#phase, slot: null };
     if (marker?.startsWith('Query') && !isBareTransaction(message.slice(head.length))) {
       const unknown = { durationSeconds: null, response: null, queryId: null };
-      this.#state.statements.emit({ seq, slot: placement.slot, sqlOffset: head.length, ...unknown });
+      this.#state.statements.emit({ seq, sqlOffset: head.length, ...unknown });
     }
     return placement;
   }
@@ -213,7 +213,7 @@ export class FusionDialect implements Dialect {
     this.#state.facts.adapter ??= structuredClone(adapter);
     const placement: Placement = nodeId ? this.#laneOf(nodeId) : { phase: 'run', slot: null };
     if (!isBareTransaction(message.slice(query.sqlOffset))) {
-      this.#state.statements.emit({ seq, slot: placement.slot, ...query });
+      this.#state.statements.emit({ seq, ...query });
     }
     return placement;
   }

@@ -1,9 +1,8 @@
 import { SECOND } from './record.ts';
 
 export interface LoggedStatement {
-  /** Of the event that holds its text. */
+  /** Of the event that holds its text and names its node. */
   seq: number;
-  slot: number | null;
   /** How many characters of the event's message precede the SQL. */
   sqlOffset: number;
   durationSeconds: number | null;

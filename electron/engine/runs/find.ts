@@ -35,15 +35,20 @@ export async function findRun(db: Queries, name: string): Promise<string> {
 const Described = z.object({ runId: z.string(), contentId: z.number() });
 
 /** A run's own manifest or catalog or, failing that, its project's nearest: without dates, one from its own folder. */
-export function nearestArtifact(db: Queries, runId: string, kind: 'manifest' | 'catalog') {
+export async function nearestArtifact(db: Queries, runId: string, kind: 'manifest' | 'catalog') {
+  const own = 'from store.run_contents where run_id = $runId and kind = $kind';
+  return (await db.row(Described, own, { runId, kind })) ?? borrowedArtifact(db, runId, kind);
+}
+
+function borrowedArtifact(db: Queries, runId: string, kind: string) {
   return db.row(
     Described,
     `select c.run_id, c.content_id
     from store.run_list me
     join store.run_list other on other.project_id = me.project_id
     join store.run_contents c on c.run_id = other.run_id and c.kind = $kind
-    where me.run_id = $runId and (other.run_id = me.run_id or me.project is not null)
-    order by other.run_id = me.run_id desc, abs(epoch(other.started_at - me.started_at)) nulls last,
+    where me.run_id = $runId and me.project is not null
+    order by abs(epoch(other.started_at - me.started_at)) nulls last,
       c.content_id in (
         select content_id from store.parts semi join (from store.parts where run_id = $runId) using (archive_id, folder)
       ) desc,

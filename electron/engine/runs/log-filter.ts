@@ -10,7 +10,7 @@ import { printedSeqs } from './why/messages.ts';
 const LEVELS = "['debug', 'info', 'warn', 'error']";
 
 async function checkPattern(db: Queries, search: string): Promise<void> {
-  await db.run("select regexp_matches('', $search)", { search }).catch((error) => {
+  await db.values(z.boolean(), "select regexp_matches('', $search)", { search }).catch((error) => {
     throw new Refusal(`The pattern cannot be read: ${messageOf(error).replace(/^.*?Error: /s, '')}`);
   });
 }

@@ -77,14 +77,14 @@ async function writtenFile(
     { runId, node, phase, onlyCompiling: ONLY_COMPILING },
   );
   for (const { archiveId, path } of targets) {
-    const folder = `${directoryOf(path)}/${phase === 'run' ? 'run' : 'compiled'}`;
-    const present = new Set((await library.files.list(archiveId, folder)).map((file) => file.path));
-    const place = placesOf(definition).find((candidate) => present.has(`${folder}/${candidate}`));
-    const bytes =
-      place &&
-      (await library.files.read(archiveId, `${folder}/${place}`, LARGEST_SQL_FILE).catch(() => null));
+    const target = directoryOf(path);
+    const places = placesOf(definition).map(
+      (place) => `${target}/${phase === 'run' ? 'run' : 'compiled'}/${place}`,
+    );
+    const found = await library.files.firstBeside(archiveId, path, places);
+    const bytes = found && (await library.files.read(archiveId, found, LARGEST_SQL_FILE).catch(() => null));
     if (bytes && bytes.length <= LARGEST_SQL_FILE) {
-      const from = `${baseName(directoryOf(path))}/${baseName(folder)}/${place}`;
+      const from = baseName(target) + found.slice(target.length);
       return { text: new Masker().text(new TextDecoder().decode(bytes)), from };
     }
   }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Page } from '../../../shared/contract/paging.ts';
-import type { Parameters, Queries } from '../duckdb/database.ts';
+import type { Queries } from '../duckdb/database.ts';
+import type { Parameters } from '../duckdb/parameters.ts';
 
 export interface Range {
   offset: number;
@@ -28,11 +29,14 @@ export async function pageOf<Schema extends z.ZodType>(
   parameters: Parameters & Range,
 ): Promise<Page<z.infer<Schema>>> {
   const rows = await db.rows(
-    schema,
-    `from (${query}) order by ${order} limit $limit offset $offset`,
+    z.looseObject({ pageTotal: z.number() }),
+    `select *, count(*) over () as page_total from (${query}) order by ${order} limit $limit offset $offset`,
     parameters,
   );
-  if (parameters.offset === 0 && rows.length < parameters.limit) return { total: rows.length, rows };
-  const [total = 0] = await db.values(z.number(), `select count(*) from (${query})`, parameters);
-  return { total, rows };
+  // A page past the end has no row to tell the total.
+  const [total = 0] =
+    rows.length === 0 && parameters.offset > 0
+      ? await db.values(z.number(), `select count(*) from (${query})`, parameters)
+      : [rows[0]?.pageTotal];
+  return { total, rows: rows.map((row) => schema.parse(row)) };
 }

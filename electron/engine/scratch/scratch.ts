@@ -1,53 +1,11 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { createORPCClient } from '@orpc/client';
-import { onMessagePortClose, RPCLink } from '@orpc/client/message-port';
-import type { RouterClient } from '@orpc/server';
 import { Refusal } from '../../../shared/errors.ts';
-import type { Host } from '../host.ts';
 import type { EngineContext } from '../procedure.ts';
-import { DEFAULT_LIMITS, type ScratchLimits } from './limits.ts';
-import type { scratchRouter } from './router.ts';
-
-export type ScratchClient = RouterClient<typeof scratchRouter>;
-
-interface Running {
-  client: ScratchClient;
-  /** Aborted, with the reason to tell the user, once the process is gone or doomed. */
-  ended: AbortSignal;
-  end(reason: Error): Promise<void>;
-}
+import { DEFAULT_LIMITS } from './limits.ts';
+import { type Running, type ScratchClient, Spare } from './process.ts';
 
 interface RunOptions {
   signal?: AbortSignal | undefined;
   seconds?: number;
-}
-
-async function start(host: Host, { memoryBytes }: ScratchLimits): Promise<Running> {
-  const [{ port, kill }, folder] = await Promise.all([
-    host.startScratch(),
-    mkdtemp(join(tmpdir(), 'runback-scratch-')),
-  ]);
-  const client: ScratchClient = createORPCClient(new RPCLink({ port }));
-  const ending = new AbortController();
-  const gone = new Promise<void>((resolve) => onMessagePortClose(port, resolve)).then(() => {
-    ending.abort(new Error('The process that runs the SQL ended unexpectedly. Try again.'));
-    return rm(folder, { recursive: true, force: true, maxRetries: 5 });
-  });
-  const end = (reason: Error) => {
-    ending.abort(reason);
-    kill();
-    return gone;
-  };
-  await client.grant({ folder, memoryBytes });
-  const cap = `${(memoryBytes / 2 ** 30).toFixed(1)} GB`;
-  client.untilOverMemory().then(
-    () =>
-      end(new Refusal(`The SQL was stopped at its cap of ${cap} of memory. Use fewer rows or simpler SQL.`)),
-    () => gone,
-  );
-  return { client, ended: ending.signal, end };
 }
 
 /**
@@ -60,10 +18,7 @@ export class Scratch {
   private closed = false;
   private stops = 0;
 
-  constructor(
-    private readonly host: Host,
-    private readonly limits: ScratchLimits = DEFAULT_LIMITS,
-  ) {}
+  constructor(private readonly start: () => Promise<Running>) {}
 
   run<Result>(work: (client: ScratchClient) => Promise<Result>, options: RunOptions = {}): Promise<Result> {
     const { stops } = this;
@@ -90,13 +45,13 @@ export class Scratch {
     const running = await this.running?.catch(() => undefined);
     if (running && !running.ended.aborted) return running;
     if (this.closed) throw new Refusal('Cancelled.');
-    this.running = start(this.host, this.limits);
+    this.running = this.start();
     return this.running;
   }
 
   private async runNow<Result>(
     work: (client: ScratchClient) => Promise<Result>,
-    { signal, seconds = this.limits.seconds }: RunOptions,
+    { signal, seconds = DEFAULT_LIMITS.seconds }: RunOptions,
   ): Promise<Result> {
     const { client, ended, end } = await this.process();
     if (signal?.aborted) throw new Refusal('Cancelled.');
@@ -122,6 +77,9 @@ export class Scratch {
   }
 }
 
+export const spareOf = (context: EngineContext): Spare =>
+  context.service('spare', () => new Spare(context.host));
+
 /** Each purpose has a process of its own, so that cancelling one piece of work spares the others' data. */
 export const scratchFor = (context: EngineContext, purpose: string): Scratch =>
-  context.service(`scratch:${purpose}`, () => new Scratch(context.host));
+  context.service(`scratch:${purpose}`, () => new Scratch(() => spareOf(context).take()));

@@ -2,7 +2,8 @@ import { readFile, rm } from 'node:fs/promises';
 import { Refusal } from '../../../shared/errors.ts';
 import type { ReplayInput } from '../../../shared/snapshots/scenario.ts';
 import { type EngineContext, procedure } from '../procedure.ts';
-import { type ScratchClient, scratchFor } from '../scratch/scratch.ts';
+import type { ScratchClient } from '../scratch/process.ts';
+import { scratchFor, spareOf } from '../scratch/scratch.ts';
 import { exampleScenario } from './example/scenario.ts';
 import { openScenarioFile } from './inputs/scenario-file.ts';
 import { capFor } from './time-cap.ts';
@@ -40,6 +41,7 @@ async function takeFile(path: string | null): Promise<Blob> {
 const { replay } = procedure;
 
 export const replayRouter = {
+  expect: replay.expect.handler(({ context }) => void spareOf(context).prepare()),
   open: replay.open.handler(({ input }) => openScenarioFile(input.path)),
   example: replay.example.handler(({ input }) => exampleScenario(input)),
   summary: replay.summary.handler(inScratch((client, input) => client.summary(input))),

@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, usePrefetchQuery, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { LogFilter } from '../../../shared/contract/logs.ts';
 import type { NodeDetail, RunDetail } from '../../../shared/contract/runs.ts';
@@ -64,6 +64,8 @@ function NodeLog({ run, node, level, detail }: Omit<NodeViewProps, 'tools'> & { 
 
 export function NodeView({ run, node, level, tools }: NodeViewProps) {
   const { runId } = run;
+  // Its pane would ask only once the node is known.
+  usePrefetchQuery(api.timeline.statements.queryOptions({ input: { runId, node } }));
   const query = useQuery(
     api.runs.node.queryOptions({ input: { runId, node }, placeholderData: keepPreviousData }),
   );

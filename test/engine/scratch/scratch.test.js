@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { nodeHost } from '../../../electron/cli/node-host.ts';
 import { DEFAULT_LIMITS } from '../../../electron/engine/scratch/limits.ts';
+import { startProcess } from '../../../electron/engine/scratch/process.ts';
 import { Scratch } from '../../../electron/engine/scratch/scratch.ts';
 import { root } from '../../support/reference.js';
 import { BY_TIME, scenarioOf } from '../../support/replay.js';
@@ -13,7 +14,7 @@ function startScratch(limits) {
   const started = [];
   const host = nodeHost(root);
   const watched = { ...host, startScratch: async () => started[started.push(await host.startScratch()) - 1] };
-  const scratch = new Scratch(watched, { ...DEFAULT_LIMITS, ...limits });
+  const scratch = new Scratch(() => startProcess(watched, { ...DEFAULT_LIMITS, ...limits }));
   onTestFinished(() => scratch.close());
   const withKey = (unique_key) => ({
     scenario: scenarioOf({ config: { ...BY_TIME, unique_key } }, [[1, 'Ada', '2026-03-01']]),

@@ -17,25 +17,33 @@ function configChanges(earlier: Record<string, unknown>, later: Record<string, u
 
 const queryOf = (rawCode: string) => withoutConfigCalls(rawCode).replace(/\s+/g, ' ').trim();
 
-function overlap(a: Execution, b: Execution): boolean {
-  if (a === b || a.status === 'skipped' || b.status === 'skipped') return false;
-  return Boolean(
-    a.startedAt &&
-      a.endedAt &&
-      b.startedAt &&
-      b.endedAt &&
-      a.startedAt < b.endedAt &&
-      b.startedAt < a.endedAt,
-  );
+/** For each execution, the runs whose own were under way at the same time. */
+function overlapsOf(executions: Execution[]): Map<string, string[]> {
+  const spans = executions
+    .flatMap(({ runId, status, startedAt, endedAt }) =>
+      status !== 'skipped' && startedAt && endedAt
+        ? { runId, startedAt, endedAt, others: [] as string[] }
+        : [],
+    )
+    .sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
+  let open: typeof spans = [];
+  for (const span of spans) {
+    open = open.filter(({ endedAt }) => span.startedAt < endedAt);
+    for (const earlier of open.filter(({ startedAt }) => startedAt < span.endedAt)) {
+      earlier.others.push(span.runId);
+      span.others.push(earlier.runId);
+    }
+    open.push(span);
+  }
+  return new Map(spans.map(({ runId, others }) => [runId, others]));
 }
 
 /** The logged staging query, as the user's query and dbt's comparison around it. */
-function stagedSql({ reading }: Execution) {
-  if (!reading || reading.createsTable) return undefined;
-  const parts = stagingParts(reading.sql, codeOnly(reading.sql));
+function stagedSql(sql: string) {
+  const parts = stagingParts(sql, codeOnly(sql));
   // Engines differ in spacing and quoting, and a project may write the clock into the SQL.
-  const [query, ...comparison] = parts.map(({ sql }) =>
-    sql.toLowerCase().replace(/'\d{4}-[^']*:[^']*'|[\s"`]/g, ''),
+  const [query, ...comparison] = parts.map((part) =>
+    part.sql.toLowerCase().replace(/'\d{4}-[^']*:[^']*'|[\s"`]/g, ''),
   );
   return { query, comparison: comparison.join() };
 }
@@ -43,25 +51,33 @@ function stagedSql({ reading }: Execution) {
 /** Compares each execution with the last one that left a manifest or, failing that, a staging query. */
 export function historyOf(executions: Execution[]): SnapshotRun[] {
   let lastDefined: Execution | undefined;
-  let lastStaged: ReturnType<typeof stagedSql>;
+  let lastStaging: string | undefined;
+  const overlaps = overlapsOf(executions);
   return executions.map((execution, index) => {
-    const { runId, status, message, config, rawCode, localTime, endedAt } = execution;
-    const [defined, stagedBefore, staged] = [lastDefined, lastStaged, stagedSql(execution)];
-    if (config) lastDefined = execution;
-    lastStaged = staged ?? lastStaged;
+    const { runId, status, message, config, rawCode, localTime, endedAt, reading } = execution;
+    const staging = reading && !reading.createsTable ? reading.sql : undefined;
+    const defined = lastDefined;
     const manifestsTell = config !== null && defined === executions[index - 1];
-    const logShows = (part: 'query' | 'comparison') =>
-      Boolean(!manifestsTell && staged && stagedBefore && staged[part] !== stagedBefore[part]);
+    const [before, now] =
+      !manifestsTell && lastStaging && staging ? [lastStaging, staging].map(stagedSql) : [];
+    const logShows = (part: 'query' | 'comparison') => before?.[part] !== now?.[part];
+    if (config) lastDefined = execution;
+    lastStaging = staging ?? lastStaging;
     return {
       ...{ runId, status, message, localTime, endedAt },
       startedAt: execution.startedAt ?? execution.runStartedAt,
       createdTable: createdTable(execution),
-      overlaps: executions.filter((other) => overlap(execution, other)).map((other) => other.runId),
+      overlaps: overlaps.get(runId) ?? [],
       configIsKnown: config !== null,
       configChanges: config && defined?.config ? configChanges(defined.config, config) : [],
       queryChanged:
         logShows('query') ||
-        Boolean(rawCode && defined?.rawCode && queryOf(rawCode) !== queryOf(defined.rawCode)),
+        Boolean(
+          rawCode &&
+            defined?.rawCode &&
+            rawCode !== defined.rawCode &&
+            queryOf(rawCode) !== queryOf(defined.rawCode),
+        ),
       comparisonChanged: logShows('comparison'),
     };
   });

@@ -1,6 +1,6 @@
 import type { OnSeedsInput } from '../../../../../shared/contract/archived-snapshots.ts';
 import { essentialConfig, rulesOf } from '../../../../../shared/snapshots/config.ts';
-import type { ScratchClient } from '../../../scratch/scratch.ts';
+import type { ScratchClient } from '../../../scratch/process.ts';
 import type { Execution } from '../executions.ts';
 import { clockInSql } from '../steps.ts';
 

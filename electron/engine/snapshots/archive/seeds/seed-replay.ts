@@ -7,9 +7,10 @@ import type { Library } from '../../../library/library.ts';
 import { createdTable, type Execution, executionsOf } from '../executions.ts';
 import { type AskScratch, type Clock, clocksOf, usesClock } from './clocks.ts';
 import { DIALECTS } from './constructs.ts';
-import { planRun, UnknownByManifest, UnknownRows } from './plan.ts';
+import { planRun, UnknownRows } from './plan.ts';
 import type { SeedRows } from './run-query.ts';
 import { SeedFiles } from './seed-files.ts';
+import { type Upstream, upstreamIn } from './upstream.ts';
 
 /** The frames travel with every call to the workbench. */
 const MOST_ROWS = 200_000;
@@ -27,28 +28,24 @@ function lifeAround(executions: Execution[], runId: string): Execution[] {
 class FrameMaker {
   readonly notes = new Set<string>();
   private readonly timeless = new Map<string, SeedRows>();
-  private readonly hopeless = new Map<number, UnknownByManifest>();
   private rowCount = 0;
 
   constructor(
-    private readonly library: Library,
+    private readonly upstreamOf: (run: Execution) => Upstream[],
     private readonly files: SeedFiles,
     private readonly ask: AskScratch,
     private readonly uniqueId: string,
   ) {}
 
-  async frameOf({ runId, manifestId, config, adapter }: Execution, clock: Clock | undefined): Promise<Frame> {
+  async frameOf(execution: Execution, clock: Clock | undefined): Promise<Frame> {
+    const { runId, manifestId, config, adapter } = execution;
     if (manifestId === null || !config)
       throw new UnknownRows('The run left no manifest, so its seeds are not known.');
     if (!adapter || !(adapter === 'duckdb' || Object.hasOwn(DIALECTS, adapter))) {
       throw new UnknownRows(`Runback does not run the SQL of ${adapter ?? 'an unknown adapter'}.`);
     }
-    const run = { runId, manifestId, adapter, uniqueId: this.uniqueId };
-    if (this.hopeless.has(manifestId)) throw this.hopeless.get(manifestId);
-    const plan = await planRun(this.library.db, this.files, run, this.notes).catch((error) => {
-      if (error instanceof UnknownByManifest) this.hopeless.set(manifestId, error);
-      throw error;
-    });
+    const run = { adapter, uniqueId: this.uniqueId };
+    const plan = await planRun(this.upstreamOf(execution), this.files, run, this.notes);
     if (!clock) throw new UnknownRows('The date of the run is not known.');
     const key = JSON.stringify(plan);
     const result =
@@ -107,8 +104,12 @@ export async function replayOnSeeds(
   const executions = lifeAround(await executionsOf(library.db, { runId, uniqueId }), runId).filter(
     ({ status }) => status === 'success' || status === null,
   );
-  const clocks = await clocksOf(executions, realTable, ask);
-  const maker = new FrameMaker(library, await SeedFiles.near(library, runId), ask, uniqueId);
+  const [clocks, upstreamOf, files] = await Promise.all([
+    clocksOf(executions, realTable, ask),
+    upstreamIn(library.db, uniqueId, executions),
+    SeedFiles.near(library, runId),
+  ]);
+  const maker = new FrameMaker(upstreamOf, files, ask, uniqueId);
   const frames = new Map<Execution, Frame>();
   const leftOut: SeedReplay['leftOut'] = [];
   for (const execution of executions) {
