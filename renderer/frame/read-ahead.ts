@@ -16,6 +16,7 @@ async function readCatalog(ask: AskAhead): Promise<void> {
   const input = { runId: newest.runId };
   await ask(api.catalog.overview.queryOptions({ input }));
   await ask(api.catalog.statuses.queryOptions({ input }));
+  await ask(api.catalog.search.queryOptions({ input: { ...input, text: '' } }));
 }
 
 async function readAudit(ask: AskAhead): Promise<void> {

@@ -28,7 +28,9 @@ export function Overview({ run, snapshot }: { run: RunDetail; snapshot: Snapshot
     <div className="snapshot-overview">
       <div className="fill">
         <ConfigWords snapshot={snapshot} runId={run.runId} />
-        <Loaded query={history}>{(runs) => <RunHistory runs={runs} {...input} />}</Loaded>
+        <Loaded query={history}>
+          {(runs) => <RunHistory runs={runs} version={history.dataUpdatedAt} {...input} />}
+        </Loaded>
       </div>
       <div className="fill">
         {own?.message && hasFailed(own.status) && (

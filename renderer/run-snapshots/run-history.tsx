@@ -24,6 +24,9 @@ function flagsOf({ overlaps, configChanges, queryChanged, comparisonChanged }: S
   ];
 }
 
+/** Runs that lie closer than a mark is wide share one, unless they stand out. */
+const MARKS = 200;
+
 /** Where the dated runs lie in time, so that gaps and bursts show. */
 function TimeStrip({ runs, runId }: { runs: SnapshotRun[]; runId: string }) {
   const dated = runs.flatMap((run) =>
@@ -33,16 +36,23 @@ function TimeStrip({ runs, runId }: { runs: SnapshotRun[]; runId: string }) {
   if (!first || !last || first.time === last.time || dated.length * 2 < runs.length) return null;
   const edge = (at: string) =>
     first.at.slice(0, 10) === last.at.slice(0, 10) ? formatInstant(at).slice(11) : at.slice(0, 10);
+  const marks = new Map(
+    dated.map(({ run, time, at }) => {
+      const place = Math.round(((time - first.time) / (last.time - first.time)) * MARKS);
+      const [isFlagged, isCurrent] = [flagsOf(run).length > 0 || run.status === 'error', run.runId === runId];
+      return [`${place} ${isFlagged} ${isCurrent}`, { place, at, isFlagged, isCurrent }];
+    }),
+  );
   return (
     <div className="time-strip faint small" aria-hidden>
       <div>
-        {dated.map(({ run, time, at }) => (
+        {[...marks].map(([key, { place, at, isFlagged, isCurrent }]) => (
           <i
-            key={run.runId}
+            key={key}
             title={formatInstant(at)}
-            data-flagged={flagsOf(run).length > 0 || run.status === 'error'}
-            data-current={run.runId === runId}
-            style={{ left: `${((time - first.time) / (last.time - first.time)) * 100}%` }}
+            data-flagged={isFlagged}
+            data-current={isCurrent}
+            style={{ left: `${(place / MARKS) * 100}%` }}
           />
         ))}
       </div>
@@ -80,17 +90,20 @@ export function RunHistory({
   runs,
   runId,
   uniqueId,
+  version,
 }: {
   runs: SnapshotRun[];
   runId: string;
   uniqueId: string;
+  /** Changes when `runs` do. */
+  version: number;
 }) {
   const [onlyFlagged, setOnlyFlagged] = useState(false);
   const flagged = runs.filter((run) => flagsOf(run).length > 0);
   const shown = (onlyFlagged && flagged.length > 0 ? flagged : runs).toReversed();
   const own = shown.findIndex((run) => run.runId === runId);
   const undated = runs.filter((run) => !run.endedAt && run.status !== 'skipped').length;
-  const source = pagesOfList(['snapshot-runs', uniqueId, shown], shown);
+  const source = pagesOfList(['snapshot-runs', version, uniqueId, shown.length], shown);
   return (
     <section className="fill" aria-label="Runs over time">
       <div className="pane-head">

@@ -14,10 +14,13 @@ export function useReadAhead({ runId, results }: RunDetail): void {
       const [{ node } = {}] = (await ask(api.failures.overview.queryOptions({ input }))).causes;
       await ask(recordingQuery(runId));
       if (node) {
-        await ask(api.runs.node.queryOptions({ input: { runId, node } }));
         await ask(api.failures.history.queryOptions({ input: { runId, node } }));
         await ask(api.failures.changes.queryOptions({ input: { runId, node } }));
       }
+      // The first node that is opened pays for listing the zip.
+      const [first] = (await ask(pageQuery(pagesOf(api.runs.nodes, { runId, order: 'start' } as const), 0)))
+        .rows;
+      if (first) await ask(api.runs.node.queryOptions({ input: { runId, node: node ?? first.node } }));
       await ask(api.timeline.writes.queryOptions({ input }));
       await ask(api.why.messages.queryOptions({ input }));
       await ask(api.lineage.graph.queryOptions({ input }));

@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import starterText from '../../fixtures/snapshots/starter.yml?raw';
 import { type ReplayInput, replayInput, type Scenario } from '../../shared/snapshots/scenario.ts';
 import { engine } from '../engine/client.ts';
 import { useExpectReplay } from '../engine/expect-replay.ts';
@@ -8,6 +7,7 @@ import { Loaded } from '../ui/messages.tsx';
 import { useRoute } from '../ui/route.ts';
 import { opened } from './open-scenario.ts';
 import { StartPage } from './start-page.tsx';
+import { loadStarter } from './starter.ts';
 import { Workbench } from './workbench.tsx';
 
 const BLANK: Scenario = {
@@ -25,10 +25,7 @@ const GONE = 'This scenario is no longer here. Open it again from Snapshots.';
 /** The scenario that the steps after `#/snapshots/` name. */
 async function load([kind, first = '', second]: string[]): Promise<ReplayInput> {
   if (kind === 'blank') return { scenario: BLANK, files: {} };
-  if (kind === 'starter') {
-    const { parseScenario } = await import('../../shared/snapshots/scenario-text.ts');
-    return { scenario: parseScenario(starterText, 'starter.yml'), files: {} };
-  }
+  if (kind === 'starter') return { scenario: await loadStarter(), files: {} };
   if (kind === 'saved')
     return replayInput.parse(JSON.parse(await engine.work.read({ kind: 'scenario', name: first })));
   if (kind === 'example') {

@@ -1,7 +1,7 @@
 import './start-page.css';
 import { useQuery } from '@tanstack/react-query';
 import { FileCode, FilePlus2, type LucideIcon, Play, SquarePen, Stethoscope, Trash2 } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { essentialConfig, rulesOf } from '../../shared/snapshots/config.ts';
 import type { ReplayInput } from '../../shared/snapshots/scenario.ts';
 import { formatInstant } from '../../shared/words.ts';
@@ -14,6 +14,7 @@ import { hrefOf, navigate, runHref } from '../ui/route.ts';
 import { TablesDialog } from './files/tables-dialog.tsx';
 import { useGivenTables } from './files/use-given-tables.ts';
 import { pickScenario, showOpened } from './open-scenario.ts';
+import { loadStarter } from './starter.ts';
 
 /** Which column is the key is for the user to say. */
 const OWN_ROWS: ReplayInput = {
@@ -145,7 +146,14 @@ function SavedScenarios() {
   );
 }
 
+/** This also warms the process up for any other scenario. */
+async function replayStarterAhead(): Promise<void> {
+  const starter = await loadStarter();
+  for (const frame of starter.frames.keys()) await engine.replay.prepare({ scenario: starter, frame });
+}
+
 export function StartPage() {
+  useEffect(() => void replayStarterAhead().catch(() => {}), []);
   const given = useGivenTables();
 
   return (

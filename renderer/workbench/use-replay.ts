@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { Page } from '../../shared/contract/paging.ts';
 import type { PagedInput, RowFilter } from '../../shared/contract/replay.ts';
 import type { FrameSummary, FrameView } from '../../shared/snapshots/report.ts';
@@ -56,22 +56,27 @@ const SETTLE_MS = 120;
 /** Every frame's summary. Those of the previous edit stay until their successors arrive. */
 export function useSummaries(input: ReplayInput | undefined): (FrameSummary | undefined)[] {
   const [summaries, setSummaries] = useState<(FrameSummary | undefined)[]>([]);
+  const first = useRef<ReplayInput>(undefined);
   useEffect(() => {
     if (!input) return;
+    first.current ??= input;
     const stop = new AbortController();
-    const timer = setTimeout(async () => {
-      for (const frame of input.scenario.frames.keys()) {
-        // A frame that cannot be replayed shows its error when it is opened.
-        const summary = await engine.replay
-          .summary({ ...input, frame }, { signal: stop.signal })
-          .catch(() => undefined);
-        if (stop.signal.aborted) return;
-        setSummaries((known) =>
-          summary ? Object.assign([...known], { [frame]: summary }) : known.slice(0, frame),
-        );
-        if (!summary) return;
-      }
-    }, SETTLE_MS);
+    const timer = setTimeout(
+      async () => {
+        for (const frame of input.scenario.frames.keys()) {
+          // A frame that cannot be replayed shows its error when it is opened.
+          const summary = await engine.replay
+            .summary({ ...input, frame }, { signal: stop.signal })
+            .catch(() => undefined);
+          if (stop.signal.aborted) return;
+          setSummaries((known) =>
+            summary ? Object.assign([...known], { [frame]: summary }) : known.slice(0, frame),
+          );
+          if (!summary) return;
+        }
+      },
+      input === first.current ? 0 : SETTLE_MS,
+    );
     return () => {
       clearTimeout(timer);
       stop.abort();
