@@ -2,31 +2,22 @@ import { projectsRouter } from './library/projects-router.ts';
 import { libraryRouter } from './library/router.ts';
 import { workRouter } from './library/work-router.ts';
 import { procedure } from './procedure.ts';
-import { failuresRouter } from './runs/failures/router.ts';
-import { filesRouter } from './runs/files-router.ts';
-import { logsRouter } from './runs/logs-router.ts';
 import { runsRouter } from './runs/router.ts';
-import { timelineRouter } from './runs/timeline/router.ts';
-import { whyRouter } from './runs/why/router.ts';
-import { archivedSnapshotsRouter } from './snapshots/archive/router.ts';
-import { tableCheckRouter } from './snapshots/check/router.ts';
-import { replayRouter } from './snapshots/router.ts';
-import { sqlRouter } from './sql/router.ts';
 
 export const router = procedure.router({
   library: libraryRouter,
   projects: projectsRouter,
   work: workRouter,
   runs: runsRouter,
-  failures: failuresRouter,
-  logs: logsRouter,
-  files: filesRouter,
-  timeline: timelineRouter,
-  why: whyRouter,
-  sql: sqlRouter,
-  replay: replayRouter,
-  tableCheck: tableCheckRouter,
-  archivedSnapshots: archivedSnapshotsRouter,
+  failures: procedure.failures.lazy(() => import('./runs/failures/router.ts')),
+  logs: procedure.logs.lazy(() => import('./runs/logs-router.ts')),
+  files: procedure.files.lazy(() => import('./runs/files-router.ts')),
+  timeline: procedure.timeline.lazy(() => import('./runs/timeline/router.ts')),
+  why: procedure.why.lazy(() => import('./runs/why/router.ts')),
+  sql: procedure.sql.lazy(() => import('./sql/router.ts')),
+  replay: procedure.replay.lazy(() => import('./snapshots/router.ts')),
+  tableCheck: procedure.tableCheck.lazy(() => import('./snapshots/check/router.ts')),
+  archivedSnapshots: procedure.archivedSnapshots.lazy(() => import('./snapshots/archive/router.ts')),
   catalog: procedure.catalog.lazy(() => import('./catalog/router.ts')),
   lineage: procedure.lineage.lazy(() => import('./lineage/router.ts')),
   columnLineage: procedure.columnLineage.lazy(() => import('./column-lineage/router.ts')),

@@ -66,7 +66,7 @@ async function textOf(library: Library, archiveId: string, path: string): Promis
 
 const files = procedure.files.use(withLibrary);
 
-export const filesRouter = {
+export default {
   list: files.list.handler(
     async ({ context: { library }, input: { runId, search = '', wholeArchive, offset, limit } }) => {
       const words = search.toLowerCase().split(' ');

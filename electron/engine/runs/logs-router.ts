@@ -16,7 +16,7 @@ const maybeSeq = z.number().nullable();
 
 const logs = procedure.logs.use(withLibrary);
 
-export const logsRouter = {
+export default {
   events: logs.events.handler(
     async ({ context: { library }, input: { offset, limit, whole, ...filter } }) => {
       const matches = await matchesOf(library, filter);

@@ -40,7 +40,7 @@ async function takeFile(path: string | null): Promise<Blob> {
 
 const { replay } = procedure;
 
-export const replayRouter = {
+export default {
   expect: replay.expect.handler(({ context }) => void spareOf(context).prepare()),
   open: replay.open.handler(({ input }) => openScenarioFile(input.path)),
   example: replay.example.handler(({ input }) => exampleScenario(input)),

@@ -29,7 +29,7 @@ async function begun<Item>(stream: AsyncGenerator<Item>): Promise<AsyncGenerator
 
 const sql = procedure.sql.use(withLibrary);
 
-export const sqlRouter = {
+export default {
   query: sql.query.handler(async ({ context: { library }, input, signal }) => {
     await refuseUnlessReadsViews(library.db, input.sql);
     return begun(batches(library.db, input.sql, signal));

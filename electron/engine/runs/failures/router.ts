@@ -12,7 +12,7 @@ const sceneAt = remembered(({ db }, runId: string) => sceneOf(db, runId));
 
 const failures = procedure.failures.use(withLibrary);
 
-export const failuresRouter = {
+export default {
   overview: failures.overview.handler(async ({ context: { library }, input }) =>
     overviewOf(library.db, await sceneAt(library, input.runId)),
   ),

@@ -18,7 +18,7 @@ const inMicroseconds = <Moment extends { clock: number }>(moment: Moment) => ({
 
 const timeline = procedure.timeline.use(withLibrary);
 
-export const timelineRouter = {
+export default {
   get: timeline.get.handler(({ context, input }) => timelineOf(context.library.db, input.runId)),
   graph: timeline.graph.handler(({ context, input }) => runGraph(context.library.db, input.runId)),
   writes: timeline.writes.handler(({ context, input }) => writesOf(context.library.db, input.runId)),

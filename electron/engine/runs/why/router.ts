@@ -9,7 +9,7 @@ import { vanishedOf } from './vanished.ts';
 
 const why = procedure.why.use(withLibrary);
 
-export const whyRouter = {
+export default {
   messages: why.messages.handler(({ context, input }) => printedSeqs(context.library, input.runId)),
   explain: why.explain.handler(({ context, input }) => explain(context.library, input.runId, input.seq)),
   source: why.source.handler(({ context, input }) =>

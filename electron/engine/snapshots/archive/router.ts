@@ -16,7 +16,7 @@ const Logged = z.object({
 
 const archived = procedure.archivedSnapshots.use(withLibrary);
 
-export const archivedSnapshotsRouter = {
+export default {
   steps: archived.steps.handler(async ({ context, input }) => {
     const statements = await context.library.db.rows(
       Logged,

@@ -5,7 +5,7 @@ const SECONDS_FOR_A_TABLE = 900;
 
 const scratch = (context: EngineContext) => scratchFor(context, 'table-check');
 
-export const tableCheckRouter = {
+export default {
   glance: procedure.tableCheck.glance.handler(({ context, input }) =>
     scratch(context).run((client) => client.tableCheck.glance(input), { seconds: SECONDS_FOR_A_TABLE }),
   ),
