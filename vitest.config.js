@@ -1,13 +1,26 @@
 import { defineConfig } from 'vitest/config';
 
+/** These replace modules, so each needs a process of its own. The others share theirs, and load the engine once. */
+const MOCKING = ['test/engine/{snowflake,watch}/*.test.js'];
+
+const common = { testTimeout: 60_000, hookTimeout: 120_000 };
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.js'],
-    exclude: ['test/oracle/**'],
     globalSetup: 'test/support/build-first.js',
     // Vitest would leave one core idle, though these tests mostly wait for DuckDB and other processes.
     maxWorkers: '100%',
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    projects: [
+      { test: { ...common, name: 'apart', include: MOCKING } },
+      {
+        test: {
+          ...common,
+          name: 'together',
+          include: ['test/**/*.test.js'],
+          exclude: ['test/oracle/**', ...MOCKING],
+          isolate: false,
+        },
+      },
+    ],
   },
 });

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { runback } from '../support/cli.js';
-import { dropOn, startDesktop, startPackaged, startWeb } from './hosts.js';
+import { dropOn, launchBrowser, startDesktop, startPackaged, startWeb } from './hosts.js';
 
 export { expect };
 
@@ -14,7 +14,8 @@ class App {
   /** Uncaught errors in the page, which fail the test. */
   faults = [];
 
-  constructor(hostName, folder) {
+  constructor(hostName, folder, browser) {
+    this.browser = browser;
     this.hostName = hostName;
     /** A scratch folder for the test's own files. */
     this.folder = folder;
@@ -29,7 +30,7 @@ class App {
   async start(...args) {
     await this.stop();
     const library = args.includes('--temporary') ? [] : [`--library=${this.library}`];
-    this.host = await STARTS[this.hostName]([...library, ...args], this.folder);
+    this.host = await STARTS[this.hostName]([...library, ...args], this.folder, { browser: this.browser });
     this.page.on('pageerror', (error) => this.faults.push(error.message));
     await this.page.getByRole('navigation', { name: 'Screens' }).waitFor();
     return this.page;
@@ -82,9 +83,18 @@ class App {
 }
 
 export const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  async app({}, use, { project }) {
-    const app = new App(project.name, mkdtempSync(join(tmpdir(), 'runback-e2e-')));
+  sharedBrowser: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use, { project }) => {
+      const browser = project.name === 'web' ? await launchBrowser() : undefined;
+      await use(browser);
+      await browser?.close();
+    },
+    { scope: 'worker' },
+  ],
+
+  async app({ sharedBrowser }, use, { project }) {
+    const app = new App(project.name, mkdtempSync(join(tmpdir(), 'runback-e2e-')), sharedBrowser);
     await use(app);
     await app.stop();
     rmSync(app.folder, { recursive: true, force: true });

@@ -49,14 +49,18 @@ export async function startDesktop(args, folder) {
   };
 }
 
-export async function startWeb(args, _folder, command = [cliPath, 'web']) {
+export const launchBrowser = () =>
+  chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu', '--disable-quic'] });
+
+/** Without `browser`, it starts one of its own. */
+export async function startWeb(args, _folder, { command = [cliPath, 'web'], browser } = {}) {
   const server = spawn(process.execPath, [...command, ...args], { stdio: ['ignore', 'pipe', 'ignore'] });
   const exited = once(server, 'exit');
-  const [[address], browser] = await Promise.all([
+  const [[address], used] = await Promise.all([
     once(createInterface(server.stdout), 'line'),
-    chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu', '--disable-quic'] }),
+    browser ?? launchBrowser(),
   ]);
-  const page = await browser.newPage({ viewport: { width: 1440, height: 873 } });
+  const page = await used.newPage({ viewport: { width: 1440, height: 873 } });
   await page.goto(address);
   return {
     page,
@@ -70,7 +74,7 @@ export async function startWeb(args, _folder, command = [cliPath, 'web']) {
       await download.saveAs(path);
     },
     async close() {
-      await browser.close();
+      await (browser ? page : used).close();
       server.kill();
       await exited;
     },

@@ -32,7 +32,7 @@ for (const [name, sourceIn] of Object.entries(SOURCES)) {
     const library = `--library=${app.library}`;
     await expectToImportAndReplay((...args) => runProgram(program, [library, ...args], { cwd: app.folder }));
 
-    app.host = await startWeb([library], app.folder, [program]);
+    app.host = await startWeb([library], app.folder, { command: [program] });
     await expect(app.rows('Runs')).toHaveCount(8);
     await app.screen('Learn');
     await expect(app.page.getByRole('main')).toContainText('Snapshots');

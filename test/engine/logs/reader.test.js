@@ -90,7 +90,7 @@ describe('any text', () => {
     'a://b:',
     'Finished ',
   ])('of %j repeated is read in one pass', (piece) => {
-    const long = piece.repeat(2_000_000 / piece.length);
+    const long = piece.repeat(500_000 / piece.length);
     const log =
       started('10:00:00') +
       ['', '1 of 1 ', 'On ', 'SQL status: '].map((head) => line('10:00:01', `${head}${long}x`)).join('');

@@ -22,7 +22,9 @@ async function engineWith(path, closeWhenDone) {
   for await (const event of await engine.client.library.import({ paths: [path] })) {
     if (event.report) expect(event.report.refused).toEqual([]);
   }
-  return engine.client.archivedSnapshots;
+  // Not the router itself, which would pass for a promise.
+  const { onSeeds, history, steps } = engine.client.archivedSnapshots;
+  return { onSeeds, history, steps };
 }
 
 /** The sample with the text of some files in one run's zip changed, or that zip `alone`. */
