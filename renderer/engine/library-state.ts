@@ -16,6 +16,27 @@ export async function openLibrary(folder: string, readOnly = false): Promise<voi
   await queryClient.resetQueries();
 }
 
+let longChanges = 0;
+let isBehind = false;
+
+function refresh(): void {
+  isBehind = longChanges > 0;
+  queryClient.invalidateQueries({
+    predicate: ({ queryHash }) => !isBehind || !queryHash.includes('"runId":'),
+  });
+}
+
+/** A long import changes the library every few seconds. What is about one run is asked again only at its end. */
+export async function asOneChange<Result>(work: () => Promise<Result>): Promise<Result> {
+  longChanges++;
+  try {
+    return await work();
+  } finally {
+    longChanges--;
+    if (isBehind) refresh();
+  }
+}
+
 /** Keeps every screen current, whichever process changes the library. */
 export async function watchLibrary(): Promise<void> {
   let isFirst = true;
@@ -23,7 +44,7 @@ export async function watchLibrary(): Promise<void> {
     try {
       let revision: number | undefined;
       for await (const state of await engine.library.watch()) {
-        if (!isFirst && state.revision !== revision) queryClient.invalidateQueries();
+        if (!isFirst && state.revision !== revision) refresh();
         [isFirst, revision] = [false, state.revision];
         libraryState.set(state);
       }

@@ -3,6 +3,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { engine } from '../engine/client.ts';
 import { desktop } from '../engine/connection.ts';
 import { type GivenFiles, pickFiles } from '../engine/files.ts';
+import { asOneChange } from '../engine/library-state.ts';
 import { offerDrop } from '../ui/drop.ts';
 import { hrefOf, navigate, runHref } from '../ui/route.ts';
 import { createStore } from '../ui/store.ts';
@@ -29,6 +30,14 @@ function showImported({ runToOpen, imported }: ImportReport): void {
   else if (isOnRuns && hasStages) navigate(hrefOf(['snowflake', 'stages']));
 }
 
+async function reportOf(events: AsyncIterable<ImportEvent>, onProgress: (progress: Progress) => void) {
+  for await (const event of events) {
+    if ('report' in event) return event.report;
+    onProgress(event.progress);
+  }
+  throw new Error('The import stopped before it was finished.');
+}
+
 let lastId = 0;
 
 async function track(
@@ -43,14 +52,9 @@ async function track(
   try {
     const events = await start(stop.signal);
     if (!events) return dismissImport(id);
-    for await (const event of events) {
-      if ('progress' in event) showProgress(event.progress);
-      else {
-        show({ id, report: event.report });
-        return showImported(event.report);
-      }
-    }
-    throw new Error('The import stopped before it was finished.');
+    const report = await asOneChange(() => reportOf(events, showProgress));
+    show({ id, report });
+    showImported(report);
   } catch (error) {
     const outcome = 'Each archive is either whole in the library or not in it at all.';
     show({ id, error: stop.signal.aborted ? `Cancelled. ${outcome}` : `${messageOf(error)} ${outcome}` });

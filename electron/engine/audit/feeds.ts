@@ -1,28 +1,32 @@
 // What feeds a table as of a day, and when each of those last changed.
 
-import * as z from 'zod';
 import type { Scope } from '../../../shared/audit/scope.ts';
 import type { AuditChange, Feed, Feeds } from '../../../shared/contract/audit.ts';
 import { reach } from '../../../shared/graph.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { bareName } from '../../../shared/node-names.ts';
 import type { Library } from '../library/library.ts';
+import { remembered } from '../runs/remember.ts';
 import { allChangesOf } from './changes.ts';
 import { controlsOf } from './controls.ts';
 import { isDbtsOwn } from './manifest-changes.ts';
 import { populationOf } from './population.ts';
 import { QUERIES } from './queries.ts';
 
-const Part = z.object({
-  node: z.string(),
-  name: z.string(),
-  type: z.string(),
-  relation: z.string().nullable(),
-  parents: z.array(z.string()).nullable(),
-  macros: z.array(z.string()).nullable(),
-  vars: z.array(z.string()).nullable(),
+interface Part {
+  node: string;
+  name: string;
+  type: string;
+  relation: string | null;
+  parents: string[] | null;
+  macros: string[] | null;
+  vars: string[] | null;
+}
+
+const partsOf = remembered(async ({ db }, manifest: number | null) => {
+  const parts = await db.list<Part>('part order by name', `from (${QUERIES.parts}) part`, { manifest });
+  return new Map(parts.map((part) => [part.node, part]));
 });
-type Part = z.infer<typeof Part>;
 
 /** The nodes, macros and vars that a part reads. */
 const usedBy = ({ parents, macros, vars }: Part): string[] => [
@@ -67,15 +71,14 @@ async function projectAsOf(library: Library, scope: Scope, day: string) {
   const { lane } = await populationOf(library, scope);
   const described = lane.filter(({ manifest }) => manifest !== null);
   const run = described.findLast((candidate) => candidate.day <= day);
-  const parts = run ? await library.db.rows(Part, QUERIES.parts, { manifest: run.manifest }) : [];
-  const byNode = new Map(parts.map((part) => [part.node, part]));
+  const parts = await partsOf(library, run?.manifest ?? null);
   return {
     asOf: run ? { runId: run.runId, at: run.startedAt } : null,
     knownSince: described[0]?.startedAt ?? null,
-    tables: parts
+    tables: [...parts.values()]
       .filter(({ type }) => /^(model|seed|snapshot)$/.test(type))
       .map(({ node, name, relation }) => ({ node, name, relation })),
-    parts: byNode,
+    parts,
     adapter: run?.adapter ?? null,
   };
 }

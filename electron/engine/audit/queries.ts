@@ -186,6 +186,5 @@ from (select content_id, definition_id from store.members union all from store.m
 join store.definitions using (definition_id)
 left join (select child_id as unique_id, list(parent_id order by parent_id) as parents from store.edges where content_id = $manifest group by all)
   using (unique_id)
-where content_id = $manifest and resource_type in ('model', 'seed', 'snapshot', 'source', 'macro', 'function')
-order by name`,
+where content_id = $manifest and resource_type in ('model', 'seed', 'snapshot', 'source', 'macro', 'function')`,
 } as const;

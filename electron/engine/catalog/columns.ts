@@ -2,7 +2,6 @@ import type { CatalogColumn, WarehouseTable } from '../../../shared/contract/cat
 import { asList, asObject, asText, asTexts, type JsonObject } from '../artifacts/lenient.ts';
 import type { Library } from '../library/library.ts';
 import { nearestOf } from './outcomes.ts';
-import { listOf } from './project.ts';
 
 export interface Documented {
   name: string;
@@ -18,11 +17,10 @@ interface Cataloged {
 /** The node's entry in the nearest catalog.json of its project and target that has one. */
 export async function catalogedTable(library: Library, runId: string, uniqueId: string) {
   const entries = 'from store.catalog join store.run_contents using (content_id) where unique_id = $uniqueId';
-  const runIds = await listOf<string>(library.db, 'run_id', entries, { uniqueId });
+  const runIds = await library.db.list<string>('run_id', entries, { uniqueId });
   const from = await nearestOf(library, runId, runIds);
   if (!from) return undefined;
-  const [table] = await listOf<Cataloged>(
-    library.db,
+  const [table] = await library.db.list<Cataloged>(
     '{columns: columns, facts: facts}',
     `${entries} and run_id = $runId`,
     { uniqueId, runId: from.runId },

@@ -2,7 +2,6 @@ import type { Execution, NodeHistory } from '../../../shared/contract/catalog.ts
 import { COMPILED, isTest } from '../../../shared/resource-types.ts';
 import type { Library } from '../library/library.ts';
 import { IS_ORDINARY, isKnownBy, labelsOf, runsAround, STATUS } from './outcomes.ts';
-import { listOf } from './project.ts';
 import { flipsOf, SUCCEEDED, slowdownOf, VERDICTS } from './trends.ts';
 
 const LONGEST_MESSAGE = 300;
@@ -15,8 +14,7 @@ const iso = (microseconds: string) => `strftime(make_timestamp(${microseconds}),
 
 async function resultsOf(library: Library, runId: string, uniqueId: string): Promise<Result[]> {
   const labels = (await labelsOf(library, runId)).filter((own) => own.uniqueId === uniqueId);
-  return listOf<Result>(
-    library.db,
+  return library.db.list<Result>(
     `{runId: run_id, node: node, status: ${STATUS}, nodeStartedAt: ${iso('r.started_at')}, nodeEndedAt: ${iso('r.ended_at')},
       seconds: if(r.status = 'skipped', null, r.duration_s), "rows": rows_affected, failures: failures,
       message: if(length(message) > ${LONGEST_MESSAGE}, left(message, ${LONGEST_MESSAGE}) || '…', message),
@@ -30,8 +28,7 @@ async function resultsOf(library: Library, runId: string, uniqueId: string): Pro
 
 /** A digest of the node's code in each run that has a manifest of its own. */
 async function codeByRun({ db }: Library, uniqueId: string): Promise<Map<string, string>> {
-  const pairs = await listOf<[string, string]>(
-    db,
+  const pairs = await db.list<[string, string]>(
     '[run_id, code]',
     `from (select content_id, definition_id from store.members where unique_id = $uniqueId)
     join (

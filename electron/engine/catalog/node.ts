@@ -10,7 +10,7 @@ import { nodeDetail } from '../runs/node-detail.ts';
 import { remembered } from '../runs/remember.ts';
 import { catalogedTable, columnFinder, columnsOf, type Documented } from './columns.ts';
 import { nearestOf } from './outcomes.ts';
-import { byName, contentOf, DEFINITIONS, type Entry, edgesOf, entriesOf, listOf } from './project.ts';
+import { byName, contentOf, DEFINITIONS, type Entry, edgesOf, entriesOf } from './project.ts';
 
 type Stored = Pick<
   CatalogNode,
@@ -30,8 +30,7 @@ const relativesIn = remembered(async (library, contentId: number) => {
 });
 
 const callersOf = (db: Queries, contentId: number, macro: string) =>
-  listOf<string>(
-    db,
+  db.list<string>(
     'unique_id',
     `from (${DEFINITIONS}) where enabled and contains(details, $macro) and list_contains(details->>'$.macros[*]', $macro)`,
     { contentId, macro },
@@ -65,8 +64,7 @@ export async function catalogNode(
   if (!entry) return null;
   const isMacro = entry.type === 'macro';
   const [[stored], below, table] = await Promise.all([
-    listOf<Stored>(
-      db,
+    db.list<Stored>(
       `{materialized: materialized, language: language, description: description, rawCode: raw_code,
         config: config, columns: columns, details: details, facts: facts}`,
       'from store.definitions where definition_id = $definitionId::uuid',
@@ -130,9 +128,9 @@ export async function compiledOf(library: Library, runId: string, uniqueId: stri
       )
     )`;
   const parameters = { uniqueId, contentId: await contentOf(library, runId) };
-  const other = await nearestOf(library, runId, await listOf<string>(db, 'run_id', alike, parameters));
+  const other = await nearestOf(library, runId, await db.list<string>('run_id', alike, parameters));
   if (!other) return compiled;
-  const [text = ''] = await listOf<string>(db, 'text', `${alike} and run_id = $runId`, {
+  const [text = ''] = await db.list<string>('text', `${alike} and run_id = $runId`, {
     ...parameters,
     runId: other.runId,
   });

@@ -8,7 +8,7 @@ import { idsByLabel } from '../indexing/node-labels.ts';
 import type { Library } from '../library/library.ts';
 import { relatedRuns } from '../runs/compare/related-runs.ts';
 import { remembered } from '../runs/remember.ts';
-import { listOf, manifestOf } from './project.ts';
+import { manifestOf } from './project.ts';
 
 /** Oldest first. */
 export const runsAround = remembered(({ db }, runId: string) => relatedRuns(db, runId));
@@ -63,8 +63,7 @@ export const IS_ORDINARY = `not coalesce(list_has_any(json_keys(options), ['full
 /** Aggregates `id`, `status`, `duration_s`, `is_ordinary` and `turn` (the run's place) for each node, over these runs. */
 export async function foldOutcomes<Item>(library: Library, runId: string, runIds: string[], item: string) {
   const labels = await labelsOf(library, runId);
-  return listOf<Item>(
-    library.db,
+  return library.db.list<Item>(
     'item',
     `from (
       with turns as (

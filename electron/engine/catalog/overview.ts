@@ -4,7 +4,7 @@ import { isTest, RESOURCE_TYPES } from '../../../shared/resource-types.ts';
 import { hasFailed } from '../../../shared/statuses.ts';
 import type { Library } from '../library/library.ts';
 import { foldOutcomes, lastStatuses, runIdsUpTo } from './outcomes.ts';
-import { contentOf, edgesOf, entriesOf, LINK, listOf, MEMBERS, rootPackageOf } from './project.ts';
+import { contentOf, edgesOf, entriesOf, LINK, MEMBERS, rootPackageOf } from './project.ts';
 import { flipsOf, SUCCEEDED, slowdownOf, VERDICTS, WINDOW } from './trends.ts';
 
 interface Recent {
@@ -26,8 +26,7 @@ export async function overviewOf(library: Library, runId: string): Promise<Overv
     entriesOf(library, contentId),
     edgesOf(library, contentId),
     rootPackageOf(db, contentId),
-    listOf<NodeLink & { package: string; isDescribed: boolean; date: string | null }>(
-      db,
+    db.list<NodeLink & { package: string; isDescribed: boolean; date: string | null }>(
       `{${LINK}, package: package, isDescribed: description is not null, date: facts->>'deprecation_date'}`,
       `from (${MEMBERS}) where resource_type = 'model' and enabled`,
       { contentId },

@@ -3,7 +3,6 @@ import type { NodeLink } from '../../../shared/contract/catalog.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { shortId } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
-import type { Parameters } from '../duckdb/parameters.ts';
 import type { Library } from '../library/library.ts';
 import { nearestArtifact } from '../runs/find.ts';
 import { remembered } from '../runs/remember.ts';
@@ -22,17 +21,6 @@ export interface Entry extends NodeLink {
   generic: { kind: string; model: string | null; column: string | null } | null;
   /** The node that a test was written for, where the manifest says. */
   attachedTo: string | null;
-}
-
-/** One JSON value crosses from DuckDB far faster than thousands of rows. `item` is an expression over `rows`. */
-export async function listOf<Item>(
-  db: Queries,
-  item: string,
-  rows: string,
-  parameters: Parameters,
-): Promise<Item[]> {
-  const [json] = await db.values(z.string().nullable(), `select to_json(list(${item})) ${rows}`, parameters);
-  return JSON.parse(json ?? '[]');
 }
 
 const definitionsIn = (table: string) =>
@@ -70,8 +58,7 @@ export async function contentOf(library: Library, runId: string): Promise<number
 }
 
 export const entriesOf = remembered(async ({ db }, contentId: number) => {
-  const entries = await listOf<Entry>(
-    db,
+  const entries = await db.list<Entry>(
     `{${LINK}, type: resource_type, enabled: enabled, package: package, path: path, "table": ${TABLE}, tags: ${TAGS},
       definitionId: definition_id, generic: if(test[1] is null, null, {kind: test[1], model: test[2], "column": test[3]}),
       attachedTo: test[4]}`,
@@ -85,8 +72,7 @@ export const entriesOf = remembered(async ({ db }, contentId: number) => {
 });
 
 export const edgesOf = remembered(({ db }, contentId: number) =>
-  listOf<[parent: string, child: string]>(
-    db,
+  db.list<[parent: string, child: string]>(
     '[parent_id, child_id]',
     'from store.edges where content_id = $contentId',
     { contentId },

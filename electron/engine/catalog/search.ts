@@ -4,7 +4,7 @@ import type { Library } from '../library/library.ts';
 import { nearestArtifact } from '../runs/find.ts';
 import type { Range } from '../runs/paging.ts';
 import { remembered } from '../runs/remember.ts';
-import { byName, contentOf, DEFINITIONS, listOf, rootPackageOf, TABLE, TAGS, TITLE } from './project.ts';
+import { byName, contentOf, DEFINITIONS, rootPackageOf, TABLE, TAGS, TITLE } from './project.ts';
 
 /** What is searched, best first. In a list, each item has a line. */
 const FIELDS = {
@@ -38,8 +38,7 @@ const documentsOf = remembered(async (library, runId: string) => {
   const texts = Object.values(FIELDS).map((field) => `coalesce(${field}, '')`);
   const [root, documents] = await Promise.all([
     rootPackageOf(db, contentId),
-    listOf<Document>(
-      db,
+    db.list<Document>(
       `{uniqueId: unique_id, name: title, type: resource_type, package: package, texts: [${texts.join(', ')}]}`,
       `from (select *, ${TITLE} as title from (${DEFINITIONS}))
       left join (select unique_id, compiled_id from store.members where content_id = $contentId) using (unique_id)

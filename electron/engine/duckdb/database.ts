@@ -50,6 +50,12 @@ export abstract class Queries {
     return rows.map(([value]) => schema.parse(plain(value)));
   }
 
+  /** For thousands of rows, which cross from DuckDB far faster as one JSON value. `item` is an expression over `rows`. */
+  async list<Item>(item: string, rows: string, parameters: Parameters): Promise<Item[]> {
+    const answer = await this.read(statementOf(`select to_json(list(${item})) ${rows}`, parameters));
+    return JSON.parse(String(answer.rows[0]?.[0] ?? '[]'));
+  }
+
   async run(template: string, parameters: Parameters = {}): Promise<void> {
     const { sql, values } = statementOf(template, parameters);
     await this.change(async (connection) => connection.run(sql, await bound(values)));

@@ -272,17 +272,24 @@ async function describe(db: Queries, batch: Candidate[], known: Set<string>): Pr
   );
 }
 
+/** The first attempt copies and reads while the index opens. `read` makes a second if the index proves damaged. */
+function importWhole(library: Library, inputs: Input[], options: ImportOptions): Promise<ImportReport> {
+  const first = new Import(library, inputs, options);
+  let hasTried = false;
+  const attempt = () => {
+    const own = hasTried ? new Import(library, inputs, options) : first;
+    hasTried = true;
+    return own.run();
+  };
+  return library.read(() => library.write(attempt)).finally(() => first.cleanUp());
+}
+
 export async function importArchives(
   library: Library,
   { inputs, refused }: Gathered,
   options: ImportOptions,
 ): Promise<ImportReport> {
-  // The first attempt gets going while the index opens. Another follows only if the index proves damaged.
-  const first = new Import(library, inputs, options);
-  const attempts = [first];
-  const report = await library
-    .read(() => library.write(() => (attempts.pop() ?? new Import(library, inputs, options)).run()))
-    .finally(() => first.cleanUp());
+  const report = await importWhole(library, inputs, options);
   const archiveIds = [...report.imported, ...report.skipped].map(({ archiveId }) => archiveId);
   const newest = () =>
     library.db.values(

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../shared/group-by.ts';
-import { listOf, TABLE } from '../catalog/project.ts';
+import { TABLE } from '../catalog/project.ts';
 import type { Queries } from '../duckdb/database.ts';
 
 export interface Neighbour {
@@ -18,8 +18,7 @@ export const tableKey = (table: (string | null)[]): string => JSON.stringify(tab
  * the newest that is not after this run, or else the nearest. Samples and real projects are kept apart.
  */
 export async function neighboursOf(db: Queries, runId: string): Promise<Neighbour[][]> {
-  const found = await listOf<Omit<Neighbour, 'tables'> & { tables: (string | null)[][] }>(
-    db,
+  const found = await db.list<Omit<Neighbour, 'tables'> & { tables: (string | null)[][] }>(
     'neighbour',
     `from (
       with nearest as (

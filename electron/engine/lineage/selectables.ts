@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { labelsOf } from '../catalog/outcomes.ts';
-import { contentOf, listOf, MEMBERS, rootPackageOf, TAGS } from '../catalog/project.ts';
+import { contentOf, MEMBERS, rootPackageOf, TAGS } from '../catalog/project.ts';
 import { graphOf } from '../runs/failures/graph.ts';
 import { remembered } from '../runs/remember.ts';
 import type { Candidate } from './selector/methods.ts';
@@ -10,8 +10,7 @@ export const selectablesOf = remembered(async (library, runId: string) => {
   const { db } = library;
   const contentId = await contentOf(library, runId);
   const [candidates, graph, rootPackage, [dbtVersion = null], results, labels] = await Promise.all([
-    listOf<Candidate>(
-      db,
+    db.list<Candidate>(
       `{node: unique_id, fqn: coalesce(details->>'$.fqn[*]', []), type: resource_type, name: name, package: package,
         path: path, patchPath: facts->>'patch_path', sourceName: details->>'source_name',
         testName: facts->>'$.test_metadata.name', access: facts->>'access', version: facts->>'version',
@@ -24,7 +23,7 @@ export const selectablesOf = remembered(async (library, runId: string) => {
     graphOf(db, runId),
     rootPackageOf(db, contentId),
     db.values(z.string().nullable(), 'select dbt_version from store.runs where run_id = $runId', { runId }),
-    listOf<[string, string]>(db, '[node, status]', 'from store.run_results where run_id = $runId', { runId }),
+    db.list<[string, string]>('[node, status]', 'from store.run_results where run_id = $runId', { runId }),
     labelsOf(library, runId),
   ]);
   const ids = new Map(labels.map(({ label, uniqueId }) => [label, uniqueId]));

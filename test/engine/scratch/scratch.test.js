@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { nodeHost } from '../../../electron/cli/node-host.ts';
 import { DEFAULT_LIMITS } from '../../../electron/engine/scratch/limits.ts';
-import { startProcess } from '../../../electron/engine/scratch/process.ts';
+import { Spare, startProcess } from '../../../electron/engine/scratch/process.ts';
 import { Scratch } from '../../../electron/engine/scratch/scratch.ts';
 import { root } from '../../support/reference.js';
 import { BY_TIME, scenarioOf } from '../../support/replay.js';
@@ -62,4 +62,26 @@ test('what a process wrote goes with it', async () => {
   expect(existsSync(path)).toBe(true);
   await scratch.close();
   expect(existsSync(dirname(dirname(path)))).toBe(false);
+});
+
+test('a spare process is taken once, replaced at once, and passed over if it has died', async () => {
+  const started = [];
+  const host = nodeHost(root);
+  const spare = new Spare({
+    ...host,
+    startScratch: async () => started[started.push(await host.startScratch()) - 1],
+  });
+  await Promise.all([spare.prepare(), spare.prepare()]);
+  expect(started).toHaveLength(1);
+
+  const first = await spare.take();
+  await expect.poll(() => started.length).toBe(2);
+  await new Promise((resolve) => {
+    started[1].port.on('close', resolve);
+    started[1].kill();
+  });
+  const second = await spare.take();
+  await second.client.warmUp();
+  expect(started).toHaveLength(4);
+  await Promise.all([spare.close(), ...[first, second].map(({ end }) => end(new Error('Done.')))]);
 });

@@ -8,7 +8,7 @@ import { Refusal } from '../../../../shared/errors.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { shortId } from '../../../../shared/words.ts';
 import { asObject, type JsonObject } from '../../artifacts/lenient.ts';
-import { contentOf, listOf, MEMBERS, manifestOf, rootPackageOf } from '../../catalog/project.ts';
+import { contentOf, MEMBERS, manifestOf, rootPackageOf } from '../../catalog/project.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import type { Library } from '../../library/library.ts';
 import { remembered } from '../../runs/remember.ts';
@@ -50,8 +50,7 @@ const CARRIED = [
 const PROFILE_FIELDS = ['user', 'role', 'warehouse', 'account', 'host', 'dbname', 'project', 'dataset'];
 
 const macrosOf = remembered(({ db }, contentId: number) =>
-  listOf<Node>(
-    db,
+  db.list<Node>(
     NODE,
     'from store.definitions semi join (from store.macros where content_id = $contentId) using (definition_id)',
     { contentId },
@@ -113,8 +112,7 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
   const given = { contentId, uniqueId, runId };
   const text = z.string().nullable();
   const [nodes, macros, rootPackage, run, manifest] = await Promise.all([
-    listOf<Node>(
-      db,
+    db.list<Node>(
       NODE,
       `from (${MEMBERS}) where unique_id = $uniqueId
         or unique_id in (select parent_id from store.edges where content_id = $contentId and child_id = $uniqueId)`,

@@ -4,7 +4,6 @@ import type { NodeAspect, NodeChange } from '../../../../shared/contract/compare
 import { reach } from '../../../../shared/graph.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { bareName } from '../../../../shared/node-names.ts';
-import { listOf } from '../../catalog/project.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import type { Difference } from './compare-runs.ts';
 import { macroCalls, type RunPair } from './manifests.ts';
@@ -51,8 +50,7 @@ export async function editsBetween(
     finding,
     propertyDifferences(db, runs),
     finding.then((found) => callsOf(db, runs.after, found)),
-    listOf<string>(
-      db,
+    db.list<string>(
       "run_id || ' ' || unique_id",
       'from store.run_disabled where run_id in ($before, $after)',
       runs,

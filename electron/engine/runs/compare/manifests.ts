@@ -3,7 +3,6 @@
 import * as z from 'zod';
 import { reach } from '../../../../shared/graph.ts';
 import { bareName } from '../../../../shared/node-names.ts';
-import { listOf } from '../../catalog/project.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../indexing/part.ts';
 import type { Difference } from './compare-runs.ts';
@@ -94,8 +93,7 @@ export const manifestDifferences = async (db: Queries, runs: RunPair): Promise<U
 
 /** The macros that each macro calls directly, and those that the given node does, or else every node. */
 export async function macroCalls(db: Queries, runId: string, node?: string): Promise<Map<string, string[]>> {
-  const calls = await listOf<[string, string[]]>(
-    db,
+  const calls = await db.list<[string, string[]]>(
     "json_array(unique_id, details->'macros')",
     `from (
       select unique_id, details from store.run_macros where run_id = $runId

@@ -2,7 +2,6 @@ import type { CompareGroup, Outcome } from '../../../../shared/contract/compare.
 import { isUniqueId } from '../../../../shared/node-names.ts';
 import { COMPILED } from '../../../../shared/resource-types.ts';
 import { labelsOf, STATUS } from '../../catalog/outcomes.ts';
-import { listOf } from '../../catalog/project.ts';
 import type { Library } from '../../library/library.ts';
 
 const NOTABLE_RATIO = 1.5;
@@ -10,8 +9,7 @@ const NOTABLE_SECONDS = 0.5;
 
 /** What the run did with each node that it ran, by unique id where the project's manifest tells it. */
 export async function outcomesOf(library: Library, runId: string): Promise<Map<string, Outcome>> {
-  const results = await listOf<[string, string, number | null]>(
-    library.db,
+  const results = await library.db.list<[string, string, number | null]>(
     'json_array(node, status, duration_s) order by seq',
     `from (
       select node, seq, ${STATUS} as status, r.duration_s

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { reach } from '../../../../shared/graph.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { typeOf } from '../../../../shared/node-names.ts';
@@ -53,14 +52,8 @@ export class Graph {
 export async function graphOf(db: Queries, runId: string): Promise<Graph> {
   const manifest = await nearestArtifact(db, runId, 'manifest');
   if (!manifest) return new Graph([], 0, null);
-  // One JSON value crosses from DuckDB far faster than thousands of rows.
-  const [edges] = await db.values(
-    z.string().nullable(),
-    'select to_json(list([parent_id, child_id])) from store.edges where content_id = $contentId',
-    manifest,
-  );
   return new Graph(
-    JSON.parse(edges ?? '[]'),
+    await db.list('[parent_id, child_id]', 'from store.edges where content_id = $contentId', manifest),
     manifest.contentId,
     manifest.runId === runId ? 'own' : 'borrowed',
   );

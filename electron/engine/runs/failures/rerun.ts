@@ -1,5 +1,4 @@
 import { join } from 'shlex';
-import * as z from 'zod';
 import type { Rerun } from '../../../../shared/contract/failures.ts';
 import type { RunDetail } from '../../../../shared/contract/runs.ts';
 import { typeOf } from '../../../../shared/node-names.ts';
@@ -31,18 +30,13 @@ const RUNS = new Map([
 
 const NOT_ON_SNOWFLAKE = ['debug', 'init', 'clone', 'docs serve'];
 
-async function selectables(db: Queries, contentId: number): Promise<Selectable[]> {
-  const [json] = await db.values(
-    z.string().nullable(),
-    `select to_json(list({
-      node: m.unique_id, fqn: coalesce(details->>'$.fqn[*]', []), path: path,
-      runs: enabled and materialized is distinct from 'ephemeral'
-    }))
-    from store.members m join store.definitions using (definition_id) where content_id = $contentId`,
+const selectables = (db: Queries, contentId: number) =>
+  db.list<Selectable>(
+    `{node: m.unique_id, fqn: coalesce(details->>'$.fqn[*]', []), path: path,
+      runs: enabled and materialized is distinct from 'ephemeral'}`,
+    'from store.members m join store.definitions using (definition_id) where content_id = $contentId',
     { contentId },
   );
-  return JSON.parse(json ?? '[]');
-}
 
 /** Why the nodes that are left to do cannot be listed. */
 function whyWhole({ run, faults }: Scene): string | null {

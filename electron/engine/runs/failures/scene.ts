@@ -104,15 +104,15 @@ export async function sceneOf(db: Queries, name: string): Promise<Scene> {
   const run = await runDetail(db, name);
   if (run.status === 'success' && run.failed + run.warned === 0)
     return { run, faults: [], graph: new Graph([], 0, null), statuses: new Map() };
-  const [[broken, warned], graph, [statuses]] = await Promise.all([
+  const [[broken, warned], graph, statuses] = await Promise.all([
     faultyNodes(db, run),
     graphOf(db, run.runId),
-    db.values(
-      z.string().nullable(),
-      'select to_json(list([node, status] order by seq)) from store.run_results where run_id = $runId and node is not null',
+    db.list<[node: string, status: string]>(
+      '[node, status] order by seq',
+      'from store.run_results where run_id = $runId and node is not null',
       { runId: run.runId },
     ),
   ]);
   const faults = [...broken, ...(await stopOf(db, run, broken)), ...warned];
-  return { run, faults, graph, statuses: new Map(JSON.parse(statuses ?? '[]')) };
+  return { run, faults, graph, statuses: new Map(statuses) };
 }

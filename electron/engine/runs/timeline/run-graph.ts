@@ -25,21 +25,21 @@ export async function runGraph(db: Queries, runId: string): Promise<Graph | null
   if (!manifest) return null;
   const [labels, ids, edges] = await Promise.all([
     labelsById(db, runId, manifest.contentId),
-    db.values(
-      z.string(),
-      `select m.unique_id from store.members m join store.definitions using (definition_id)
-      where content_id = $contentId and enabled and resource_type <> 'operation' order by 1`,
+    db.list<string>(
+      'm.unique_id order by m.unique_id',
+      `from store.members m join store.definitions using (definition_id)
+      where content_id = $contentId and enabled and resource_type <> 'operation'`,
       manifest,
     ),
-    db.rows(
-      z.object({ parentId: z.string(), childId: z.string() }),
-      'select parent_id, child_id from store.edges where content_id = $contentId order by all',
+    db.list<[string, string]>(
+      '[parent_id, child_id] order by parent_id, child_id',
+      'from store.edges where content_id = $contentId',
       manifest,
     ),
   ]);
   const named = (id: string) => labels.get(id) ?? id;
   return graphOf(
     ids.map(named),
-    edges.map(({ parentId, childId }) => [named(parentId), named(childId)]),
+    edges.map(([parent, child]) => [named(parent), named(child)]),
   );
 }

@@ -18,16 +18,15 @@ const STATED_WRITE =
 /** Unless the manifest says where, by dbt's rule: a file that defines several nodes, as a YAML file does tests, becomes a folder. */
 async function nodePaths(db: Queries, runId: string): Promise<PathOf> {
   const manifest = await nearestArtifact(db, runId, 'manifest');
-  const rows = await db.rows(
-    z.object({ uniqueId: z.string(), place: z.string().nullable(), runPath: z.string().nullable() }),
-    `select d.unique_id, run_path,
-      package || '/' || path || if(parse_filename(path) = parse_filename(inner_path), '', '/' || inner_path) as place
-    from store.members join (select *, details->>'inner_path' as inner_path from store.definitions) d using (definition_id)
+  const rows = await db.list<[uniqueId: string, runPath: string | null, place: string | null]>(
+    `[d.unique_id, run_path,
+      package || '/' || path || if(parse_filename(path) = parse_filename(inner_path), '', '/' || inner_path)]`,
+    `from store.members join (select *, details->>'inner_path' as inner_path from store.definitions) d using (definition_id)
     where content_id = $contentId`,
     { contentId: manifest?.contentId ?? 0 },
   );
   const places = new Map(
-    rows.map(({ uniqueId, place, runPath }) => [
+    rows.map(([uniqueId, runPath, place]) => [
       uniqueId,
       statedPlace(runPath) ?? place?.replaceAll('/./', '/'),
     ]),
