@@ -15,7 +15,6 @@ function secondsFor(library, argumentsOf) {
   return Number(median(rounds).toFixed(2));
 }
 
-const table = {};
 for (const input of Object.keys(INPUTS)) {
   const library = libraryOf(input);
   const builds = JSON.parse(command(library, 'runs', '--json')).filter((run) => run.command === 'build');
@@ -30,7 +29,8 @@ for (const input of Object.keys(INPUTS)) {
     verify: () => ['verify'],
     export: () => ['export', join(benchFolder(), 'views')],
   };
-  for (const [name, argumentsOf] of Object.entries(commands))
-    table[name] = { ...table[name], [input]: secondsFor(library, argumentsOf) };
+  const times = Object.entries(commands).map(
+    ([name, argumentsOf]) => `${name} ${secondsFor(library, argumentsOf)} s`,
+  );
+  console.log(`${input}: ${times.join(', ')}`);
 }
-console.table(table);

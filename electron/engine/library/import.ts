@@ -4,16 +4,16 @@ import { rmSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import * as z from 'zod';
 import type { ImportedArchive, ImportReport, Progress } from '../../../shared/contract/library.ts';
-import { isRefusal, messageOf, Refusal } from '../../../shared/errors.ts';
+import { Refusal } from '../../../shared/errors.ts';
 import type { Gathered, Input } from '../archive/gather.ts';
 import { Budget } from '../archive/limits.ts';
 import { liveFolderOf, queryFolderOf } from '../archive/paths.ts';
-import type { Queries } from '../duckdb/database.ts';
 import { isDiskFull } from '../faults.ts';
 import { loadArchives, type ReadArchive } from '../indexing/load-archives.ts';
 import type { Reading } from '../indexing/reading.ts';
 import { discardStaged, inBatches, recordOf, startedAhead } from './batches.ts';
 import type { ImportEntry } from './holdings.ts';
+import { describeImported, holdsNothing, reasonFor, whyNothingWasRead } from './import-report.ts';
 import { isDamage, needsReopening } from './index-file.ts';
 import type { Library } from './library.ts';
 import type { Incoming } from './originals.ts';
@@ -47,22 +47,6 @@ function archiveIdOf(copies: Copy[]): string {
   return lines.length === 1 && lines[0] === copies[0]?.sha256
     ? (lines[0] ?? '')
     : hash('sha256', lines.sort().join('\n'));
-}
-
-const holdsNothing = ({ reading: { parts, exports, liveStages } }: ReadArchive) =>
-  parts.length + exports.length + liveStages.length === 0;
-
-function whyNothingWasRead({ archive: { name, bytes }, reading: { gaps } }: ReadArchive): string {
-  if (gaps.length > 0) return gaps.map(({ message }) => message).join('\n');
-  if (bytes === 0) return `${name} is empty.`;
-  return `${name} holds nothing that dbt wrote, in a form that Runback reads: artifacts of dbt 0.19 or later, and logs in UTF-8 with nothing put before their lines; loose, zipped or gzipped. Unpack a tar first, and save a UTF-16 capture as UTF-8. An export of Snowflake's execution history or event table must be CSV or JSON in UTF-8, with its column names.`;
-}
-
-function reasonFor(name: string, error: unknown): string {
-  if (isRefusal(error)) return error.message;
-  if (isDiskFull(error))
-    return `${name} was not imported: the library's disk is full. Free some space and try again.`;
-  return `${name} could not be imported (${messageOf(error)}).`;
 }
 
 /** One import. Each archive goes in whole or not at all, and none is held back by another's fault. */
@@ -209,7 +193,7 @@ class Import {
       await library.db.transaction(async (queries) => {
         const before = await queries.values(z.string(), 'select run_id from store.runs');
         await loadArchives(queries, batch);
-        const described = await describe(queries, batch, new Set(before));
+        const described = await describeImported(queries, batch, new Set(before));
         this.#signal.throwIfAborted();
         for (const { copies } of batch) for (const copy of copies) library.originals.keep(copy);
         library.record(batch.map(({ entry }) => entry));
@@ -238,38 +222,6 @@ class Import {
     for (const { diskPath } of work.copies) rmSync(diskPath, { force: true });
     if (work.reading) await discardStaged(work.reading);
   }
-}
-
-async function describe(db: Queries, batch: Candidate[], known: Set<string>): Promise<ImportedArchive[]> {
-  const held = await db.rows(
-    z.object({ archiveId: z.string(), runIds: z.array(z.string()) }),
-    `select archive_id, list(distinct run_id order by run_id) as run_ids from store.parts
-    where list_contains($archiveIds, archive_id) group by archive_id`,
-    { archiveIds: batch.map(({ entry }) => entry.archiveId) },
-  );
-  return batch.map(
-    ({ entry: { archiveId, name }, reading: { gaps, ignored, secrets, exports, liveStages } }) => {
-      const runIds = held.find((row) => row.archiveId === archiveId)?.runIds ?? [];
-      const newRuns = runIds.filter((runId) => !known.has(runId) && known.add(runId)).length;
-      const rowsOf = (kind: string) =>
-        exports.reduce((sum, file) => sum + (file.kind === kind ? file.rows : 0), 0);
-      const snowflake = {
-        historyRows: rowsOf('history'),
-        eventRows: rowsOf('events'),
-        liveStages: liveStages.length,
-      };
-      return {
-        archiveId,
-        name,
-        runIds,
-        newRuns,
-        ...snowflake,
-        gaps: gaps.map(({ message }) => message),
-        ignored,
-        secrets,
-      };
-    },
-  );
 }
 
 /** The first attempt copies and reads while the index opens. `read` makes a second if the index proves damaged. */

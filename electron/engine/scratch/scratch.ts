@@ -1,5 +1,6 @@
 import { Refusal } from '../../../shared/errors.ts';
 import type { EngineContext } from '../procedure.ts';
+import { Turns } from '../streams.ts';
 import { DEFAULT_LIMITS } from './limits.ts';
 import { type Running, type ScratchClient, Spare } from './process.ts';
 
@@ -14,7 +15,7 @@ interface RunOptions {
  */
 export class Scratch {
   private running: Promise<Running> | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private closed = false;
   private stops = 0;
 
@@ -22,11 +23,9 @@ export class Scratch {
 
   run<Result>(work: (client: ScratchClient) => Promise<Result>, options: RunOptions = {}): Promise<Result> {
     const { stops } = this;
-    const result = this.queue.then(() =>
+    return this.turns.take(() =>
       stops === this.stops ? this.runNow(work, options) : Promise.reject(new Refusal('Cancelled.')),
     );
-    this.queue = result.catch(() => {});
-    return result;
   }
 
   /** Stops the work in hand and all that waits, and frees all that the process holds. */
