@@ -6,9 +6,10 @@ import { bareName } from '../../../shared/node-names.ts';
 import { hasFailed } from '../../../shared/statuses.ts';
 import { formatCount, formatSeconds } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
-import { Empty, Facts, Loaded } from '../../ui/messages.tsx';
+import { Facts, Loaded } from '../../ui/messages.tsx';
 import { nodeHref, runHref } from '../../ui/route.ts';
 import { Status } from '../../ui/status.tsx';
+import { NoEvents } from '../log/debug-lines.tsx';
 import { EventList } from '../log/event-list.tsx';
 import { NodeLinks } from '../node-links.tsx';
 import { CodePanes } from './code-panes.tsx';
@@ -37,9 +38,7 @@ function NodeLog({ run, node, level, detail }: Omit<NodeViewProps, 'tools'> & { 
         key={node}
         label={`Events of the ${phase} phase`}
         filter={{ runId: run.runId, node, phase, level }}
-        empty={
-          <Empty>{level ? 'Nothing above the debug level.' : 'The log has nothing for this phase.'}</Empty>
-        }
+        empty={<NoEvents />}
       />
     </section>
   );

@@ -1,19 +1,16 @@
 import './phases.css';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
-import { Empty } from '../../ui/messages.tsx';
 import { useRoute } from '../../ui/route.ts';
-import { createStore, useStore } from '../../ui/store.ts';
+import { useStore } from '../../ui/store.ts';
+import { DebugToggle, NoEvents, showsDebug } from '../log/debug-lines.tsx';
 import { EventList } from '../log/event-list.tsx';
 import { clockName, NoLog } from '../log/log-tab.tsx';
-import { DebugToggle } from '../player/log-so-far.tsx';
 import { StageView } from '../player/stage-view.tsx';
 import { ParseExplanation } from '../why/parse-explanation.tsx';
 import { NodeView } from './node-view.tsx';
 import { Outline } from './outline.tsx';
 import { Records } from './records.tsx';
 import { isSection, SECTIONS, type Section } from './sections.ts';
-
-const listsDebug = createStore(true);
 
 /** `section=replay` keeps the whole run in view while a node is selected in its graph. */
 function useSelection(): { node?: string; section?: Section } {
@@ -26,20 +23,19 @@ function useSelection(): { node?: string; section?: Section } {
 export default function PhasesTab({ run }: { run: RunDetail }) {
   const { runId } = run;
   const { node, section } = useSelection();
-  const level = useStore(listsDebug) ? undefined : 'info';
+  const withDebug = useStore(showsDebug) ?? true;
+  const level = withDebug ? undefined : 'info';
   const tools = run.hasLog && (
     <>
       <span className="faint small numeric">times in {clockName(run)}</span>
-      <DebugToggle store={listsDebug} />
+      <DebugToggle isOn={withDebug} />
     </>
   );
   const events = (
     <EventList
       label={`Events of the ${section} phase`}
       filter={{ runId, phase: section, node: section === 'run' ? null : undefined, level }}
-      empty={
-        <Empty>{level ? 'Nothing above the debug level.' : 'The log has nothing for this phase.'}</Empty>
-      }
+      empty={<NoEvents />}
     />
   );
 

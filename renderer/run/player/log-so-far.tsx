@@ -3,12 +3,11 @@ import type { LogEvent } from '../../../shared/contract/logs.ts';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
 import { withoutQueryComment } from '../../../shared/query-comment.ts';
 import { engine } from '../../engine/client.ts';
-import { Button } from '../../ui/controls.tsx';
 import { Failure } from '../../ui/messages.tsx';
 import { runHref } from '../../ui/route.ts';
-import { type Store, useStore } from '../../ui/store.ts';
+import { useStore } from '../../ui/store.ts';
+import { DebugToggle, showsDebug } from '../log/debug-lines.tsx';
 import { playhead } from './playhead.ts';
-import { showsDebug } from './transport.ts';
 import { clockOf, type Playing } from './use-recording.ts';
 import { formatElapsed } from './words.ts';
 
@@ -46,15 +45,6 @@ function useLogUntilPlayhead({ runId, recording }: Playing, withDebug: boolean) 
   return answer;
 }
 
-export function DebugToggle({ store }: { store: Store<boolean> }) {
-  const withDebug = useStore(store);
-  return (
-    <Button look="quiet" aria-pressed={withDebug} onClick={() => store.set(!withDebug)}>
-      Debug lines
-    </Button>
-  );
-}
-
 const Line = memo(function Line({
   event: { clock, level, phase, message },
   start,
@@ -75,8 +65,8 @@ const Line = memo(function Line({
   );
 });
 
-function Tail(playing: Playing) {
-  const { events, error } = useLogUntilPlayhead(playing, useStore(showsDebug));
+function Tail({ withDebug, ...playing }: Playing & { withDebug: boolean }) {
+  const { events, error } = useLogUntilPlayhead(playing, withDebug);
   if (error) return <Failure error={error} />;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
@@ -91,14 +81,15 @@ function Tail(playing: Playing) {
 }
 
 export function LogSoFar({ run, ...playing }: Playing & { run: RunDetail }) {
+  const withDebug = useStore(showsDebug) ?? false;
   return (
     <section className="fill log-so-far" aria-label="Log so far">
       <div className="pane-head">
         <h3 className="grow">Log so far</h3>
         <a href={runHref(run.runId, 'log')}>All of it</a>
-        {run.hasDebugLog && <DebugToggle store={showsDebug} />}
+        {run.hasDebugLog && <DebugToggle isOn={withDebug} />}
       </div>
-      <Tail {...playing} />
+      <Tail {...playing} withDebug={withDebug} />
     </section>
   );
 }

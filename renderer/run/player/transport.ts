@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import { engine } from '../../engine/client.ts';
 import { listenForKeys, onKeys } from '../../ui/keys.ts';
 import { createStore, useStore } from '../../ui/store.ts';
+import { showsDebug } from '../log/debug-lines.tsx';
 import { setPlayhead } from './playhead.ts';
 import { neighbour } from './recording.ts';
 import { clockOf, type Playing } from './use-recording.ts';
@@ -12,8 +13,6 @@ const LONGEST_FRAME_MS = 250;
 
 export const isPlaying = createStore(false);
 export const speed = createStore(1);
-/** Whether the log so far, and a step through it, include debug lines. */
-export const showsDebug = createStore(false);
 
 /** Stops play, and moves the playhead. */
 export function seek({ runId, recording: { timeline } }: Playing, clock: number): void {
@@ -42,7 +41,7 @@ export function transportOf(playing: Playing) {
         runId,
         clock: clockOf(playing),
         forward,
-        withDebug: showsDebug.get(),
+        withDebug: showsDebug.get() ?? false,
       });
       if (clock === null) stepChange(forward);
       else seek(playing, clock);
