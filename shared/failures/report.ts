@@ -18,6 +18,8 @@ import {
   SCOPE_TITLES,
   statusWord,
   tollWords,
+  UNSELECTED_TITLE,
+  UNTRACED_TITLE,
   verdictOf,
   wroteWords,
 } from './words.ts';
@@ -145,8 +147,8 @@ function causeBlocks(explained: Incident['explained'][number], alike: Cause[], e
     ...list([
       ...named('Exposures', affected.exposures, extent),
       ...named('Skipped', affected.skipped, extent),
-      ...named('Skipped in this run, cause unknown', byName(affected.untraced), extent),
-      ...named('Downstream, and not in this run', byName(affected.unselected), extent),
+      ...named(UNTRACED_TITLE, byName(affected.untraced), extent),
+      ...named(UNSELECTED_TITLE, byName(affected.unselected), extent),
     ]),
     ...(cause.node ? [heading(3, 'Already written')] : []),
     ...said(wroteWords(explained)),
@@ -208,7 +210,16 @@ export function reportOf(incident: Incident, extent: Extent): Block[] {
           ),
           ...list([
             ...rerun.notes.map((note) => [note]),
-            ...named('Already built by this run', written, extent),
+            ...named(
+              'Already built by this run',
+              written.filter(({ status }) => status === 'success'),
+              extent,
+            ),
+            ...named(
+              'Built in part',
+              written.filter(({ status }) => status !== 'success'),
+              extent,
+            ),
           ]),
         ]
       : []),

@@ -52,6 +52,9 @@ export const tollWords = ({ skipped, exposures }: Cause): string =>
 export const otherSkipsWords = (count: number): string =>
   `${counted(count, 'skipped node')} cannot be traced to a failure by any manifest in the library.`;
 
+export const UNTRACED_TITLE = 'Skipped in this run, cause unknown';
+export const UNSELECTED_TITLE = 'Downstream, with no result in this run';
+
 export function affectedWords(
   { graph, skipped, exposures, unselected }: Affected,
   { node }: Cause,

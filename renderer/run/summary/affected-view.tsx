@@ -1,5 +1,5 @@
 import type { Explanation } from '../../../shared/contract/failures.ts';
-import { affectedWords } from '../../../shared/failures/words.ts';
+import { affectedWords, UNSELECTED_TITLE, UNTRACED_TITLE } from '../../../shared/failures/words.ts';
 import { NodeTable } from './node-table.tsx';
 
 export function AffectedView({
@@ -28,14 +28,10 @@ export function AffectedView({
         title="Skipped because of it"
         rows={affected.skipped.map(({ node, owner }) => ({ node, remark: owner }))}
       />
+      <NodeTable runId={runId} title={UNTRACED_TITLE} rows={affected.untraced.map((node) => ({ node }))} />
       <NodeTable
         runId={runId}
-        title="Skipped in this run, cause unknown"
-        rows={affected.untraced.map((node) => ({ node }))}
-      />
-      <NodeTable
-        runId={runId}
-        title="Downstream, and not in this run"
+        title={UNSELECTED_TITLE}
         rows={affected.unselected.map((node) => ({ node }))}
       />
     </div>

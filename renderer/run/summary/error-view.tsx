@@ -80,7 +80,7 @@ export default function ErrorView({ runId, explanation }: { runId: string; expla
           <p>{cause.gist ?? silence}</p>
         )}
         <div className="row wrap small soft">
-          {message && (
+          {(message || cause.kind.name !== 'unknown') && (
             <span>
               <strong>
                 {cause.kind.name === 'unknown' ? 'Kind unknown' : `Likely a ${cause.kind.name} fault`}.

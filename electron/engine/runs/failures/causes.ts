@@ -1,11 +1,12 @@
+import * as z from 'zod';
 import type { Cause, Step } from '../../../../shared/contract/failures.ts';
 import { isHook, typeOf } from '../../../../shared/node-names.ts';
 import { isTest } from '../../../../shared/resource-types.ts';
-import { counted } from '../../../../shared/words.ts';
+import { counted, formatSeconds } from '../../../../shared/words.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { hookSteps, projectHookIn } from './hook-steps.ts';
 import { kindOf } from './kind.ts';
-import { gistOf, signatureOf } from './message.ts';
+import { gistOf, hasFoundRows, signatureOf } from './message.ts';
 import type { Fault, Scene } from './scene.ts';
 
 /** The skipped nodes that a fault accounts for, in the order of the results. */
@@ -34,30 +35,47 @@ function plainStep({ node, resourceType, lastPhase, status, message }: Fault): S
   if (resourceType === 'source') return 'freshness';
   // Without timings, a test's verdict or the path of the run SQL still shows that compiling was over.
   const hasRun =
-    status === 'fail' || status === 'warn' || /compiled \w+ at .*target[/\\]run[/\\]/i.test(message ?? '');
+    status === 'fail' ||
+    status === 'warn' ||
+    /(?:compiled \w+ at .*|\()target[/\\]run[/\\]/i.test(message ?? '');
   if (lastPhase === null && !hasRun) return null;
   return isTest(node) ? 'test' : 'execute';
 }
 
+/** A stale source's result has no message, but sources.json says how old its newest row was. */
+async function agesOf(db: Queries, runId: string, faults: Fault[]): Promise<Map<string | null, number>> {
+  if (!faults.some(({ resourceType }) => resourceType === 'source')) return new Map();
+  const ages = await db.rows(
+    z.object({ node: z.string(), ageS: z.number() }),
+    'select node, age_s from store.run_results where run_id = $runId and age_s is not null',
+    { runId },
+  );
+  return new Map(ages.map(({ node, ageS }) => [node, ageS]));
+}
+
+function gistFor({ node, message, failures }: Fault, age: number | undefined): string | null {
+  if (message) return gistOf(message, node === null);
+  if (age !== undefined) return `Its newest row was ${formatSeconds(age)} old.`;
+  return failures ? `${counted(failures, 'row')} failed the test.` : null;
+}
+
 export async function causesOf(db: Queries, scene: Scene, faults = scene.faults): Promise<Cause[]> {
-  const steps = await hookSteps(db, scene, faults);
+  const [steps, ages] = await Promise.all([
+    hookSteps(db, scene, faults),
+    agesOf(db, scene.run.runId, faults),
+  ]);
   const groups = new Map<string, number>();
   return faults.map((fault) => {
-    const { node, name, resourceType, status, message, failures } = fault;
+    const { node, name, resourceType, status, message } = fault;
     // Two tests that each found rows have a message in common, but no error.
-    const key =
-      message && status !== 'fail' && status !== 'warn' ? `${status} ${signatureOf(message)}` : `${node}`;
+    const key = message && !hasFoundRows(status, message) ? `${status} ${signatureOf(message)}` : `${node}`;
     if (!groups.has(key)) groups.set(key, groups.size);
     const step = steps.get(node) ?? plainStep(fault);
     return {
       ...{ node, name, resourceType, status, step },
       phase: step ? 'run' : fault.lastPhase,
       kind: kindOf(resourceType, status, message),
-      gist: message
-        ? gistOf(message, node === null)
-        : failures
-          ? `${counted(failures, 'row')} failed the test.`
-          : null,
+      gist: gistFor(fault, ages.get(node)),
       group: groups.get(key) ?? 0,
       skipped: skippedBy(fault, scene).length,
       exposures: exposuresBelow(fault, scene).length,

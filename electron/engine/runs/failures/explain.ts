@@ -80,7 +80,7 @@ export async function explain(library: Library, scene: Scene, fault: Fault): Pro
   const [[cause], affected, statements, detail] = await Promise.all([
     causesOf(db, scene, [fault]),
     affectedBy(db, fault, scene),
-    node === null ? lastOutsideNodes(db, run.runId) : statementsOf(db, run.runId, [node]),
+    node === null ? lastOutsideNodes(db, run.runId, fault) : statementsOf(db, run.runId, [node]),
     node === null ? null : nodeDetail(library, run.runId, node),
   ]);
   if (!cause) throw new Error('A fault has no cause.');
@@ -115,7 +115,7 @@ export async function explain(library: Library, scene: Scene, fault: Fault): Pro
     queryId: failing?.queryId ?? fault.queryId,
     seq: failing?.seq ?? null,
     markNote: (inSource ?? mark)?.note ?? null,
-    wrote: listsStatements ? await writingStatements(db, run.runId, node ? statements : [], failing) : null,
+    wrote: listsStatements ? await writingStatements(db, run, node ? statements : [], failing) : null,
     testedAndWritten:
       node && typeOf(node) === 'test'
         ? graph.parents(node).filter((parent) => statuses.get(parent) === 'success')

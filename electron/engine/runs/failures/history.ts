@@ -9,7 +9,7 @@ import { skipsParsing } from '../../logs/commands.ts';
 import { argumentsOf } from '../compare/arguments.ts';
 import { relatedRuns } from '../compare/related-runs.ts';
 import { sentByBoth } from '../compare/sent.ts';
-import { signatureOf } from './message.ts';
+import { hasFoundRows, signatureOf } from './message.ts';
 import type { Fault } from './scene.ts';
 
 const CURES_EXAMINED = 5;
@@ -45,6 +45,10 @@ async function outcomesOf(db: Queries, run: RunDetail, { node, lastPhase }: Faul
     }));
 }
 
+/** A test that found rows and a stale source have a message in some files and none in others. */
+const errorOf = (status: string | null, message: string | null) =>
+  !message || hasFoundRows(status, message) ? status : signatureOf(message);
+
 /** The runs of the same project and target that tried the same thing, oldest first. */
 export async function attemptsOf(db: Queries, run: RunDetail, fault: Fault): Promise<Attempt[]> {
   const related = await relatedRuns(db, run.runId);
@@ -55,11 +59,11 @@ export async function attemptsOf(db: Queries, run: RunDetail, fault: Fault): Pro
     related.map(({ runId }) => runId),
   );
   const outcomes = new Map(found.map((outcome) => [outcome.runId, outcome]));
-  const signature = fault.message && signatureOf(fault.message);
+  const error = errorOf(fault.status, fault.message);
   return related.flatMap((other): Attempt[] => {
     if (other.when === 'this') return [{ ...other, status: fault.status ?? 'unknown', sameError: true }];
-    const { status, message } = outcomes.get(other.runId) ?? {};
-    return status ? [{ ...other, status, sameError: !!message && signatureOf(message) === signature }] : [];
+    const { status, message = null } = outcomes.get(other.runId) ?? {};
+    return status ? [{ ...other, status, sameError: errorOf(status, message) === error }] : [];
   });
 }
 

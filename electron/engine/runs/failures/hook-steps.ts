@@ -14,7 +14,7 @@ export async function hookSteps(db: Queries, { run, graph }: Scene, faults: Faul
   const steps = new Map<string | null, Step | null>();
   const stop = faults.find(({ node, lastPhase }) => node === null && lastPhase === 'run');
   if (stop) {
-    const failing = failingStatement(stop, await lastOutsideNodes(db, run.runId));
+    const failing = failingStatement(stop, await lastOutsideNodes(db, run.runId, stop));
     steps.set(null, projectHookIn(stop.message) ?? projectHookIn(failing?.node));
   }
 

@@ -13,7 +13,7 @@ import { causesOf, untracedSkips } from './causes.ts';
 import { changesSince } from './changes.ts';
 import { explain, faultOf, writtenNodes } from './explain.ts';
 import { historyOf } from './history.ts';
-import { gistOf, withoutTraceback } from './message.ts';
+import { gistOf, hasFoundRows, withoutTraceback } from './message.ts';
 import { rerunOf } from './rerun.ts';
 import type { Scene } from './scene.ts';
 
@@ -28,7 +28,7 @@ export async function overviewOf(db: Queries, scene: Scene, masked = false): Pro
 const hidden = (text: string | null, { kind, status }: Cause) =>
   text &&
   maskedMessage(withoutTraceback(text), {
-    keepsNumbers: kind.name === 'code' || status === 'fail' || status === 'warn',
+    keepsNumbers: kind.name === 'code' || hasFoundRows(status, text),
   });
 
 /** A gist may end in the middle of a value, so it is taken anew from the masked message. */

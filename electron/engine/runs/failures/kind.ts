@@ -1,5 +1,5 @@
 import type { ErrorKind } from '../../../../shared/contract/failures.ts';
-import { gistOf } from './message.ts';
+import { gistOf, hasFoundRows, UNREACHED } from './message.ts';
 
 type Rule = [name: ErrorKind['name'], pattern: RegExp, reason: string];
 
@@ -17,7 +17,7 @@ const RULES: Rule[] = [
     anyOf(
       'Conversion Error|Constraint Error|Out of Range Error|is not recognized|Duplicate row detected|Failed to cast',
       'division by zero|divide.by.zero|invalid input syntax for|violates [\\w -]+ constraint|value too long',
-      'too long and would be truncated|out of (?:representable )?range|numeric field overflow|non-nullable column',
+      'too long and would be truncated|(?<!index )out of (?:representable )?range|numeric field overflow|non-nullable column',
       "Can't parse .* as |Error parsing JSON|Bad (?:int64|double|bool) value|Invalid (?:date|timestamp|NUMERIC value):",
       'CAST_INVALID_INPUT|CAST_OVERFLOW|must match at most one source row|multiple source rows matched',
       'more than one (?:row|element)|cannot affect row a second time|Number of columns in file',
@@ -51,10 +51,7 @@ const RULES: Rule[] = [
   ],
   [
     'warehouse',
-    anyOf(
-      '\\(0800[1346]\\)|unable to connect to the specified database|could not connect to server|Failed to connect to DB|Could not connect to Snowflake',
-      'connection to server .* failed|server closed the connection|could not translate host name',
-    ),
+    anyOf(UNREACHED.source, '\\(0800[36]\\)|server closed the connection'),
     'dbt could not reach the warehouse.',
   ],
   [
@@ -71,6 +68,15 @@ const RULES: Rule[] = [
     ),
     'The warehouse could not compile the SQL.',
   ],
+  [
+    'code',
+    anyOf(
+      'Could not find profile named|Credentials in profile .* invalid|No dbt_project.yml found|Failed to read package',
+      '(?:Project|Profile) loading failed|only supports languages|Invalid setting for property',
+    ),
+    "dbt refused the profile or the project's settings.",
+  ],
+  ['unknown', /^KeyboardInterrupt/, 'dbt was interrupted, as by Ctrl+C.'],
 ];
 
 const PROJECT_FAULT =
@@ -81,7 +87,7 @@ export function kindOf(
   status: string | null,
   message: string | null,
 ): ErrorKind {
-  const foundRows = status === 'fail' || status === 'warn' || /^Test failed \(/.test(message ?? '');
+  const foundRows = hasFoundRows(status, message);
   if (resourceType === 'unit_test' && foundRows)
     return { name: 'code', reason: 'The model gave other rows than the unit test expects.' };
   if (resourceType === 'test' && foundRows) return { name: 'data', reason: 'The test ran, and found rows.' };

@@ -26,6 +26,15 @@ export const signatureOf = (message: string): string =>
     .replace(/\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b(?!\d{6} \()\d+\b/g, '#')
     .replace(/# results?\b/, '# results');
 
+/** The ways in which opening a connection fails. dbt logs a statement before it connects, so none was sent. */
+export const UNREACHED =
+  /\(0800[14]\)|unable to connect to the specified database|could not connect to (?:server|Snowflake)|Failed to connect to DB|connection to server .* failed|could not translate host name/i;
+
+/** dbt 2.0 also calls a test failed when its SQL could not run. */
+export const hasFoundRows = (status: string | null, message: string | null): boolean =>
+  (status === 'fail' || status === 'warn' || /^Test failed \(/.test(message ?? '')) &&
+  !/^Error materializing/.test(message ?? '');
+
 /** True if the warehouse refused a statement. Some adapters call that a runtime error. */
 export const isFromWarehouse = (message: string): boolean =>
   /Database Error|Runtime Error in |DbDriverFailed|SQL compilation error|on-run-\w+\.\d+ failed, error:|Runtime Error\n\s*\w[\w ]* Error: /.test(

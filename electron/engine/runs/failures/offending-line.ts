@@ -82,16 +82,26 @@ export function offendingLine(fullMessage: string, sql: string, isAsSent: boolea
   );
 }
 
-/** Jinja quotes the template's line below its number; a missing node is traced to the one `ref` that names it. */
+/** What a message says is missing, with the pattern of a line that asks for it. */
+function missingIn(message: string): [name: string, asks: RegExp] | undefined {
+  const node = /depends on a (?:node|source) named '([\w.]+)'/.exec(message)?.[1];
+  if (node)
+    return [
+      node,
+      new RegExp(String.raw`\b(?:ref|source)\(\s*["']${node.replace('.', `["']\\s*,\\s*["']`)}["']`),
+    ];
+  // Inside a macro, the name is the macro's to answer for.
+  const name = /> in macro /.test(message) ? undefined : /^\s*'(\w+)' is undefined/m.exec(message)?.[1];
+  return name ? [name, new RegExp(String.raw`\b${name}\s*[.(]`)] : undefined;
+}
+
+/** Jinja quotes the template's line below its number; a missing node or macro is traced to the one line that names it. */
 export function offendingSourceLine(message: string, source: string): Mark | undefined {
   const quoted = /^\s+line \d+\n(.+)/m.exec(message)?.[1];
-  const missing = /depends on a (?:node|source) named '([\w.]+)'/.exec(message)?.[1];
-  const call = new RegExp(
-    String.raw`\b(?:ref|source)\(\s*["']${missing?.replace('.', `["']\\s*,\\s*["']`)}["']`,
-  );
+  const [missing, asks] = missingIn(message) ?? [];
   const line = quoted
     ? sameLineIn(source, quoted)
-    : missing && onlyLine(source.split('\n'), (text) => call.test(text));
+    : asks && onlyLine(source.split('\n'), (text) => asks.test(text));
   if (!line) return undefined;
   return {
     line,

@@ -12,6 +12,7 @@ import type { RunOptions } from '../../logs/run-options.ts';
 import { MASK } from '../../secrets/mask.ts';
 import { maskedYaml } from '../../secrets/mask-values.ts';
 import { argumentsOf, asWords } from '../compare/arguments.ts';
+import { hasFoundRows } from './message.ts';
 import type { Scene } from './scene.ts';
 import { type Selectable, selectionOf } from './selection.ts';
 
@@ -72,6 +73,7 @@ export async function rerunOf(db: Queries, scene: Scene, masked = false): Promis
   for (const flag of ['vars', 'args']) {
     if (masked && options[flag]) options[flag] = [maskedYaml(String(options[flag]))];
   }
+  if (command === 'run-operation') options.macro ??= ['<macro>'];
   if (!recorded.options) notes.push("The archive does not record this run's options. Add any that it had.");
 
   const types = RUNS.get(command) ?? [];
@@ -89,7 +91,7 @@ export async function rerunOf(db: Queries, scene: Scene, masked = false): Promis
     if (extraTests > 0) notes.push(`dbt adds ${counted(extraTests, 'other test')} of these nodes.`);
     if (graph.origin !== 'own')
       notes.push('The run has no manifest of its own, so a name may also match a folder or a package.');
-    if (left.some(([, status]) => status === 'fail'))
+    if (scene.faults.some(({ status, message }) => status === 'fail' && hasFoundRows(status, message)))
       notes.push(
         'A failed test reads the same rows again. If the fix is in a model or a seed, select that too.',
       );

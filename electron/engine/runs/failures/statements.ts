@@ -2,8 +2,11 @@
 
 import * as z from 'zod';
 import type { WritingStatement } from '../../../../shared/contract/failures.ts';
+import type { RunDetail } from '../../../../shared/contract/runs.ts';
+import { bareName } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { isFromWarehouse } from './message.ts';
+import { maskedSql } from '../../secrets/mask-values.ts';
+import { isFromWarehouse, UNREACHED } from './message.ts';
 import { offendingLine } from './offending-line.ts';
 import type { Fault } from './scene.ts';
 
@@ -23,16 +26,23 @@ export const statementsOf = (db: Queries, runId: string, nodes: string[]): Promi
         },
       );
 
-/** The last statement that no node's result accounts for: a project hook's, a macro's or dbt's own. */
-export const lastOutsideNodes = (db: Queries, runId: string): Promise<Sent[]> =>
-  db.rows(
+/**
+ * The last statement that no node's result accounts for: a project hook's, a macro's or dbt's own.
+ * `dbt show` and `dbt compile` raise a node's error as theirs while other nodes go on, so a node that it names comes first.
+ */
+export async function lastOutsideNodes(db: Queries, runId: string, { message }: Fault): Promise<Sent[]> {
+  const named = /Error in \w+ (\S+) \(/.exec(message ?? '')?.[1];
+  const lasts = await db.rows(
     Sent,
     `from store.run_statements s where run_id = $runId and not exists (
       from store.run_results r where r.run_id = $runId and r.node = s.node
     )
-    order by seq desc limit 1`,
+    qualify seq = max(seq) over (partition by node) order by seq desc`,
     { runId },
   );
+  const last = lasts.find(({ node }) => node && bareName(node) === named) ?? lasts[0];
+  return last ? [last] : [];
+}
 
 const isUnanswered = ({ response }: Sent) => response === null || response === 'error';
 
@@ -41,6 +51,7 @@ export function failingStatement(fault: Fault, statements: Sent[]): Sent | undef
   const unanswered = statements.filter(isUnanswered);
   if (fault.status === null) return unanswered.find((sent) => sent === statements.at(-1));
   const message = fault.message ?? '';
+  if (UNREACHED.test(message) || message.includes('Failed to use database')) return undefined;
 
   if (isFromWarehouse(message) || fault.status === 'partial success') {
     // An adapter that logs no answers may go on to clean up, so the last statement need not be the one.
@@ -67,14 +78,22 @@ const WRITES = new RegExp(
   'i',
 );
 
+/** One text may hold several statements, such as a delete and its insert. Masking takes the semicolons out of strings. */
+function actionsOf(sql: string, adapter: string | null): string {
+  const parts = bodyOf(maskedSql(sql, adapter)).split(/ ?; ?/);
+  // What stands inside a script's block or a procedure's body need not have run.
+  const ran = parts.some((part) => /^end\b/i.test(part)) ? parts.slice(0, 1) : parts;
+  return ran.flatMap((part) => WRITES.exec(part)?.[0] ?? []).join('; ');
+}
+
 export async function writingStatements(
   db: Queries,
-  runId: string,
+  { runId, adapter }: RunDetail,
   statements: Sent[],
   failing: Sent | undefined,
 ): Promise<WritingStatement[]> {
   const writes = statements.flatMap((sent) => {
-    const action = WRITES.exec(bodyOf(sent.sql.slice(0, 20_000)))?.[0];
+    const action = actionsOf(sent.sql, adapter);
     const hasFinished = failing ? sent.seq < failing.seq || !isUnanswered(sent) : sent.response !== 'error';
     return action && hasFinished ? [{ ...sent, action }] : [];
   });

@@ -7,7 +7,14 @@ describe.skipIf(!hasReference)('failures in real warehouses', () => {
   let library;
   beforeAll(async () => {
     library = libraryAt();
-    const names = ['sf-020-failed-tests', 'sf-11-log-only', 'bq-112-snapshot-build', 'dbx-14-legacy-log'];
+    const names = [
+      'sf-020-failed-tests',
+      'sf-11-log-only',
+      'bq-112-snapshot-build',
+      'dbx-14-legacy-log',
+      'sf-110-snapshot-hooks',
+      'sf-16-windows-snapshots',
+    ];
     await library.import(...names.map((name) => reference('corpus', `${name}.zip`)));
   });
   afterAll(() => library.close());
@@ -35,6 +42,18 @@ describe.skipIf(!hasReference)('failures in real warehouses', () => {
     expect(causes).toMatchObject([
       { node: null, phase: expect.stringMatching(/start|parse/), kind: { name: 'code' } },
     ]);
+  });
+
+  test('an error outside nodes gets the statement of the node that it names, and none if dbt never connected', async () => {
+    const sentBy = async (runId) => (await library.client.failures.explain({ runId, node: null })).sent.text;
+    expect(await sentBy('e5ee43ef')).toContain('where order_id is null');
+    expect(await sentBy('4e9e7c7f')).toBeNull();
+  });
+
+  test('a source that was stale before has had the same error', async () => {
+    const node = 'source.dbtlearn.airbnb.reviews';
+    const attempts = await library.client.failures.history({ runId: '53d87bcf', node });
+    expect(attempts.map(({ sameError }) => sameError)).toEqual([true, true]);
   });
 
   test('a run with only a log is compared by the SQL that it sent', async () => {

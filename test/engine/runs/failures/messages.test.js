@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { kindOf } from '../../../../electron/engine/runs/failures/kind.ts';
-import { offendingLine } from '../../../../electron/engine/runs/failures/offending-line.ts';
+import {
+  offendingLine,
+  offendingSourceLine,
+} from '../../../../electron/engine/runs/failures/offending-line.ts';
 import { maskedMessage, maskedSql, maskedYaml } from '../../../../electron/engine/secrets/mask-values.ts';
 
 const refused = (text) => `Database Error in model orders (models/orders.sql)\n  ${text}`;
@@ -16,8 +19,24 @@ test.each([
   ['warehouse', '000606 (57P03): No active warehouse selected in the current session.'],
   ['unknown', "002003 (42S02): SQL compilation error:\n  Object 'A.B' does not exist or not authorized."],
   ['unknown', 'relation "raw.orders" does not exist'],
+  ['code', "Could not find profile named 'shop'"],
+  ['unknown', 'list index out of range'],
   ['unknown', 'Something new'],
 ])('%s: %s', (kind, text) => expect(kindOf('model', 'error', refused(text)).name).toBe(kind));
+
+test('a test that dbt 2.0 calls failed, as its SQL did not compile, found no rows', () => {
+  const message =
+    'Error materializing test t\n[Snowflake] 001003 (42000): SQL compilation error:\nsyntax error';
+  expect(kindOf('test', 'fail', message).name).toBe('code');
+  expect(kindOf('test', 'fail', null).name).toBe('data');
+});
+
+test('an undefined name marks the one line that calls it, unless a macro raised the error', () => {
+  const message = "Compilation Error in model a (a.sql)\n  'utils' is undefined.";
+  const source = 'select utils,\n  {{ utils.key("id") }}\nfrom t';
+  expect(offendingSourceLine(message, source).line).toBe(2);
+  expect(offendingSourceLine(`${message}\n  > in macro b (b.sql)`, source)).toBeUndefined();
+});
 
 test('Snowflake counts from the first word, and a position that does not fit marks nothing', () => {
   const message = refused("SQL compilation error: error line 2 at position 2\n  invalid identifier 'ID'");

@@ -146,6 +146,15 @@ test('a microbatch model is explained by the batch that failed', async () => {
   expect(cause).toMatchObject({ status: 'partial success', kind: { name: 'data' } });
   expect(markedLine(sent)).toContain("'until done'");
   expect(wrote[0].endedBy).toBe('commit');
+  const table = '"analytics"."main"."daily_bakes"';
+  expect(wrote.at(-1).action).toBe(`delete from ${table}; insert into ${table}`);
+});
+
+test('a stale source says how old it was', async () => {
+  const { client, values } = await libraryWith(formatZip('freshness-runtime-error'));
+  const [runId] = await values('select run_id from runs where failed > 0');
+  const { causes } = await client.failures.overview({ runId });
+  expect(causes.find(({ name }) => name === 'refunds').gist).toBe('Its newest row was 29 h 30 min old.');
 });
 
 /** The sample's last failure, with some of its text replaced in every file. */
