@@ -9,7 +9,7 @@ export interface DecisionContext {
   columns: string[];
 }
 
-export const shownValue = (value: Text | undefined): string => (value === '' ? "''" : (value ?? 'NULL'));
+const shownValue = (value: Text | undefined): string => (value === '' ? "''" : (value ?? 'NULL'));
 
 function cellChanges({ stored, incoming }: Decision, places: number[], columns: string[]): string {
   const [first = 0, ...others] = places;

@@ -33,7 +33,7 @@ const frame = z
 export type Frame = z.infer<typeof frame>;
 
 /** Where a scenario's written-out rows came from. Rows in files are always the user's. */
-export const rowOrigin = z.enum(['example', 'seeds', 'scenario']);
+const rowOrigin = z.enum(['example', 'seeds', 'scenario']);
 export type RowOrigin = z.infer<typeof rowOrigin>;
 
 export const scenario = z.strictObject({
@@ -58,7 +58,7 @@ export const NOT_A_SCENARIO = 'is not a scenario. A scenario has "config", "colu
  * The paths behind a scenario's file names. They are kept apart because a scenario is other people's text:
  * a name gets paths only when the user picks the file, or when it lies in the scenario's own folder.
  */
-export const scenarioFiles = z.record(z.string(), z.array(z.string()));
+const scenarioFiles = z.record(z.string(), z.array(z.string()));
 export type ScenarioFiles = z.infer<typeof scenarioFiles>;
 
 export const replayInput = z.object({ scenario, files: scenarioFiles.default({}) });

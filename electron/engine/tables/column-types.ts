@@ -76,7 +76,7 @@ const ask = (asks: 'dateOrder' | 'decimalMark', { stage, column }: Sighting, val
   new OpenQuestion({ asks, file: stage.file.name, column, value });
 
 /** One program wrote the whole export, so a date in any column settles the order for all. */
-export function settleDateOrder(sightings: Sighting[], answers: TableAnswers): TableAnswers['dateOrder'] {
+function settleDateOrder(sightings: Sighting[], answers: TableAnswers): TableAnswers['dateOrder'] {
   if (answers.dateOrder) return answers.dateOrder;
   const dayFirst = sightings.find((sighting) => sighting.dayFirst);
   const monthFirst = sightings.find((sighting) => sighting.monthFirst);

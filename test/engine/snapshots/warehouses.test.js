@@ -63,6 +63,14 @@ describe('Snowflake', () => {
     ["concat_ws('-', id, name)", ''],
     ["concat_ws('-', id, nvl(name, 'a, (b'))", '1-a, (b'],
     ["iff(name is null, to_varchar(id), to_char(id) || '!')", '1'],
+    ["id || '-' || updated_at", '1-2026-03-01 00:00:00.000'],
+    ["concat_ws('-', id, updated_at)", '1-2026-03-01 00:00:00.000'],
+    ['updated_at::varchar', '2026-03-01 00:00:00.000'],
+    ['md5(id)', md5('1')],
+    ["greatest(name, 'a')", ''],
+    ['year(current_timestamp()) - year(sysdate()) + id::number', '1'],
+    ["try_cast('x' as number)", ''],
+    ["lpad(id::string, 3, '0')", '001'],
   ])('works out the key %s', async (key, text) => {
     const scenario = scenarioOf({ adapter, config: { ...BY_TIME, unique_key: key } }, [[1, null, ADA[2]]]);
     expect((await lastTable(scenario)).column('dbt_scd_id')).toEqual([
@@ -70,9 +78,14 @@ describe('Snowflake', () => {
     ]);
   });
 
-  test('refuses SQL that only Snowflake knows, and does not claim that dbt would fail', async () => {
-    const scenario = scenarioOf({ adapter, config: { ...BY_TIME, unique_key: 'soundex_p123(name)' } }, [ADA]);
-    await expect(lastTable(scenario)).rejects.toThrow(/Runback cannot work out unique_key.*soundex_p123/);
+  test.each([
+    ['soundex_p123', 'name'],
+    ['dateadd', "'day', 1, updated_at"],
+  ])('refuses %s, and does not claim that dbt would fail', async (name, values) => {
+    const scenario = scenarioOf({ adapter, config: { ...BY_TIME, unique_key: `${name}(${values})` } }, [ADA]);
+    await expect(lastTable(scenario)).rejects.toThrow(
+      new RegExp(`Runback cannot work out unique_key.*${name}`),
+    );
   });
 
   test('has integers of 38 digits', async () => {

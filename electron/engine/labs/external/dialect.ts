@@ -7,7 +7,7 @@ import {
   snowflake,
   type Translation,
   withCount,
-} from '../../snapshots/archive/seeds/constructs.ts';
+} from '../../snapshots/translate/constructs.ts';
 import { castTo, failing, type LabType, TYPES } from './types.ts';
 
 const typed = (name: string) => TYPES[name]?.('') as LabType;

@@ -2,7 +2,7 @@ import { type LabInput, type LabStep, MOST_LAB_ROWS } from '../../../../shared/c
 import { isRefusal, messageOf, Refusal } from '../../../../shared/errors.ts';
 import { Sandbox } from '../../scratch/sandbox.ts';
 import { Masker } from '../../secrets/mask.ts';
-import { Untranslatable } from '../../snapshots/archive/seeds/syntax-tree.ts';
+import { Untranslatable } from '../../snapshots/translate/syntax-tree.ts';
 import { Bucket } from './bucket.ts';
 import { SAMPLE_TABLE } from './sample.ts';
 import { execute, kindOf } from './statements.ts';

@@ -1,7 +1,7 @@
 // Where Snowflake reads a parsed query otherwise than DuckDB would.
 
 import { Refusal } from '../../../../shared/errors.ts';
-import { rewrite, type SyntaxNode } from '../../snapshots/archive/seeds/syntax-tree.ts';
+import { rewrite, type SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import { fullName } from './cursor.ts';
 import { EQUALITIES, FIELD } from './dialect.ts';
 

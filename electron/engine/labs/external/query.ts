@@ -1,12 +1,7 @@
 import { Refusal } from '../../../../shared/errors.ts';
-import { quoteName } from '../../duckdb/quote.ts';
-import {
-  parseQuery,
-  printQuery,
-  rewrite,
-  type SyntaxNode,
-} from '../../snapshots/archive/seeds/syntax-tree.ts';
-import { translate } from '../../snapshots/archive/seeds/translate.ts';
+import { quoteName, quoteText } from '../../duckdb/quote.ts';
+import { translate } from '../../snapshots/translate/query.ts';
+import { parseQuery, printQuery, rewrite, type SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import { Cursor, fullName, shortName, unsupported } from './cursor.ts';
 import { LAB_DIALECT } from './dialect.ts';
 import { formatIn } from './file-format.ts';
@@ -109,7 +104,7 @@ export async function translateQuery(
       : exactEquality(compareAsNumbers(node, toNumber), call);
   });
   const variants = nameColumns(tree, selectListTexts(tokens));
-  const clock = new Date().toISOString();
+  const clock = quoteText(new Date().toISOString());
   const translated = await translate(sandbox, await printQuery(sandbox, tree), {
     adapter: 'snowflake',
     dialect: LAB_DIALECT,

@@ -4,7 +4,7 @@ import { groupBy } from '../../../../shared/group-by.ts';
 import { ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../indexing/part.ts';
-import { codeOnly } from './sql-text.ts';
+import { codeOnly } from '../sql-text.ts';
 import { kindOf } from './steps.ts';
 
 const text = z.string().nullable();

@@ -1,8 +1,8 @@
 import type { ConfigChange, SnapshotRun } from '../../../../shared/contract/archived-snapshots.ts';
 import { CONFIG_KEYS, essentialConfig } from '../../../../shared/snapshots/config.ts';
+import { codeOnly } from '../sql-text.ts';
 import { createdTable, type Execution } from './executions.ts';
 import { withoutConfigCalls } from './jinja.ts';
-import { codeOnly } from './sql-text.ts';
 import { stagingParts } from './step-parts.ts';
 
 const spelled = (value: unknown) =>

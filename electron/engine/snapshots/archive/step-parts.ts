@@ -1,5 +1,5 @@
 import type { StepPart } from '../../../../shared/contract/archived-snapshots.ts';
-import { indentByBrackets, pastBracket, withoutBlankLines } from './sql-text.ts';
+import { indentByBrackets, pastBracket, withoutBlankLines } from '../sql-text.ts';
 
 type Words = [title: string, about: string];
 

@@ -1,6 +1,6 @@
 import type { SnapshotStep } from '../../../../shared/contract/archived-snapshots.ts';
 import { counted } from '../../../../shared/words.ts';
-import { codeOnly, withoutBlankLines } from './sql-text.ts';
+import { codeOnly, withoutBlankLines } from '../sql-text.ts';
 import { stagingParts, writeParts } from './step-parts.ts';
 
 export type LoggedSql = Pick<SnapshotStep, 'seq' | 'sql' | 'durationSeconds' | 'response'>;

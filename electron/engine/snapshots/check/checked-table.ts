@@ -77,7 +77,7 @@ export class CheckedTable {
     });
     try {
       if (rowCount === 0) notes.push('The export has no rows, so there was nothing to check.');
-      const roles = assignRoles(columns, settings);
+      const roles = await assignRoles(sandbox, columns, settings);
       await storeExportTime(sandbox, settings.exportedAt);
       await storeRows(sandbox, roles);
       const markers = await findMarkers(sandbox, roles, settings);

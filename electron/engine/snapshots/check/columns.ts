@@ -4,9 +4,9 @@ import { META_ROLES, type MetaRole } from '../../../../shared/snapshots/config.t
 import { columnMentions } from '../../../../shared/snapshots/expression.ts';
 import { looseName } from '../../../../shared/table-files.ts';
 import { quoteName } from '../../duckdb/quote.ts';
-import type { Column } from '../../scratch/sandbox.ts';
-import { translate } from '../run/dialect.ts';
+import type { Column, Sandbox } from '../../scratch/sandbox.ts';
 import { warehouseOf } from '../run/warehouse.ts';
+import { translateExpression } from '../translate/expression.ts';
 
 /** The part that each column of an export plays. */
 export interface Roles {
@@ -31,10 +31,10 @@ export const findColumn = (columns: Column[], name: string) =>
   columns.find((column) => looseName(column.name) === looseName(name.replace(/^"(.*)"$/, '$1')));
 
 /** Without an adapter, SQL is read as Snowflake's, whose functions DuckDB does not all have. */
-export const inDuckDb = (sql: string, { adapter = 'snowflake' }: CheckSettings) =>
-  `(${translate(sql, warehouseOf(adapter).dialect)})`;
+export const inDuckDb = async (sandbox: Sandbox, sql: string, { adapter = 'snowflake' }: CheckSettings) =>
+  `(${await translateExpression(sandbox, sql, warehouseOf(adapter))})`;
 
-export function assignRoles(all: Column[], settings: CheckSettings): Roles {
+export async function assignRoles(sandbox: Sandbox, all: Column[], settings: CheckSettings): Promise<Roles> {
   const present = all.map(({ name }) => name).join(', ');
   const meta = (column: MetaRole) => findColumn(all, metaName(settings, column));
   const required = (column: MetaRole) => {
@@ -48,13 +48,14 @@ export function assignRoles(all: Column[], settings: CheckSettings): Roles {
     metaName(settings, column) === column ? meta(column) : required(column);
   const [from, to, id] = [required('dbt_valid_from'), required('dbt_valid_to'), ifNamed('dbt_scd_id')];
 
-  const keyParts = settings.keys.map((key) => {
+  const keyParts = [];
+  for (const key of settings.keys) {
     const column = findColumn(all, key);
-    if (column) return { label: column.name, sql: quoteName(column.name) };
-    if (/^[\p{L}\d_]+$/u.test(key))
+    if (!column && /^[\p{L}\d_]+$/u.test(key))
       throw new Refusal(`The table has no column ${key} for the key, only ${present}.`);
-    return { label: key, sql: inDuckDb(key, settings) };
-  });
+    const sql = column ? quoteName(column.name) : await inDuckDb(sandbox, key, settings);
+    keyParts.push({ label: column?.name ?? key, sql });
+  }
   const joining = settings.keys.filter((key) => /\|\||\bconcat/i.test(key));
   const joinedWords = joining.flatMap(columnMentions);
 

@@ -21,7 +21,7 @@ async function evaluate(sandbox: Sandbox, marker: string, settings: CheckSetting
     const [row] = time
       ? await sandbox.rows<{ value: string }>('SELECT $1::TIMESTAMP::VARCHAR AS value', [time])
       : await sandbox.rows<{ value: string | null }>(
-          `SELECT ${inDuckDb(marker, settings)}::TIMESTAMP::VARCHAR AS value`,
+          `SELECT ${await inDuckDb(sandbox, marker, settings)}::TIMESTAMP::VARCHAR AS value`,
         );
     return row?.value ?? null;
   } catch (error) {

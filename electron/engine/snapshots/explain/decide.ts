@@ -1,7 +1,6 @@
 import type { MetaRole } from '../../../../shared/snapshots/config.ts';
 import type { Fate } from '../../../../shared/snapshots/report.ts';
 import { quoteName } from '../../duckdb/quote.ts';
-import { CLOCK } from '../run/dialect.ts';
 import type { Plan } from '../run/plan.ts';
 import {
   hasChanged,
@@ -21,7 +20,7 @@ import {
 } from '../run/rule-sql.ts';
 import type { PlannedStep } from '../run/step.ts';
 import { asMoment, findColumn } from '../run/types.ts';
-import { emptyRelation, type Relation, type Workspace } from '../run/workspace.ts';
+import { CLOCK, emptyRelation, type Relation, type Workspace } from '../run/workspace.ts';
 import { keyText } from './browsable.ts';
 import { anyOf, cellDifferences } from './cell-differences.ts';
 import { pitfallBits } from './pitfall-signs.ts';

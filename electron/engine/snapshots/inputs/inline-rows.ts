@@ -2,11 +2,11 @@ import { Refusal } from '../../../../shared/errors.ts';
 import type { Columns, Row } from '../../../../shared/snapshots/scenario.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import { checkedType } from '../../tables/column-types.ts';
-import { declaredLength, duckdbType } from '../run/dialect.ts';
 import { causeOf } from '../run/failure.ts';
 import { familyOf, findColumn, type TableColumn } from '../run/types.ts';
 import type { Warehouse } from '../run/warehouse.ts';
 import { numbered, type Relation, type Workspace } from '../run/workspace.ts';
+import { declaredLength, duckdbType } from '../translate/column-types.ts';
 
 /** The engine's own columns travel beside the user's. */
 const RESERVED =

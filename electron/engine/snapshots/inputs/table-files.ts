@@ -11,9 +11,9 @@ import {
 } from '../../../../shared/snapshots/scenario.ts';
 import { isTextType } from '../../../../shared/table-files.ts';
 import { loadTableGroup, type TableOptions } from '../../tables/load.ts';
-import { duckdbType } from '../run/dialect.ts';
 import type { TableColumn } from '../run/types.ts';
 import { warehouseOf } from '../run/warehouse.ts';
+import { duckdbType } from '../translate/column-types.ts';
 
 export interface FileTable {
   table: string;

@@ -8,12 +8,12 @@ import {
   rulesOf,
   type SnapshotConfig,
 } from '../../../../shared/snapshots/config.ts';
-import { CLOCK, translate } from './dialect.ts';
+import { translateExpression } from '../translate/expression.ts';
 import { causeOf, failureOf, RunFailure } from './failure.ts';
 import { assertRunsOnTable, lengthenText } from './table-rules.ts';
 import { findColumn, type TableColumn } from './types.ts';
 import type { Warehouse } from './warehouse.ts';
-import type { Workspace } from './workspace.ts';
+import { CLOCK, type Workspace } from './workspace.ts';
 
 export interface Typed {
   sql: string;
@@ -91,11 +91,14 @@ function writtenNames({ warehouse, source }: Planning, roles: MetaRole[], names:
 }
 
 async function comparedColumns(planning: Planning, { checkCols }: Rules, stored: TableColumn[]) {
-  const { source, warehouse } = planning;
-  const listed = checkCols === 'all' ? [] : checkCols.map((sql) => translate(sql, warehouse.dialect));
-  const probed = listed.length > 0 ? await probe(planning, 'check_cols', listed) : [];
-  // dbt looks for each by the name that the warehouse gives it, so an expression is never found.
-  const names = (checkCols === 'all' ? source : probed).map(({ name }) => name);
+  const { source, warehouse, workspace } = planning;
+  const names = checkCols === 'all' ? source.map(({ name }) => name) : [];
+  for (const sql of checkCols === 'all' ? [] : checkCols) {
+    const translated = await translateExpression(workspace.sandbox, sql, warehouse);
+    // dbt looks for each by the name that the warehouse gives it, so an expression is never found.
+    for (const { name } of await probe(planning, 'check_cols', [translated]))
+      names.push(findColumn(source, name) ? name : sql);
+  }
   const isStored = (name: string) => stored.some((column) => column.name === name);
   return {
     checked: source.filter(({ name }) => names.includes(name) && isStored(name)),
@@ -111,14 +114,14 @@ export async function planRun(
 ): Promise<Plan> {
   const problem = configProblem(config);
   if (problem) throw new RunFailure(`dbt rejects the config. ${problem}`);
-  const { warehouse, source } = planning;
+  const { warehouse, source, workspace } = planning;
   const rules = rulesOn(warehouse, config);
-  const ours = (sql: string) => translate(sql, warehouse.dialect);
+  const ours = (sql: string) => translateExpression(workspace.sandbox, sql, warehouse);
 
   const key: Typed[] = [];
-  for (const part of rules.key) key.push(await typed(planning, 'unique_key', ours(part)));
-  const time = await typed(planning, 'updated_at', rules.updatedAt ? ours(rules.updatedAt) : CLOCK);
-  const marker = rules.marker && ours(rules.marker);
+  for (const part of rules.key) key.push(await typed(planning, 'unique_key', await ours(part)));
+  const time = await typed(planning, 'updated_at', rules.updatedAt ? await ours(rules.updatedAt) : CLOCK);
+  const marker = rules.marker && (await ours(rules.marker));
   // The row time's type, widened by the marker's. A bare string takes the row time's.
   const openEnd = await typed(
     planning,

@@ -1,8 +1,8 @@
 import type { MetaRole } from '../../../../shared/snapshots/config.ts';
 import { quoteName } from '../../duckdb/quote.ts';
-import { CLOCK } from './dialect.ts';
 import type { Plan } from './plan.ts';
 import type { Relation } from './workspace.ts';
+import { CLOCK } from './workspace.ts';
 
 // Each of dbt's rules as a piece of SQL. The write and its explanation are both put together from these,
 // so they cannot disagree. `s` is a source row and `o` an open version; either is all NULL where the

@@ -2,6 +2,9 @@ import { quoteName } from '../../duckdb/quote.ts';
 import type { Column, Sandbox } from '../../scratch/sandbox.ts';
 import type { TableColumn } from './types.ts';
 
+/** The time of the replayed run, which `Workspace.setClock` binds. */
+export const CLOCK = "getvariable('clock')::TIMESTAMP";
+
 /** Rows that can follow FROM. Besides `columns` they have `__row`, their place from 0. */
 export interface Relation {
   sql: string;

@@ -1,6 +1,5 @@
 import { META_ROLES, type MetaRole } from '../../../../shared/snapshots/config.ts';
 import { quoteName } from '../../duckdb/quote.ts';
-import { CLOCK } from './dialect.ts';
 import { RunFailure } from './failure.ts';
 import type { Plan } from './plan.ts';
 import {
@@ -20,7 +19,7 @@ import {
   wholeRow,
 } from './rule-sql.ts';
 import { findColumn } from './types.ts';
-import { nameList, type Relation, type Workspace } from './workspace.ts';
+import { CLOCK, nameList, type Relation, type Workspace } from './workspace.ts';
 
 export interface Written {
   /** The table after the run: the plan's columns and `__mark`, which says what the run did to the row. */

@@ -1,11 +1,11 @@
 import { messageOf } from '../../../../../shared/errors.ts';
 import type { Columns, Row } from '../../../../../shared/snapshots/scenario.ts';
-import { quoteName } from '../../../duckdb/quote.ts';
+import { quoteName, quoteText } from '../../../duckdb/quote.ts';
 import { allowance } from '../../../scratch/allowance.ts';
 import { Sandbox } from '../../../scratch/sandbox.ts';
+import { translate } from '../../translate/query.ts';
+import { Untranslatable } from '../../translate/syntax-tree.ts';
 import { type Seed, stageSeed } from './seed-table.ts';
-import { Untranslatable } from './syntax-tree.ts';
-import { translate } from './translate.ts';
 
 interface Relation {
   name: string;
@@ -67,7 +67,7 @@ export async function runOnSeeds({ adapter, seeds, queries }: SeedPlan, clock: s
     let usesClock = false;
     const build = async (relation: Relation, sql: string) => {
       working = relation.name;
-      const translated = await translate(opened, sql, { adapter, clock, tableFor });
+      const translated = await translate(opened, sql, { adapter, clock: quoteText(clock), tableFor });
       usesClock ||= translated.usesClock;
       await opened.run(`CREATE OR REPLACE TABLE ${quoteName(tableOf(relation))} AS ${translated.sql}`);
     };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { DIALECTS } from '../../../../../electron/engine/snapshots/archive/seeds/constructs.ts';
 import { runOnSeeds } from '../../../../../electron/engine/snapshots/archive/seeds/run-query.ts';
+import { DIALECTS } from '../../../../../electron/engine/snapshots/translate/constructs.ts';
 import { actAsScratch } from '../../../../support/sandbox.js';
 
 const CSV =

@@ -1,4 +1,4 @@
-import type { Sandbox } from '../../../scratch/sandbox.ts';
+import type { Sandbox } from '../../scratch/sandbox.ts';
 
 /** A node of DuckDB's own syntax tree, with the fields that translation reads. */
 export interface SyntaxNode {

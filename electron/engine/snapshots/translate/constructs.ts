@@ -14,6 +14,7 @@ export interface Dialect {
   functions: Record<string, Translation>;
   /** By type name; `size` is the bracket after it, or empty. */
   casts: Record<string, (size: string) => string | undefined>;
+  otherCast?(type: string): string | undefined;
   /** A value as the warehouse would spell it. */
   text: string;
 }
@@ -69,9 +70,10 @@ function withDatePart(count: number, write: (part: string, keepsDates: boolean) 
 const nullIfAnyIs = (count: number, sql: string) =>
   `CASE WHEN ${each(count, (argument) => `${argument} IS NOT NULL`).join(' AND ')} THEN ${sql} END`;
 
+export const SNOWFLAKE_TIME_TEXT = `WHEN typeof($1) = 'TIMESTAMP' THEN strftime($1::VARCHAR::TIMESTAMP, '%Y-%m-%d %H:%M:%S.%g')`;
+
 export const snowflake: Dialect = {
-  text: `CASE WHEN typeof($1) = 'TIMESTAMP' THEN strftime($1::VARCHAR::TIMESTAMP, '%Y-%m-%d %H:%M:%S.%g')
-    ${unknownSpelling("'DOUBLE', 'TIMESTAMP WITH TIME ZONE'")} ELSE $1::VARCHAR END`,
+  text: `CASE ${SNOWFLAKE_TIME_TEXT} ${unknownSpelling("'DOUBLE', 'TIMESTAMP WITH TIME ZONE'")} ELSE $1::VARCHAR END`,
   functions: {
     ...COMMON_FUNCTIONS,
     ...same('round', 'floor', 'ceil', 'year', 'month', 'day'),
@@ -107,7 +109,7 @@ export const snowflake: Dialect = {
   },
 };
 
-const postgres: Dialect = {
+export const postgres: Dialect = {
   text: `CASE ${unknownSpelling("'DOUBLE', 'TIMESTAMP WITH TIME ZONE'")} ELSE $1::VARCHAR END`,
   functions: COMMON_FUNCTIONS,
   casts: {

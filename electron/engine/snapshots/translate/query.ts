@@ -1,5 +1,4 @@
-import { quoteText } from '../../../duckdb/quote.ts';
-import type { Sandbox } from '../../../scratch/sandbox.ts';
+import type { Sandbox } from '../../scratch/sandbox.ts';
 import { codeOnly } from '../sql-text.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
 import { parseQuery, printQuery, rewrite, type SyntaxNode, Untranslatable } from './syntax-tree.ts';
@@ -7,9 +6,11 @@ import { parseQuery, printQuery, rewrite, type SyntaxNode, Untranslatable } from
 export interface Setting {
   adapter: string;
   /** In place of the adapter's, for SQL whose strings, comments and paths the caller has rewritten. */
-  dialect?: Dialect;
-  /** UTC. */
+  dialect?: Dialect | undefined;
+  /** SQL for the time of the run, in UTC. */
   clock: string;
+  /** Leaves what has no translation to DuckDB, instead of refusing it. */
+  isLenient?: boolean;
   /** The sandbox's table for a relation's path, if it has one. */
   tableFor(path: string[]): string | undefined;
 }
@@ -37,6 +38,7 @@ const PLAIN_CLASSES = [
   'TYPE',
 ];
 const PLAIN_OPERATORS = /^(OPERATOR_(NOT|IS_NULL|IS_NOT_NULL|COALESCE)|COMPARE_(NOT_)?IN)$/;
+const GIVES_TEXT = /^(text|md5|replace|[lr]?trim|left|right)\(/;
 
 /** Text that DuckDB would read without complaint, but with another meaning. */
 function refuseFalseFriends(sql: string): void {
@@ -61,6 +63,15 @@ class Translator {
   ) {}
 
   async node(node: SyntaxNode): Promise<SyntaxNode> {
+    try {
+      return await this.translated(node);
+    } catch (error) {
+      if (error instanceof Untranslatable && this.setting.isLenient) return node;
+      throw error;
+    }
+  }
+
+  private async translated(node: SyntaxNode): Promise<SyntaxNode> {
     if (node.type === 'BASE_TABLE') return this.table(node);
     const changed =
       (await this.clock(node)) ?? (this.dialect ? await this.construct(node, this.dialect) : node);
@@ -91,7 +102,7 @@ class Translator {
     const type = CLOCK_TYPES.get(name);
     if (!type) return undefined;
     this.usesClock = true;
-    return this.fill(`${quoteText(this.setting.clock)}::TIMESTAMP::${type}`, []);
+    return this.fill(`${this.setting.clock}::TIMESTAMP::${type}`, []);
   }
 
   private async construct(node: SyntaxNode, dialect: Dialect): Promise<SyntaxNode> {
@@ -119,15 +130,17 @@ class Translator {
     throw new Untranslatable(`${translation ? 'this form of ' : ''}${name.toUpperCase()}()`);
   }
 
-  private cast(node: SyntaxNode, { casts }: Dialect): Promise<SyntaxNode> {
+  private async cast(node: SyntaxNode, { casts, otherCast }: Dialect): Promise<SyntaxNode> {
     const name = node.type_expr?.type_name?.toLowerCase() ?? '';
     const digits = node.type_expr?.children?.map(({ literal }) => Number(literal?.text)) ?? [];
     const size = digits.length > 0 ? `(${digits.join()})` : '';
     // Warehouses accept more spellings than DuckDB, which would make NULLs of them.
-    if (node.try_cast) throw new Untranslatable('TRY_CAST');
-    const sql = Object.hasOwn(casts, name) ? casts[name]?.(size) : undefined;
+    if (node.try_cast && !this.setting.isLenient) throw new Untranslatable('TRY_CAST');
+    const sql = Object.hasOwn(casts, name) ? casts[name]?.(size) : otherCast?.(name + size);
     if (!sql || !node.child) throw new Untranslatable(`a cast to ${name.toUpperCase()}${size}`);
-    return this.fill(sql, [node.child]);
+    const filled = await this.fill(sql, [node.child]);
+    if (filled.class === 'CAST' && node.try_cast) filled.try_cast = true;
+    return filled;
   }
 
   private async fill(sql: string, values: SyntaxNode[]): Promise<SyntaxNode> {
@@ -140,7 +153,7 @@ class Translator {
       return value ? this.asText(value) : node;
     });
     const result = { ...filled };
-    if (sql.startsWith('text(')) this.texts.add(result);
+    if (GIVES_TEXT.test(sql)) this.texts.add(result);
     return result;
   }
 
