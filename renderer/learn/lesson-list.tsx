@@ -77,20 +77,19 @@ async function pickLesson() {
 }
 
 export function LessonList() {
+  const query = useQuery(api.lessons.list.queryOptions());
   return (
-    <Loaded query={useQuery(api.lessons.list.queryOptions())}>
-      {(lessons) => (
-        <div className="scroll">
-          <header className="screen-head">
-            <h1>Learn</h1>
-            <p className="soft grow clip">
-              Predict what dbt will do, run it, see why, then change something.
-            </p>
-            <Button icon={FileUp} onClick={pickLesson}>
-              Open a lesson…
-            </Button>
-            <NextLesson lessons={lessons} />
-          </header>
+    <div className="scroll">
+      <header className="screen-head">
+        <h1>Learn</h1>
+        <p className="soft grow clip">Predict what dbt will do, run it, see why, then change something.</p>
+        <Button icon={FileUp} onClick={pickLesson}>
+          Open a lesson…
+        </Button>
+        {query.data && <NextLesson lessons={query.data} />}
+      </header>
+      <Loaded query={query}>
+        {(lessons) => (
           <div className="learn-topics">
             {[...groupBy(lessons, ({ topic }) => topic)].map(([topic, ofTopic]) => (
               <section key={topic} aria-label={topic}>
@@ -119,8 +118,8 @@ export function LessonList() {
               </ul>
             </section>
           </div>
-        </div>
-      )}
-    </Loaded>
+        )}
+      </Loaded>
+    </div>
   );
 }

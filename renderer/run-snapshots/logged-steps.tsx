@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { SnapshotStep } from '../../shared/contract/archived-snapshots.ts';
 import { formatSeconds } from '../../shared/words.ts';
+import { CopyButton } from '../run/summary/copy-button.tsx';
 import { CodeView } from '../ui/code-view.tsx';
 import { PagedList } from '../ui/paged-list.tsx';
 import { Prose } from '../ui/prose.tsx';
@@ -78,6 +79,10 @@ export function LoggedSteps({
         <div className="pane-head">
           <h3 className="grow">The SQL that dbt ran</h3>
           <a href={runHref(runId, 'log', { node: uniqueId })}>Log</a>
+          <CopyButton
+            title="Copy every statement"
+            text={steps.map(({ sql }) => `${sql.replace(/;\s*$/, '')}\n;`).join('\n\n')}
+          />
         </div>
         <PagedList
           label="Steps"
@@ -105,6 +110,7 @@ export function LoggedSteps({
               The warehouse answered <code>{selected.response}</code>
             </span>
           )}
+          <CopyButton title="Copy this step's SQL" text={selected.sql} />
         </div>
         <p className="step-about soft">
           <Prose text={selected.about} />

@@ -30,7 +30,11 @@ export function SeedReplay({ runId, uniqueId, heading, otherWays }: Props) {
   if (replay?.input) {
     return (
       <>
-        <Workbench {...replay.input} heading={heading} />
+        <Workbench
+          {...replay.input}
+          firstShown={Math.max(0, replay.frameRunIds.indexOf(runId))}
+          heading={heading}
+        />
         <SeedNotes
           replay={replay}
           uniqueId={uniqueId}

@@ -11,7 +11,13 @@ import type { Draft } from './use-draft.ts';
 const PLAY_MS = 1600;
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
-const clockText = (at: string) => (Number.isNaN(momentOf(at)) ? at : momentText(momentOf(at)).slice(0, 16));
+/** To the minute or, where that would make two frames look alike, to the second. */
+function clockTexts(clocks: string[]): string[] {
+  const cutAt = (length: number) =>
+    clocks.map((at) => (Number.isNaN(momentOf(at)) ? at : momentText(momentOf(at)).slice(0, length)));
+  const minutes = cutAt(16);
+  return new Set(minutes).size < minutes.length ? cutAt(19) : minutes;
+}
 
 function Outcome({ summary }: { summary: FrameSummary | undefined }) {
   if (!summary) return <span className="faint">…</span>;
@@ -41,6 +47,7 @@ interface FrameStripProps {
 export function FrameStrip({ draft, summaries, isSettled }: FrameStripProps) {
   const { scenario, frame, goTo } = draft;
   const last = scenario.frames.length - 1;
+  const clocks = clockTexts(scenario.frames.map(({ at }) => at));
   const [isPlaying, setIsPlaying] = useState(false);
   const list = useRef<HTMLDivElement>(null);
 
@@ -99,7 +106,7 @@ export function FrameStrip({ draft, summaries, isSettled }: FrameStripProps) {
             >
               <span className="row">
                 <b>{index + 1}</b>
-                {clockText(at)}
+                {clocks[index]}
               </span>
               <span className="row">
                 <Outcome summary={summary} />

@@ -7,7 +7,7 @@ import { MOMENT } from '../../shared/snapshots/scenario.ts';
 import { FATE_NAMES } from '../../shared/snapshots/summary-words.ts';
 import type { Tone } from '../ui/status.tsx';
 
-export const FATE_LOOKS: Record<Fate, [Tone, LucideIcon]> = {
+const FATE_LOOKS: Record<Fate, [Tone, LucideIcon]> = {
   new: ['good', Plus],
   changed: ['accent', Pencil],
   unchanged: ['plain', Equal],

@@ -31,10 +31,10 @@ const UNDO_STEPS = 500;
 /** Edits outlive the screen, so leaving and coming back loses nothing while the window is open. */
 const drafts = new Map<string, Store<DraftState>>();
 
-function draftOf(input: ReplayInput): Store<DraftState> {
+function draftOf(input: ReplayInput, frame: number): Store<DraftState> {
   const key = JSON.stringify(input);
   const draft =
-    drafts.get(key) ?? createStore<DraftState>({ input, original: input, frame: 0, past: [], future: [] });
+    drafts.get(key) ?? createStore<DraftState>({ input, original: input, frame, past: [], future: [] });
   drafts.set(key, draft);
   return draft;
 }
@@ -45,10 +45,15 @@ export function useDraft(
   scenario: Scenario,
   files: ScenarioFiles | undefined,
   origin: RowOrigin | undefined,
+  firstShown = 0,
 ) {
   const store = useMemo(
-    () => draftOf({ scenario: { ...scenario, origin: scenario.origin ?? origin }, files: files ?? {} }),
-    [scenario, files, origin],
+    () =>
+      draftOf(
+        { scenario: { ...scenario, origin: scenario.origin ?? origin }, files: files ?? {} },
+        firstShown,
+      ),
+    [scenario, files, origin, firstShown],
   );
   const { input, original, frame, past, future, otherConfig } = useStore(store);
   const update = (change: (state: DraftState) => Partial<DraftState> | undefined) =>

@@ -9,7 +9,6 @@ import {
   type ScenarioFiles,
 } from '../../shared/snapshots/scenario.ts';
 import { Button, SearchField } from '../ui/controls.tsx';
-
 import { Badge } from '../ui/status.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { type Bench, type Selection, selectionIn } from './bench.ts';
@@ -36,6 +35,8 @@ export interface WorkbenchProps {
   files?: ScenarioFiles;
   /** Where the rows came from, if the scenario does not say so itself. */
   origin?: RowOrigin;
+  /** The frame to open at, unless the scenario has been open before. */
+  firstShown?: number;
   /** Stands at the start of the toolbar. */
   heading?: ReactNode;
 }
@@ -56,8 +57,8 @@ function OriginBadge({ draft }: { draft: Draft }) {
 }
 
 /** Replays a scenario frame by frame, explains every row, and lets all of it be edited. It fills a column. */
-export function Workbench({ scenario: initial, files, origin, heading }: WorkbenchProps) {
-  const draft = useDraft(initial, files, origin);
+export function Workbench({ scenario: initial, files, origin, firstShown, heading }: WorkbenchProps) {
+  const draft = useDraft(initial, files, origin, firstShown);
   const { input, scenario, frame } = draft;
   const [mode, setMode] = useState<(typeof MODES)[number]>('Replay');
   const [filter, setFilter] = useState<RowFilter>({});

@@ -37,6 +37,8 @@ test('the replay on seeds says what it inferred, and an export makes its ids the
   await page.getByRole('link', { name: 'The seeds' }).click();
   await expect(page.getByText("From the archive's seeds")).toBeVisible();
   await expect(page.getByRole('region', { name: 'What Runback inferred' })).toContainText('it is inferred');
+  const frames = page.getByRole('tablist', { name: 'Frames' }).getByRole('tab');
+  await expect(frames.last()).toHaveAttribute('aria-selected', 'true');
 
   const path = join(app.folder, 'bikes.csv');
   writeFileSync(path, [realBikes.columns, ...realBikes.rows].join('\n'));

@@ -65,7 +65,8 @@ export function layOut<Row>(columns: GridColumn<Row>[], room: number) {
   const pinsRight = sum(pinned('left')) + sum(pinned('right')) + SCROLLING_ROOM <= room;
   const styles = columns.map(({ pin }, place): CSSProperties | undefined => {
     if (pin === 'left') return { left: sum(columns.slice(0, place)) };
-    return pin && pinsRight ? { right: sum(columns.slice(place + 1)) } : undefined;
+    // A pixel further, or what scrolls below shows at the edge of a pane whose width is a fraction.
+    return pin && pinsRight ? { right: sum(columns.slice(place + 1)) - 1 } : undefined;
   });
   const tracks = columns.map(({ width, grows }) => (grows ? `minmax(${width}px, 1fr)` : `${width}px`));
   return {

@@ -61,7 +61,7 @@ export function TablePane({ bench, shown }: { bench: Bench; shown: Shown }) {
         {formatCount(summary.closed)} closed
       </span>
       <Check checked={filter.touched ?? false} onChange={(touched) => changeFilter({ touched })}>
-        Only keys this run touched
+        Only touched keys
       </Check>
       <CommitField
         className="mono wb-as-of"

@@ -5,6 +5,7 @@ const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
 const STEPS = [
   1000,
+  5000,
   15_000,
   60_000,
   HOUR / 4,
