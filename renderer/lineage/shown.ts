@@ -6,7 +6,7 @@ import { hasFailed } from '../../shared/statuses.ts';
 import type { Diagram } from '../graph/graph-view.tsx';
 import { layOut, loosened, NODE } from '../graph/layout.ts';
 
-export interface Narrowing {
+interface Narrowing {
   /** What a selector chose. */
   chosen: string[] | undefined;
   focus: string | undefined;

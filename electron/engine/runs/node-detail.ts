@@ -2,12 +2,11 @@ import * as z from 'zod';
 import type { Code, NodeDetail, RunNode } from '../../../shared/contract/runs.ts';
 import { ONLY_COMPILING } from '../../../shared/statuses.ts';
 import { shortId } from '../../../shared/words.ts';
-import { baseName, directoryOf } from '../archive/paths.ts';
 import type { Queries } from '../duckdb/database.ts';
 import type { Library } from '../library/library.ts';
-import { Masker } from '../secrets/mask.ts';
 import { nearestArtifact } from './find.ts';
 import { listNodes } from './nodes.ts';
+import { writtenFile } from './written-file.ts';
 
 const text = z.string().nullable();
 
@@ -27,69 +26,7 @@ const Definition = z.object({
 });
 type Definition = z.infer<typeof Definition>;
 
-const LARGEST_SQL_FILE = 4 * 1024 ** 2;
-
 const missing = (why: string): Code => ({ text: null, why });
-
-/** What follows `target/run/` in the path that a manifest gives for a node that it has run. */
-export const statedPlace = (runPath: string | null): string | undefined =>
-  /(?:^|\/)run\/(.+)$/.exec(runPath?.replaceAll('/./', '/') ?? '')?.[1];
-
-/** Where dbt writes a node's SQL, below `target/compiled/` or `target/run/`; versions differ. */
-function placesOf({ package: owner, path, innerPath, runPath, name }: Definition): string[] {
-  const stated = statedPlace(runPath);
-  const nested = [innerPath && baseName(innerPath), innerPath, `${name}.sql`].map(
-    (inner) => `${owner}/${path}/${inner}`,
-  );
-  return [...new Set([stated || '', `${owner}/${path}`, ...nested, path ?? ''])].filter(Boolean);
-}
-
-/**
- * `target/` keeps only the last file written for a node. It is this run's if the run is known to have
- * worked in that folder, and no later invocation in the folder's log got as far with the node.
- */
-async function writtenFile(
-  library: Library,
-  runId: string,
-  node: string,
-  definition: Definition,
-  phase: 'compile' | 'run',
-) {
-  const targets = await library.db.rows(
-    z.object({ archiveId: z.string(), path: z.string() }),
-    `select distinct artifact.archive_id, artifact.path
-    from store.parts artifact
-    join store.parts mine on mine.archive_id = artifact.archive_id and mine.folder = artifact.folder and mine.run_id = $runId
-    where artifact.kind in ('manifest', 'run_results') and not exists (
-      from store.parts own_log
-      join store.parts later on later.archive_id = own_log.archive_id and later.folder = own_log.folder
-        and later.kind = 'log' and later.part_id > own_log.part_id and later.run_id <> $runId
-      join store.events e on e.content_id = later.content_id and e.node = $node and e.phase = $phase
-      where own_log.archive_id = mine.archive_id and own_log.folder = mine.folder
-        and own_log.kind = 'log' and own_log.run_id = $runId
-    ) and not exists (
-      from store.parts newer join store.results r using (content_id)
-      where newer.archive_id = mine.archive_id and newer.folder = mine.folder and newer.kind = 'run_results'
-        and newer.generated_at > mine.generated_at and newer.run_id <> $runId and r.node = $node
-        and ($phase = 'compile' or not list_contains($onlyCompiling, newer.command))
-    )
-    order by artifact.path`,
-    { runId, node, phase, onlyCompiling: ONLY_COMPILING },
-  );
-  for (const { archiveId, path } of targets) {
-    const target = directoryOf(path);
-    const places = placesOf(definition).map(
-      (place) => `${target}/${phase === 'run' ? 'run' : 'compiled'}/${place}`,
-    );
-    const found = await library.files.firstBeside(archiveId, path, places);
-    const bytes = found && (await library.files.read(archiveId, found, LARGEST_SQL_FILE).catch(() => null));
-    if (bytes && bytes.length <= LARGEST_SQL_FILE) {
-      const from = baseName(target) + found.slice(target.length);
-      return { text: new Masker().text(new TextDecoder().decode(bytes)), from };
-    }
-  }
-  return undefined;
-}
 
 async function runSqlOf(
   library: Library,

@@ -5,7 +5,7 @@ import { FAILED_STATUSES } from '../../../shared/statuses.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { allOf, containsWords, pageOf, type Range } from './paging.ts';
 
-export interface NodeQuery extends Range {
+interface NodeQuery extends Range {
   runId: string;
   node?: string | undefined;
   search?: string | undefined;

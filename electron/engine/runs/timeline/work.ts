@@ -45,7 +45,7 @@ export interface Work {
   stretches: Stretch[];
 }
 
-export interface WorkSources {
+interface WorkSources {
   runId: string;
   hasDebugLog: boolean;
   /** False beside a log that could not be dated, whose clock is not theirs. */

@@ -5,7 +5,7 @@ import { ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import { baseName } from '../../archive/paths.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { nearestArtifact } from '../find.ts';
-import { statedPlace } from '../node-detail.ts';
+import { statedPlace } from '../written-file.ts';
 import { timelineOf } from './timeline.ts';
 
 type Folder = 'compiled' | 'run';
