@@ -4,7 +4,7 @@ export const SQL_EXAMPLES: Record<string, string> = {
 select project, unique_id, count(*) as runs,
   round(median(x.duration_s), 3) as median_seconds, round(max(x.duration_s), 3) as worst_seconds
 from results x join runs r using (run_id)
-where x.status in ('success', 'pass') and command not in ('compile', 'docs generate', 'show')
+where x.status in ('success', 'pass') and coalesce(command, '') not in ('compile', 'docs generate', 'show')
 group by all
 order by median_seconds desc`,
 

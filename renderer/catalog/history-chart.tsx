@@ -1,8 +1,8 @@
 import { useMemo } from 'react';
 import type { Execution } from '../../shared/contract/catalog.ts';
-import { formatStart } from '../../shared/words.ts';
 import { type Surface, useCanvas } from '../graph/canvas.ts';
 import { lookOfStatus } from '../graph/status-looks.ts';
+import { startOf } from './history-words.ts';
 
 export interface Measure {
   title: string;
@@ -50,8 +50,8 @@ export function HistoryChart({ executions, measure, selected, onSelect }: ChartP
       pen.fillRect(LEFT, Math.round(yOf(value)), width - LEFT - RIGHT, 1);
     }
     const [first, last] = [executions[0], executions.at(-1)];
-    if (first) write(formatStart(first), LEFT, floor + 13, 'left');
-    if (last && last !== first) write(formatStart(last), Math.max(end, LEFT + 300), floor + 13, 'right');
+    if (first) write(startOf(first), LEFT, floor + 13, 'left');
+    if (last && last !== first) write(startOf(last), Math.max(end, LEFT + 300), floor + 13, 'right');
     if (selected !== undefined) {
       pen.fillStyle = colours[slot < 6 ? 'accent' : 'accent-wash'];
       pen.fillRect(LEFT + selected * slot, 2, Math.max(1, slot), floor - 2);

@@ -1,14 +1,7 @@
 import { useMemo, useState } from 'react';
 import type { Execution, NodeHistory } from '../../shared/contract/catalog.ts';
 import { typeOf } from '../../shared/node-names.ts';
-import {
-  counted,
-  formatCount,
-  formatInstant,
-  formatSeconds,
-  formatStart,
-  shortId,
-} from '../../shared/words.ts';
+import { counted, formatCount, formatInstant, formatSeconds, shortId } from '../../shared/words.ts';
 import { Select } from '../ui/controls.tsx';
 import { Empty, Facts } from '../ui/messages.tsx';
 import { PagedList } from '../ui/paged-list.tsx';
@@ -16,6 +9,7 @@ import { hrefOf, nodeHref, runHref } from '../ui/route.ts';
 import { Badge, Status } from '../ui/status.tsx';
 import { pagesOfList } from '../ui/use-pages.ts';
 import { HistoryChart, type Measure } from './history-chart.tsx';
+import { startOf } from './history-words.ts';
 
 const DURATION: Measure = { title: 'Duration', of: ({ seconds }) => seconds, format: formatSeconds };
 const ROWS: Measure = { title: 'Rows', of: ({ rows }) => rows, format: formatCount };
@@ -26,10 +20,6 @@ const figure = (measure: Measure, execution: Execution) => {
   const value = measure.of(execution);
   return value === null ? '' : measure.format(value);
 };
-
-/** The node's own start if the run recorded it, and otherwise the run's. */
-export const startOf = (execution: Execution): string =>
-  formatStart({ ...execution, startedAt: execution.nodeStartedAt ?? execution.startedAt });
 
 export const logHref = ({ runId, node, hasLog }: Execution): string =>
   runHref(runId, hasLog ? 'log' : 'phases', { node });

@@ -12,8 +12,8 @@ import { Badge, Status } from '../ui/status.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { ColumnsView } from './columns-view.tsx';
 import { DetailsView } from './details-view.tsx';
-import { HistoryView, logHref, startOf } from './history-view.tsx';
-import { flipWords, slowdownWords } from './trend-words.ts';
+import { HistoryView, logHref } from './history-view.tsx';
+import { flipWords, slowdownWords, startOf } from './history-words.ts';
 import { isBlank } from './value.tsx';
 
 const CodePanes = onDemand(() => import('./code-panes.tsx'));

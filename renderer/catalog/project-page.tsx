@@ -8,8 +8,8 @@ import { LineageView } from '../lineage/lineage-view.tsx';
 import { Facts, Loaded } from '../ui/messages.tsx';
 import { setParams, useRoute } from '../ui/route.ts';
 import { Tabs } from '../ui/tabs.tsx';
+import { flipWords, slowdownWords } from './history-words.ts';
 import { NodeSection, TypeIcon } from './parts.tsx';
-import { flipWords, slowdownWords } from './trend-words.ts';
 
 const VIEWS = ['Overview', 'Lineage'] as const;
 
