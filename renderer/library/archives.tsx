@@ -1,54 +1,27 @@
-import { useQuery } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useRef, useState } from 'react';
 import type { ArchiveRow } from '../../shared/contract/library.ts';
-import { counted, formatBytes, formatInstant, formatStart, shortId } from '../../shared/words.ts';
-import { api, engine } from '../engine/client.ts';
+import { counted, formatBytes, formatCount, formatInstant } from '../../shared/words.ts';
 import { MembersDialog } from '../integrity/members-dialog.tsx';
-import { Button } from '../ui/controls.tsx';
-import { FormDialog } from '../ui/dialog.tsx';
-import { Loaded } from '../ui/messages.tsx';
+import { Button, SearchField } from '../ui/controls.tsx';
+import { Empty } from '../ui/messages.tsx';
 import { hrefOf } from '../ui/route.ts';
-import { Badge, Status } from '../ui/status.tsx';
+import { Badge } from '../ui/status.tsx';
+import { RemoveDialog } from './remove-dialog.tsx';
 
 const ROW_HEIGHT = 33;
+const CREDENTIALS = 'holds credentials';
 
-function RemoveDialog({ archive: { archiveId, name }, onClose }: { archive: ArchiveRow; onClose(): void }) {
-  return (
-    <Loaded query={useQuery(api.library.runsOnlyIn.queryOptions({ input: { archiveId } }))}>
-      {(runs) => (
-        <FormDialog
-          title={`Remove ${name}?`}
-          action="Remove"
-          dangerous
-          onSubmit={() => engine.library.remove({ archiveId })}
-          onClose={onClose}
-        >
-          <p>
-            The library's copy is erased, and the journal records that it was.{' '}
-            {runs.length === 0
-              ? 'Other archives hold all of its runs, so no run goes.'
-              : `${counted(runs.length, 'run')} that no other archive holds will go with it:`}
-          </p>
-          <ul className="leaving-runs">
-            {runs.map((run) => (
-              <li key={run.runId} className="row">
-                <Status status={run.status} iconOnly />
-                <span className="grow">dbt {run.command}</span>
-                <span className="soft">{formatStart(run)}</span>
-                <code className="faint">{shortId(run.runId)}</code>
-              </li>
-            ))}
-          </ul>
-        </FormDialog>
-      )}
-    </Loaded>
-  );
-}
+const wordsOf = ({ name, origin, secrets }: ArchiveRow) =>
+  `${name} ${origin} ${secrets.length > 0 ? CREDENTIALS : ''}`.toLowerCase();
 
-export function Archives({ archives, readOnly }: { archives: ArchiveRow[]; readOnly: boolean }) {
+export function Archives({ archives: all, readOnly }: { archives: ArchiveRow[]; readOnly: boolean }) {
   const [leaving, setLeaving] = useState<ArchiveRow>();
   const [hashing, setHashing] = useState<ArchiveRow>();
+  const [search, setSearch] = useState('');
+  const archives = search
+    ? all.filter((archive) => wordsOf(archive).includes(search.trim().toLowerCase()))
+    : all;
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
     count: archives.length,
@@ -59,7 +32,14 @@ export function Archives({ archives, readOnly }: { archives: ArchiveRow[]; readO
   const [from, to] = [rows[0]?.index ?? 0, (rows.at(-1)?.index ?? -1) + 1];
   return (
     <section className="fill" aria-label="Archives">
-      <h2>Archives</h2>
+      <div className="row">
+        <h2>Archives</h2>
+        <span className="soft grow" role="status">
+          {search && `${formatCount(archives.length)} of `}
+          {formatCount(all.length)}
+        </span>
+        <SearchField label="Find an archive" value={search} onChange={setSearch} />
+      </div>
       <div className="scroll" ref={scroller}>
         <table className="table archives" aria-rowcount={archives.length + 1}>
           <thead>
@@ -69,23 +49,26 @@ export function Archives({ archives, readOnly }: { archives: ArchiveRow[]; readO
               <th>Imported</th>
               <th className="numeric">Size</th>
               <th className="numeric">Runs</th>
-              <td />
+              <th aria-label="Actions" />
             </tr>
           </thead>
           <tbody>
             <tr aria-hidden style={{ height: from * ROW_HEIGHT }} />
             {archives.slice(from, to).map((archive, at) => (
-              <tr key={archive.archiveId} aria-rowindex={from + at + 2} style={{ height: ROW_HEIGHT }}>
+              // biome-ignore lint/suspicious/noArrayIndexKey: the focus stays in its place when an archive is removed
+              <tr key={from + at} aria-rowindex={from + at + 2} style={{ height: ROW_HEIGHT }}>
                 <td>
                   <span className="row">
-                    <span className="clip">{archive.name}</span>
+                    <span className="clip" title={archive.name}>
+                      {archive.name}
+                    </span>
                     {archive.gaps.length > 0 && (
                       <Badge tone="warn" title={archive.gaps.join('\n')}>
                         {counted(archive.gaps.length, 'unreadable file')}
                       </Badge>
                     )}
                     {archive.secrets.length > 0 && (
-                      <Badge title={archive.secrets.join('\n')}>holds credentials</Badge>
+                      <Badge title={archive.secrets.join('\n')}>{CREDENTIALS}</Badge>
                     )}
                   </span>
                 </td>
@@ -121,6 +104,7 @@ export function Archives({ archives, readOnly }: { archives: ArchiveRow[]; readO
             <tr aria-hidden style={{ height: (archives.length - to) * ROW_HEIGHT }} />
           </tbody>
         </table>
+        {archives.length === 0 && <Empty>No archive has that in its name or its path.</Empty>}
       </div>
       {hashing && <MembersDialog archive={hashing} onClose={() => setHashing(undefined)} />}
       {leaving && <RemoveDialog archive={leaving} onClose={() => setLeaving(undefined)} />}

@@ -34,12 +34,18 @@ export function Projects({ readOnly }: { readOnly: boolean }) {
                   </a>
                 </td>
                 <td className="numeric project-actions">
-                  <Button look="quiet" disabled={readOnly} onClick={() => setRenaming(project)}>
+                  <Button
+                    look="quiet"
+                    disabled={readOnly}
+                    aria-label={`Rename… ${projectTitle(project, projects)}`}
+                    onClick={() => setRenaming(project)}
+                  >
                     Rename…
                   </Button>
                   <Button
                     look="quiet"
                     disabled={readOnly || othersThan(project).length === 0}
+                    aria-label={`Merge… ${projectTitle(project, projects)}`}
                     onClick={() => setMerging(project)}
                   >
                     Merge…

@@ -106,9 +106,10 @@ function failed({ scope, incidents, completeness }: AuditFacts): Figure[] {
   const view = 'failures';
   const longest = incidents.reduce((most, { seconds }) => Math.max(most, seconds ?? 0), 0);
   const open = incidents.filter(({ openAtPeriodEnd }) => openAtPeriodEnd);
+  const noun = runsIn(completeness, 'failed-undated') > 0 ? 'dated run' : 'run';
   return [
     {
-      text: `${counted(runsIn(completeness, 'failed'), 'run')} failed`,
+      text: `${counted(runsIn(completeness, 'failed'), noun)} failed`,
       view: 'completeness',
       show: 'failed',
     },
@@ -129,10 +130,13 @@ function tested({ controls: { tests, findings }, completeness }: AuditFacts): Fi
   if (tests.length === 0)
     return [{ text: 'No test seen in a dated run', view, show: 'tests', needsLook: true }];
   const when = completeness.undated.length > 0 ? ' in the dated runs' : '';
+  const someTests = (list: keyof typeof TEST_LISTS) =>
+    some(tests.filter(TEST_LISTS[list][1]).length, TEST_LISTS[list][0], view, list);
   return [
     { text: counted(tests.length, 'test'), view, show: 'tests' },
     { text: `${formatCount(passed)} always passed${when}`, view, show: 'passed' },
-    ...some(tests.filter(TEST_LISTS.lapsed[1]).length, TEST_LISTS.lapsed[0], view, 'lapsed'),
+    ...someTests('lapsed'),
+    ...someTests('unproven'),
     ...kindsIn(findings, view, /^test-/),
   ];
 }

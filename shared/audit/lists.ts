@@ -19,9 +19,13 @@ export const RUN_LISTS = {
 /** Days on which it is known not to have simply passed. */
 export const lapsesOf = ({ cells }: GridRow): number => cells.match(/[FWSND]/g)?.length ?? 0;
 
+const alwaysPassed = ({ cells }: GridRow) => /^[.-]*P[P.]*$/.test(cells);
+
+/** Each test is in exactly one. */
 export const TEST_LISTS = {
-  passed: ['Always passed', ({ cells }) => /^[.-]*P[P.]*$/.test(cells)],
+  passed: ['Always passed', alwaysPassed],
   lapsed: ['Did not always pass', (row) => lapsesOf(row) > 0],
+  unproven: ['Unknown or absent on some days', (row) => !alwaysPassed(row) && lapsesOf(row) === 0],
 } satisfies Lists<GridRow>;
 
 export const listNamed = <Item>(lists: Lists<Item>, name: string) =>

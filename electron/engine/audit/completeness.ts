@@ -20,6 +20,9 @@ const executionOf = (row: HistoryRow): Execution => {
 const described = ({ command, userName, state }: HistoryRow) =>
   `dbt ${command ?? '?'} by ${userName ?? 'an unknown user'}, ending in ${state ?? 'an unknown state'}`;
 
+const outcomeOf = ({ status }: Run) =>
+  status === 'unknown' ? 'whose outcome is unknown' : `which ${status === 'error' ? 'failed' : 'succeeded'}`;
+
 function reconciliation({ scope, runs, undated, notArchived, history, inPeriod }: Population): Finding[] {
   const dated = history.rows.filter(({ startedAt }) => startedAt);
   const [first, last] = [dated[0]?.startedAt ?? '', dated.at(-1)?.endedAt ?? dated.at(-1)?.startedAt ?? ''];
@@ -67,13 +70,14 @@ function reconciliation({ scope, runs, undated, notArchived, history, inPeriod }
           `The history lists ${described(row)}, which is not archived. Its time, "${row.startAsWritten ?? ''}", lacks a zone or a clear date.`,
         ),
       ),
-    ...undated.map((run) =>
-      finding(
+    ...undated.map((run) => {
+      const isUnlisted = run.queryId && !run.execution && history.rows.length > 0;
+      return finding(
         'undated',
         run,
-        `No file gives the date of this dbt ${run.command ?? 'run'} (status ${run.status}, ${counted(run.failed, 'failure')}).`,
-      ),
-    ),
+        `No file gives the date of this dbt ${run.command ?? 'run'}, ${outcomeOf(run)}.${isUnlisted ? ' No row of the history has its query id.' : ''}`,
+      );
+    }),
   ];
 }
 

@@ -23,7 +23,8 @@ function weakenings({ change, run, before, after }: DetailedChange, all: Detaile
     text
       .split('\n')
       .filter((line) => keys.test(line) && !other.split('\n').includes(line))
-      .join(', ') || 'not set';
+      .join(', ')
+      .replaceAll('[]:', ':') || 'not set';
   const moved = (keys?: RegExp) =>
     `${name}: was ${only(before, after, keys)}; now ${only(after, before, keys)}.`;
   if (type === 'snapshot') return how === 'config' ? [found('snapshot-config', moved())] : [];

@@ -106,7 +106,7 @@ export function pull(
   onProgress: (progress: Progress) => void,
   cancel: AbortSignal,
 ): Promise<PullReport> {
-  return sessionOf(context).inFolder(async (work) => {
+  return sessionOf(context).folders.lend(async (work) => {
     const deadline = AbortSignal.timeout(Math.ceil(request.deadlineMinutes * 60_000));
     const pulling = new Pulling(context, request, work, AbortSignal.any([cancel, deadline]), onProgress);
     const { report } = pulling;

@@ -1,7 +1,3 @@
-import { rmSync } from 'node:fs';
-import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConnectionOptions } from 'snowflake-sdk';
 import type { SessionFacts } from '../../../shared/contract/snowflake.ts';
@@ -14,6 +10,7 @@ import { Turns } from '../streams.ts';
 import type { DriverFault, Outcome, Row } from './driver.ts';
 import { Fault, type FaultKind, signInFault, statementFault } from './faults.ts';
 import { type Login, secretsOf } from './login.ts';
+import { PullFolders } from './pull-folders.ts';
 
 /** A connection counts as dropped only after the driver has itself retried for the whole timeout. */
 const ATTEMPTS: Partial<Record<FaultKind, number>> = { transfer: 3, dropped: 2 };
@@ -42,8 +39,8 @@ export const textOf = (value: Row[string] | undefined): string | null =>
  * process can be killed at any time and its successor carries on without another sign-on.
  */
 export class Session {
+  readonly folders = new PullFolders();
   readonly #scratch: Scratch;
-  readonly #folders = new Set<string>();
   readonly #retries = new Turns();
   /** Why each process was killed, which is then the fault of all that it was doing. */
   readonly #killedFor = new WeakMap<ScratchClient, DriverFault>();
@@ -163,26 +160,11 @@ export class Session {
     this.#signedIn?.answers.clear();
   }
 
-  /** Gives `work` a private folder, which goes afterwards or when the engine closes. */
-  async inFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-    const folder = await mkdtemp(join(tmpdir(), 'runback-pull-'));
-    this.#folders.add(folder);
-    try {
-      return await work(folder);
-    } finally {
-      this.#remove(folder);
-    }
-  }
-
   async close(): Promise<void> {
     this.#signedIn = undefined;
+    // The driver goes first, or it might write there again.
     await this.#scratch.close();
-    for (const folder of this.#folders) this.#remove(folder);
-  }
-
-  #remove(folder: string): void {
-    this.#folders.delete(folder);
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    this.folders.removeAll();
   }
 
   #current(): SignedIn {

@@ -3,7 +3,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, readdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { Zip, ZipPassThrough } from 'fflate';
 import type { Pack, PackOptions } from '../../../../shared/contract/audit.ts';
@@ -113,7 +112,7 @@ export async function* zippedPack(
   options: PackOptions,
   signal?: AbortSignal,
 ): AsyncIterable<string | Pack> {
-  const folder = await mkdtemp(join(tmpdir(), 'runback-pack-'));
+  const folder = await mkdtemp(join(library.paths.staging, 'pack-'));
   try {
     const pack = await fill(library, folder, options, { signal });
     const pieces: string[] = [];

@@ -3,6 +3,9 @@ export type Value = string | number | { instant: string } | null | undefined;
 /** The width is in characters. */
 export type Column<Row> = [title: string, width: number, value: (row: Row) => Value];
 
+/** Room for a run's or a query's id. */
+export const ID_WIDTH = 38;
+
 export interface Sheet {
   name: string;
   columns: { title: string; width: number }[];

@@ -1,0 +1,46 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ArchiveRow } from '../../shared/contract/library.ts';
+import { counted, formatStart, shortId } from '../../shared/words.ts';
+import { api, engine } from '../engine/client.ts';
+import { FormDialog } from '../ui/dialog.tsx';
+import { Loaded } from '../ui/messages.tsx';
+import { Status } from '../ui/status.tsx';
+
+export function RemoveDialog({
+  archive: { archiveId, name },
+  onClose,
+}: {
+  archive: ArchiveRow;
+  onClose(): void;
+}) {
+  return (
+    <Loaded query={useQuery(api.library.runsOnlyIn.queryOptions({ input: { archiveId } }))}>
+      {(runs) => (
+        <FormDialog
+          title={`Remove ${name}?`}
+          action="Remove"
+          dangerous
+          onSubmit={() => engine.library.remove({ archiveId })}
+          onClose={onClose}
+        >
+          <p>
+            The library's copy is erased, and the journal records that it was.{' '}
+            {runs.length === 0
+              ? 'Other archives hold all of its runs, so no run goes.'
+              : `${counted(runs.length, 'run')} that no other archive holds will go with it:`}
+          </p>
+          <ul className="leaving-runs">
+            {runs.map((run) => (
+              <li key={run.runId} className="row">
+                <Status status={run.status} iconOnly />
+                <span className="grow">dbt {run.command}</span>
+                <span className="soft">{formatStart(run)}</span>
+                <code className="faint">{shortId(run.runId)}</code>
+              </li>
+            ))}
+          </ul>
+        </FormDialog>
+      )}
+    </Loaded>
+  );
+}
