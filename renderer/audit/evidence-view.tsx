@@ -9,6 +9,7 @@ import { counted } from '../../shared/words.ts';
 import { api, engine } from '../engine/client.ts';
 import { desktop } from '../engine/connection.ts';
 import { pickFiles, saveFile } from '../engine/files.ts';
+import { HashLine } from '../integrity/outcome.tsx';
 import { Button } from '../ui/controls.tsx';
 import { Callout, Loaded } from '../ui/messages.tsx';
 import { useAudit } from './audit.ts';
@@ -112,9 +113,7 @@ function PackForm() {
               The library has been altered, as the report says. Verify it under Integrity.
             </Callout>
           )}
-          <p className="small soft">
-            Keep the journal's latest hash outside the library: <code>{pack.journalHash}</code>
-          </p>
+          <HashLine label="Keep the journal's latest hash outside the library" hash={pack.journalHash} />
         </div>
       )}
     </section>

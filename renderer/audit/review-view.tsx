@@ -131,13 +131,14 @@ function Listing({ samples }: { samples: Sample[] }) {
         <Chip show="entries" current={show} count={entries.length}>
           Notes, tickets and sign-offs
         </Chip>
-        <span className="grow" />
-        <Button icon={FileUp} disabled={readOnly} onClick={pickTickets}>
-          Join a ticket export
-        </Button>
-        <Button icon={Dices} look="primary" disabled={readOnly} onClick={() => setDrawing(true)}>
-          Draw a sample
-        </Button>
+        <span className="row audit-actions">
+          <Button icon={FileUp} disabled={readOnly} onClick={pickTickets}>
+            Join a ticket export
+          </Button>
+          <Button icon={Dices} look="primary" disabled={readOnly} onClick={() => setDrawing(true)}>
+            Draw a sample
+          </Button>
+        </span>
       </div>
       {sample && <SampleFacts sample={sample} />}
       {drawn ? (

@@ -12,8 +12,10 @@ export function HashLine({ label, hash }: { label: string; hash: string }) {
   return (
     <div className="row wrap">
       <span className="faint">{label}</span>
-      <code className="integrity-hash">{hash}</code>
-      <CopyButton text={hash} title="Copy the hash" />
+      <span className="row">
+        <code className="integrity-hash">{hash}</code>
+        <CopyButton text={hash} title="Copy the hash" />
+      </span>
     </div>
   );
 }

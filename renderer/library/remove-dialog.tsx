@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ArchiveRow } from '../../shared/contract/library.ts';
 import { counted, formatStart, shortId } from '../../shared/words.ts';
 import { api, engine } from '../engine/client.ts';
@@ -13,6 +13,7 @@ export function RemoveDialog({
   archive: ArchiveRow;
   onClose(): void;
 }) {
+  const removal = useMutation({ mutationFn: () => engine.library.remove({ archiveId }) });
   return (
     <Loaded query={useQuery(api.library.runsOnlyIn.queryOptions({ input: { archiveId } }))}>
       {(runs) => (
@@ -20,7 +21,7 @@ export function RemoveDialog({
           title={`Remove ${name}?`}
           action="Remove"
           dangerous
-          onSubmit={() => engine.library.remove({ archiveId })}
+          onSubmit={() => removal.mutateAsync()}
           onClose={onClose}
         >
           <p>
@@ -39,6 +40,7 @@ export function RemoveDialog({
               </li>
             ))}
           </ul>
+          {removal.isPending && <progress aria-label="Removing" />}
         </FormDialog>
       )}
     </Loaded>

@@ -100,9 +100,9 @@ export function scopeOf(
   });
 }
 
-/** `6:00, 2.30 pm` as `06:00` and `14:30`. */
+/** `6:00 and 2.30 pm` as `06:00` and `14:30`. */
 export function timesIn(text: string): string[] {
-  const typed = text.replace(/\s+(?=[ap]m\b)/gi, '').match(/[^\s,;]+/g) ?? [];
+  const typed = text.replace(/\s+(?=[ap]m\b)|\band\b/gi, '').match(/[^\s,;]+/g) ?? [];
   const times = typed.map((word) => {
     const [, hour = '99', minute = '00', half] =
       /^(\d\d?)(?:[:.]?([0-5]\d)(?::00)?)?([ap]m)?$/i.exec(word) ?? [];

@@ -66,6 +66,9 @@ test('remarks and samples survive a rebuild, and a sample stays frozen when a ru
     { type: 'signed-off', by: 'Reviewer', withdrawn: { by: 'Partner' } },
   ]);
   expect(await year.audit.samples({ scope })).toMatchObject([{ drawn, since: { added: 0, removed: 1 } }]);
+  const folder = join(tempFolder(), 'pack');
+  await year.audit.evidence({ scope, folder, originals: false, rowValues: false, pdf: false });
+  expect(readFileSync(join(folder, 'report.html'), 'utf8')).toContain(`${name} was removed through Runback`);
   await year.library.import(join(year.zips, name));
 });
 
@@ -90,6 +93,11 @@ describe('a ticket export', () => {
         ticket: { reference: 'FIN-7', author: 'Jo', approver: 'Max', approvedAt: '2026-01-06T13:30:00.000Z' },
       },
     ]);
+  });
+
+  test("is proposed for a node's change even when its failure is nearer", async () => {
+    const { matches } = await joined('Key,Summary,Approved\nC-1,Mend fct_revenue,2026-01-02 15:00\n');
+    expect(matches.map(({ subject }) => subject.id.split(':')[0])).toEqual(['incident', 'change']);
   });
 
   test('takes no approval from a ticket that was rejected', async () => {

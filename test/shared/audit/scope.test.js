@@ -41,7 +41,7 @@ test.each([
 ])('refuses %j', (wanted, message) => expect(() => scopeOf(project, wanted)).toThrow(message));
 
 test('reads times and days as people type them', () => {
-  expect(timesIn('6:00; 2.30 pm 0600, 12am 18:15:00')).toEqual(['00:00', '06:00', '14:30', '18:15']);
+  expect(timesIn('6:00; 2.30 pm 0600, 12am and 18:15:00')).toEqual(['00:00', '06:00', '14:30', '18:15']);
   expect(() => timesIn('25:00')).toThrow(/"25:00" is not a time/);
   expect(daysIn('Friday - Mon, wed')).toEqual(['Mon', 'Wed', 'Fri', 'Sat', 'Sun']);
   expect(daysIn('daily')).toHaveLength(7);

@@ -226,7 +226,11 @@ export function reportOf(evidence: Evidence, sheets: Sheet[]): string {
     printed('Sign-offs', ['Recorded', 'Stated name', 'Entry', 'On', 'Text', 'Withdrawn']),
     tag('h2', 'Integrity'),
     tag('p', verificationSummary(verification)),
-    list([...verification.findings.map(({ path, text }) => `${path}: ${text}`), ...disagreements]),
+    list([
+      ...verification.findings.map(({ path, text }) => `${path}: ${text}`),
+      ...disagreements,
+      ...verification.notes,
+    ]),
     tag(
       'p',
       'The first command checks this pack, in its folder. The second checks that the library still holds all that it held when the pack was written.',

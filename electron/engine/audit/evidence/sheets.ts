@@ -84,10 +84,10 @@ export function sheetsOf(evidence: Evidence): Sheet[] {
       ...evidence.changes.limits.map((limit) => ['Changes', limit]),
       ...HASH_LIMITS.map((limit) => ['Hashes', limit]),
     ]),
-    ...under(
-      'Integrity',
-      evidence.verification.findings.map(({ path, text }) => [path, text]),
-    ),
+    ...under('Integrity', [
+      ...evidence.verification.findings.map(({ path, text }) => [path, text]),
+      ...evidence.verification.notes.map((note) => ['Note', note]),
+    ]),
     ...under('Queries', queriesOf(evidence)),
   ];
   const first = sheetOf('Parameters', lines, [

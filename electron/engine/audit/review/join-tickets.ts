@@ -17,6 +17,12 @@ const NEAR_DAYS = 14;
 
 const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+(?:-[\p{L}\p{N}_]+)*/gu));
 
+interface Candidate {
+  subject: Subject & { name: string };
+  at: string;
+  runIds: (string | undefined)[];
+}
+
 type Match = [subject: Subject, reason: string, isInferred?: true];
 
 export async function joinTickets(
@@ -35,19 +41,24 @@ export async function joinTickets(
       [run.runId, run.queryId ?? run.runId].map((id) => [id, run] as const),
     ),
   );
+  const byName = (items: Candidate[]) => groupBy(items, ({ subject }) => subject.name.toLowerCase());
+  // Apart, so that a node's failure does not stand in the way of the change that mended it.
   const named = [
-    ...incidents.map((incident) => ({
-      subject: incident,
-      at: incident.failedAt,
-      runIds: incident.failures.map(({ runId }) => runId),
-    })),
-    ...changes.map(({ change }) => ({
-      subject: change,
-      at: change.seenAt,
-      runIds: [change.runId, change.firstRan?.runId],
-    })),
+    byName(
+      incidents.map((incident) => ({
+        subject: incident,
+        at: incident.failedAt,
+        runIds: incident.failures.map(({ runId }) => runId),
+      })),
+    ),
+    byName(
+      changes.map(({ change }) => ({
+        subject: change,
+        at: change.seenAt,
+        runIds: [change.runId, change.firstRan?.runId],
+      })),
+    ),
   ];
-  const byName = groupBy(named, ({ subject }) => subject.name.toLowerCase());
   const typed = groupBy(
     reviews.flatMap((review) =>
       review.type === 'ticket-linked' && !review.withdrawn && !review.ticket.source ? review : [],
@@ -69,7 +80,7 @@ export async function joinTickets(
     const words = [...wordsOf(text)];
     const reference = ticket.reference.toLowerCase();
     const ownRuns = words.flatMap((word) => runsByWord.get(word) ?? []);
-    const candidates = words.map((word) => byName.get(word) ?? []);
+    const candidates = words.flatMap((word) => named.map((items) => items.get(word) ?? []));
     const certain = [
       ...(typed.get(reference) ?? []).map(({ subject }): Match => [subject, 'Its reference was typed here']),
       ...(cited.get(reference) ?? []).map(({ change }): Match => [change, 'The changed code cites it']),
