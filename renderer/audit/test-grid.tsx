@@ -115,7 +115,7 @@ export function TestGrid({ rows }: { rows: ReturnType<typeof gridItems> }) {
             <Strip cells={cell} /> {CELLS[cell]}
           </li>
         ))}
-        <li>Blank: no run, or not in the project. Lapses: days on which it did not simply pass.</li>
+        <li>Blank: no run, or not in the project. Lapses: days on which it is known not to have passed.</li>
       </ul>
     </>
   );

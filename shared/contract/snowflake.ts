@@ -93,7 +93,7 @@ export interface RemoteExecution {
   daysLeft: number | null;
 }
 
-export interface ExecutionPage extends Page<RemoteExecution> {
+interface ExecutionPage extends Page<RemoteExecution> {
   missing: number;
   /** Sources that could not be read, with what that leaves out. */
   notes: string[];

@@ -10,6 +10,11 @@ test('a library is backed up, opened read-only by a reviewer, and verified @desk
   await app.openSample();
   await app.screen('Library');
 
+  await page.getByLabel('Find an archive').fill('nothing like it');
+  await expect(button('Remove sample.zip')).toBeHidden();
+  await page.getByLabel('Find an archive').fill('SAMPLE');
+  await expect(button('Remove sample.zip')).toBeEnabled();
+
   await button('Back up…').click();
   await dialog.getByRole('textbox').fill(backup);
   await button('Back up').click();

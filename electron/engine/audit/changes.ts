@@ -137,7 +137,7 @@ export async function changesOf(library: Library, scope: Scope): Promise<Changes
       first.day >= scope.from &&
       `The earliest manifest is of ${zonedTime(first.startedAt, scope.timeZone)}. What changed up to then cannot be seen; import a run from before the period.`,
     withoutFile > 0 &&
-      `${counted(withoutFile, 'run')} came without ${PROJECT_FILE}. A var changed in that file shows only from one archive that has it, such as a deploy's, to the next (${lane.filter((run) => inPeriod(run) && withProjectFile.has(run)).length} in the period).`,
+      `${counted(withoutFile, 'run')} came without ${PROJECT_FILE}. A var changed in that file shows only from one archive that has it, such as a deploy's, to the next. The period has ${lane.filter((run) => inPeriod(run) && withProjectFile.has(run)).length || 'none'}.`,
     withoutVars > 0 && `${counted(withoutVars, 'run')} did not record the vars of the command line.`,
     undated.length > 0 &&
       `${counted(undated.length, 'undated run')} cannot be put in order, and so cannot be compared.`,

@@ -6,7 +6,7 @@ import { type Instant, TimeReader } from './times.ts';
 type Doubt = Exclude<Instant, number>;
 
 /** A time as written, and the zone that holds if it names none. */
-export interface WrittenTime {
+interface WrittenTime {
   text: string;
   zone: string | undefined;
   heading: string;
