@@ -129,6 +129,7 @@ test('a scenario is saved to the library and to a file, and exported as a dbt pr
   expect(strFromU8(project['subscriptions_history/frames/1/subscriptions_history.sql'])).toContain("'Zed'");
 
   page = await app.start();
+  await app.screen('Snapshots');
   await app.drop(file);
   await expect(incoming(page).first()).toContainText('Zed');
   await app.screen('Snapshots');

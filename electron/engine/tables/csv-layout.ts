@@ -122,7 +122,11 @@ function holdsUnits([row = [], ...below]: string[][]): boolean {
 }
 
 /** `givenNames` name a file's columns when it has no header. Undefined for a file with nothing in it. */
-export function findCsvLayout(file: TableFile, givenNames?: readonly string[]): CsvLayout | undefined {
+export function findCsvLayout(
+  file: TableFile,
+  givenNames?: readonly string[],
+  isOrderLost = false,
+): CsvLayout | undefined {
   const { separator, backslashEscapes, rows, width, count } = splitBestWay(file.sample);
   if (count === 0) return undefined;
   const known = new Set(givenNames?.map(looseName));
@@ -134,7 +138,7 @@ export function findCsvLayout(file: TableFile, givenNames?: readonly string[]): 
   const cells = first.map(unquote);
   const table = rows.slice(start).filter((row) => !isBlank(row));
   const hasHeader = startsWithHeader(table, known);
-  if (!hasHeader && !givenNames)
+  if (!hasHeader && (!givenNames || isOrderLost))
     throw new OpenQuestion({ asks: 'columnNames', file: file.name, firstRow: cells });
   if (!hasHeader && givenNames?.length !== width) {
     throw new Refusal(

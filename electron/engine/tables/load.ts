@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { messageOf, Refusal } from '../../../shared/errors.ts';
+import { Refusal } from '../../../shared/errors.ts';
 import { isTextType, looseName, type TableAnswers } from '../../../shared/table-files.ts';
 import { quoteName } from '../duckdb/quote.ts';
 import {
@@ -11,9 +11,8 @@ import {
   strayValueNote,
   type TypedColumn,
   timeType,
-  whyNotCast,
 } from './column-types.ts';
-import { inexactQuery, resolvedType, whyInexact } from './exactness.ts';
+import { explainFailure, type Reading, refuseInexact } from './failed-casts.ts';
 import { readNullWords, removeGuards } from './file-habits.ts';
 import { profileColumn, type Sighting } from './profile.ts';
 import { columnOf, describe, firstRow, refuseRepeatedNames, type Stage } from './stage.ts';
@@ -120,48 +119,6 @@ async function typeColumn(
 const isText = (column: Stage['columns'][number], isTime: boolean) =>
   column.type === undefined || (isTime && !isTimeType(column.type));
 
-interface Reading {
-  stage: Stage;
-  name: string;
-  stored: string;
-  /** The value, ready for a cast to `type`; without a type it needs none. */
-  value: string;
-  type?: string;
-}
-
-async function explainFailure(connection: DuckDBConnection, readings: Reading[], error: unknown) {
-  for (const { stage, name, stored, value, type } of readings) {
-    if (!type) continue;
-    const [row, text] =
-      (await firstRow(
-        connection,
-        `SELECT place, stored FROM (SELECT row_number() OVER () AS place, (${stored})::VARCHAR AS stored, ${value} AS value FROM ${stage.relation})
-         WHERE value IS NOT NULL AND TRY_CAST(value AS ${type}) IS NULL LIMIT 1`,
-      ).catch(() => undefined)) ?? [];
-    if (row === undefined) continue;
-    const why = whyNotCast(String(text).trim(), type);
-    return new Refusal(`${stage.file.name}, data row ${row}, column ${name}: "${text}" ${why}.`);
-  }
-  const files = [...new Set(readings.map(({ stage }) => stage.file.name))].join(', ');
-  return new Refusal(
-    `${files} cannot be loaded (${messageOf(error).split('\n')[0]}). Check the file and its column types.`,
-  );
-}
-
-async function refuseInexact(connection: DuckDBConnection, readings: Reading[]) {
-  for (const { stage, name, stored, value, type } of readings) {
-    if (!type) continue;
-    const resolved = await resolvedType(connection, type);
-    if (resolved === columnOf(stage, name)?.type) continue;
-    const query = inexactQuery(stage.relation, value, resolved, stored);
-    const [row, text] = (query && (await firstRow(connection, query))) || [];
-    if (row)
-      throw new Refusal(
-        `${stage.file.name}, data row ${row}, column ${name}: "${text}" ${whyInexact(resolved)}.`,
-      );
-  }
-}
-
 async function createTable(
   connection: DuckDBConnection,
   { tableName, stages, names }: StagedTable,
@@ -250,6 +207,8 @@ export async function loadTableGroup(
   options: TableOptions = {},
 ): Promise<LoadedTable[]> {
   const givenNames = options.columnNames ?? (options.columns && Object.keys(options.columns));
+  // An object puts keys that are whole numbers first, whatever their place was.
+  const isOrderLost = !options.columnNames && givenNames?.some((name) => /^\d+$/.test(name));
   const stageNames: string[] = [];
   try {
     const tables: StagedTable[] = [];
@@ -261,6 +220,7 @@ export async function loadTableGroup(
         if (file.format !== 'parquet') stageNames.push(stageName);
         const stage = await stageFile(connection, stageName, file, {
           givenNames,
+          isOrderLost,
           rowLimit: options.rowLimit,
         });
         if (stage) stages.push(stage);

@@ -38,13 +38,17 @@ export async function stageFile(
   connection: DuckDBConnection,
   stageName: string,
   file: TableFile,
-  { givenNames, rowLimit }: { givenNames?: readonly string[]; rowLimit?: number },
+  {
+    givenNames,
+    isOrderLost,
+    rowLimit,
+  }: { givenNames?: readonly string[]; isOrderLost?: boolean; rowLimit?: number },
 ): Promise<Stage | undefined> {
   const limit = rowLimit ? `LIMIT ${rowLimit}` : '';
   try {
     if (file.format === 'parquet') return await stageParquet(connection, file, limit);
     if (file.format === 'json') return await stageJson(connection, stageName, file, limit);
-    const layout = findCsvLayout(file, givenNames);
+    const layout = findCsvLayout(file, givenNames, isOrderLost);
     return layout && (await stageCsv(connection, stageName, file, layout, limit));
   } catch (error) {
     if (isRefusal(error)) throw error;

@@ -136,6 +136,14 @@ describe('unloads', () => {
     const question = questionOf(await failureOf('P1,\\N\nP2,2026-01-01\n'));
     expect(question).toEqual({ asks: 'columnNames', file: 'rows.csv', firstRow: ['P1', '\\N'] });
   });
+
+  test('and so is their order, if a declared column is named as a whole number', async () => {
+    const columns = { id: 'integer', 2024: 'integer' };
+    expect(questionOf(await failureOf('1,500\n2,600\n', { columns }))).toMatchObject({ asks: 'columnNames' });
+    const { rows } = await load('1,500\n', { columns, columnNames: ['id', '2024'] });
+    expect(rows).toEqual([['500', '1']]);
+    expect((await load('id,2024\n1,500\n', { columns })).rows).toEqual(rows);
+  });
 });
 
 describe('types', () => {
