@@ -3,8 +3,8 @@ import { HASH_LIMITS } from '../../shared/integrity-words.ts';
 import { engine } from '../engine/client.ts';
 import { Button } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { FolderField } from './folder-field.tsx';
 import { Outcome } from './outcome.tsx';
-import { PathField } from './path-field.tsx';
 import { useVerification } from './use-verification.ts';
 
 function VerifyForm() {
@@ -26,7 +26,7 @@ function VerifyForm() {
         A hash noted earlier, such as the one in an evidence pack (optional)
         <input className="field mono" name="hash" spellCheck={false} />
       </label>
-      <PathField name="path" label="A backup or an evidence pack to check instead (optional)" />
+      <FolderField name="path" label="A backup or an evidence pack to check instead (optional)" />
       <div>
         <Button type="submit" look="primary" icon={ShieldCheck} disabled={verifying.isPending}>
           Verify

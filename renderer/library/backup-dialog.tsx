@@ -1,6 +1,6 @@
 import { engine } from '../engine/client.ts';
+import { FolderField } from '../integrity/folder-field.tsx';
 import { Outcome } from '../integrity/outcome.tsx';
-import { PathField } from '../integrity/path-field.tsx';
 import { useVerification } from '../integrity/use-verification.ts';
 import { Button } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -21,7 +21,7 @@ export function BackupDialog({ onClose }: { onClose(): void }) {
           The journal and the originals are copied, and the copy is verified. It is a library itself, which a
           reviewer can open read-only. Originals are not masked: the copy holds any credentials that they do.
         </p>
-        <PathField name="folder" label="A new or empty folder, or an earlier backup" required />
+        <FolderField name="folder" label="A new or empty folder, or an earlier backup" required />
         <Outcome verifying={backup} />
         {backup.data?.findings.length === 0 && (
           <p>The backup is complete. Keep its hash somewhere else, or send it to the reviewer separately.</p>

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api } from '../engine/client.ts';
 import { libraryState, openLibrary } from '../engine/library-state.ts';
-import { PathField } from '../integrity/path-field.tsx';
+import { FolderField } from '../integrity/folder-field.tsx';
 import { VerifyDialog } from '../integrity/verify-dialog.tsx';
 import { Button } from '../ui/controls.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
@@ -23,7 +23,7 @@ function SwitchDialog({ onClose }: { onClose(): void }) {
       onClose={onClose}
     >
       <p className="soft">An empty or a new folder becomes a new library.</p>
-      <PathField name="folder" label="Folder" required />
+      <FolderField name="folder" label="Folder" required />
       <label className="row">
         <input type="checkbox" name="readOnly" />
         Read-only: change nothing in it, as when reviewing someone else's

@@ -8,7 +8,7 @@ interface FieldProps extends ComponentProps<'input'> {
   children?: ReactNode;
 }
 
-/** One row of a `.snowflake-fields` grid. */
+/** A label and its input, which the element around them lays out. */
 export function Field({ label, children, ...input }: FieldProps) {
   const id = useId();
   return (
