@@ -48,9 +48,14 @@ function deployedRuns(parts: StagedPart[], projectFolders: string[]): Set<string
 const uniqueIdsIn = (logs: StagedPart[]) =>
   logs.flatMap(({ nodeNames }) => nodeNames.flatMap((name) => (name && isUniqueId(name) ? name : [])));
 
-/** Packages' nodes run too, but the project's own are nearly always the most. */
+/** Packages' nodes run too, but the project's own nearly always run most often. */
 function commonestPackage(logs: StagedPart[]): string | null {
-  const packages = [...groupBy(new Set(uniqueIdsIn(logs)), (id) => id.split('.')[1] ?? null)];
+  const packages = [
+    ...groupBy(
+      logs.flatMap((log) => [...new Set(uniqueIdsIn([log]))]),
+      (id) => id.split('.')[1] ?? null,
+    ),
+  ];
   return packages.sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? null;
 }
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Phase } from '../../../shared/contract/logs.ts';
+import { asMaskedForIds } from '../secrets/mask.ts';
 import { LogClock } from './clock.ts';
 import { CoreDialect } from './core-dialect.ts';
 import type { Dialect, InvocationState, LogFacts } from './dialect.ts';
@@ -110,7 +111,7 @@ export class Invocation {
 
     // A console's first line is the same every day that a scheduler starts dbt on the same second.
     if (seq === 0 || this.layout === 'console')
-      this.#fingerprint.update(`${clock} ${level} ${thread} ${message}\0`);
+      this.#fingerprint.update(`${clock} ${level} ${thread} ${asMaskedForIds(message)}\0`);
   }
 
   finish(): LoggedInvocation {

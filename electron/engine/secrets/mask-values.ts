@@ -83,7 +83,7 @@ const NAME_CUE =
   '(?:identifier|column|named?|table|view|object|schema|database|relation|function|macro|model|snapshot|source|stage|constraint|role|warehouse|var|doc|tag|bindings:(?: :)?)';
 /** Quoted names, where the words around them say that they are names. */
 const NAMED = new RegExp(
-  String.raw`\b${NAME_CUE} (?:(['"\x60])[\w$.]+\1(?:, )?)+(?![\w'"])|'\w+' is undefined|\b\w+'(?:t|s)\b`,
+  String.raw`\b${NAME_CUE} (?:(['"\x60])[\w$.]+\1(?:, )?)+(?![\w'"])|'\w+' is undefined|"dbt [a-z]+"|\b\w+'(?:t|s)\b`,
   'gi',
 );
 const FIGURES =

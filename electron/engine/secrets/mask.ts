@@ -3,6 +3,7 @@ import {
   DEBUG_BLOCK_FIELD,
   DEBUG_LINE,
   DEBUG_LINE_AFTER_TIME,
+  JINJA_WANTED,
   LIKELY_HOLDS_SECRET,
   MAY_HOLD_SECRET,
   PLACEHOLDER,
@@ -59,6 +60,12 @@ export class Masker {
       return kept + MASK;
     });
 }
+
+/** Library format 1 derived run ids from text in which this harmless word was masked too. */
+export const asMaskedForIds = (masked: string): string =>
+  masked.replace(new RegExp(`(?=${JINJA_WANTED}) '([^']+)`, 'gi'), (match, word) =>
+    PLACEHOLDER.test(word) ? match : ` '${MASK}`,
+  );
 
 export function holdsSecret(text: string): boolean {
   const masker = new Masker();

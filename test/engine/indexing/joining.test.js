@@ -202,3 +202,17 @@ test('a killed run that lasted hours is dated by its manifest', async () => {
   const [startedAt] = await library.values(`select started_at from runs where run_id = '${expected.run_id}'`);
   expect(Math.abs(Date.parse(startedAt) - Date.parse(expected.started_at))).toBeLessThan(100);
 });
+
+test('a log alone is named after the package that runs most often, not the one with the most nodes', async () => {
+  const invocation = (hour, nodes) =>
+    [
+      `\n${'='.repeat(30)} ${hour}:00:00.000000 | 00000000-0000-4000-8000-0000000000${hour} ${'='.repeat(30)}`,
+      `${hour}:00:00.000000 [info ] [MainThread]: Running with dbt=1.8.2`,
+      ...nodes.map((node) => `${hour}:00:01.000000 [debug] [Thread-1  ]: Began running node model.${node}`),
+    ].join('\n');
+  const runs = [['utils.a', 'utils.b', 'shop.orders'], ['shop.orders'], ['shop.orders']];
+  const library = await libraryWith(
+    fileOf('dbt.log', runs.map((nodes, at) => invocation(10 + at, nodes)).join('\n')),
+  );
+  expect(await library.values('select project from runs')).toEqual(['shop', 'shop', 'shop']);
+});

@@ -83,3 +83,13 @@ test('a manifest without an invocation id keeps the run id that format 1 derived
     'derived-370f92ccda893e05d53f': 'orders',
   });
 });
+
+test('a console capture keeps its id, though the word that Jinja expected is no longer masked', async () => {
+  const message =
+    "Encountered an error:\nCompilation Error in model orders (models/orders.sql)\n  expected token 'in', got 'im'";
+  const library = openLibrary();
+  await library.import(folderOf({ 'log.txt': `10:00:00  Running with dbt=1.8.2\n10:00:01  ${message}\n` }));
+  expect(await library.pairs('select run_id, message from log_events where seq = 1')).toEqual({
+    'derived-3a3f05b9f8da3eb439ae': message,
+  });
+});

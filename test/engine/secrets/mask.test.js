@@ -56,6 +56,7 @@ test.each([
   "location 'abfss://a-long-container-name@acme.dfs.core.windows.net/x'",
   "where region = 'ASIA' and url = 'https://example.com:8080/a@b'",
   "Parser Error: unexpected token: 'from'",
+  "expected token 'in', got 'im'",
 ])('leaves %j as it is', (text) => {
   const masker = new Masker();
   expect(masker.logMessage(text)).toBe(text);

@@ -69,7 +69,8 @@ test('names stay in a masked message', () => {
   const message = refused(
     "000904 (42000): SQL compilation error: error line 2 at position 2\n  invalid identifier 'ID'",
   );
-  expect(maskedMessage(message, { keepsNumbers: false })).toBe(message);
+  const advice = 'Run "dbt deps" to install package dependencies.';
+  for (const text of [message, advice]) expect(maskedMessage(text, { keepsNumbers: false })).toBe(text);
 });
 
 test.each([
