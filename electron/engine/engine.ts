@@ -8,6 +8,7 @@ import type { Host } from './host.ts';
 import { type LibraryChoice, LibrarySession } from './library/session.ts';
 import type { EngineContext } from './procedure.ts';
 import { router } from './router.ts';
+import { removeAbandonedFolders } from './temporary-folder.ts';
 
 export interface Engine {
   context: EngineContext;
@@ -21,6 +22,7 @@ type AnyProcedure = (input: unknown, options: { signal?: AbortSignal | undefined
 
 /** The library is opened only when a procedure needs it. */
 export function startEngine(host: Host, choice: LibraryChoice): Engine {
+  removeAbandonedFolders();
   const services = new Map<string, { close(): unknown }>();
   const serveSocket = (socket: WebSocket) => void new SocketHandler(router).upgrade(socket, { context });
   const context: EngineContext = {

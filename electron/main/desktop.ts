@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, type BrowserWindow, session } from 'electron';
 import {
@@ -10,6 +9,7 @@ import {
   type PickOptions,
   type PortMessage,
 } from '../../shared/desktop.ts';
+import { makeTemporaryFolder } from '../engine/temporary-folder.ts';
 import { EngineProcess } from './engine-process.ts';
 import type { Launch } from './launch.ts';
 import { Memory } from './memory.ts';
@@ -29,7 +29,7 @@ function openPaths(paths: string[]): void {
 
 function show({ library, temporary, readOnly }: Launch): void {
   // Made here, so that it outlives a restart of the engine and is deleted even if that died.
-  const temporaryFolder = temporary ? mkdtempSync(join(tmpdir(), 'runback-library-')) : undefined;
+  const temporaryFolder = temporary ? makeTemporaryFolder('library') : undefined;
   const engine = new EngineProcess({ library: temporaryFolder ?? library, temporary, readOnly }, () =>
     sendPort(true),
   );

@@ -1,7 +1,7 @@
 import './integrity.css';
 import { verificationSummary } from '../../shared/integrity-words.ts';
 import { formatCount } from '../../shared/words.ts';
-import { CopyButton } from '../run/summary/copy-button.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { Callout } from '../ui/messages.tsx';
 import { Badge } from '../ui/status.tsx';
 import type { Verifying } from './use-verification.ts';

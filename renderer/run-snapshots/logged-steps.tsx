@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { SnapshotStep } from '../../shared/contract/archived-snapshots.ts';
 import { formatSeconds } from '../../shared/words.ts';
-import { CopyButton } from '../run/summary/copy-button.tsx';
 import { CodeView } from '../ui/code-view.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { PagedList } from '../ui/paged-list.tsx';
 import { Prose } from '../ui/prose.tsx';
 import { runHref } from '../ui/route.ts';

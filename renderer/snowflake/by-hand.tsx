@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { objectNameOf, partsOfName, queryIdsIn } from '../../shared/snowflake-sql.ts';
 import { counted } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
-import { CopyButton } from '../run/summary/copy-button.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { Callout } from '../ui/messages.tsx';
 import { setParams, useRoute } from '../ui/route.ts';
 import { Field } from './fields.tsx';

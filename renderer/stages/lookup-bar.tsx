@@ -2,8 +2,8 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { DEFAULT_COMMANDS, Lookup } from '../../shared/contract/stages.ts';
 import { api } from '../engine/client.ts';
-import { CopyButton } from '../run/summary/copy-button.tsx';
 import { Select } from '../ui/controls.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { setParams, useRoute } from '../ui/route.ts';
 import { selectQuery } from './results-stage.tsx';
 

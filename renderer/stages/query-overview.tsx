@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Execution, StageQuery } from '../../shared/contract/stages.ts';
 import { daysUntilDeleted, RETENTION_DAYS } from '../../shared/snowflake-sql.ts';
 import { counted, formatInstant } from '../../shared/words.ts';
-import { CopyButton } from '../run/summary/copy-button.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { Callout } from '../ui/messages.tsx';
 import { hrefOf } from '../ui/route.ts';
 import { TakeOut } from './take-out.tsx';

@@ -1,14 +1,14 @@
-import { createWriteStream, mkdtempSync, rmSync } from 'node:fs';
+import { createWriteStream, rmSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Refusal } from '../../../shared/errors.ts';
+import { makeTemporaryFolder } from '../../engine/temporary-folder.ts';
 
 /** A browser gives files' contents and never their paths, so the engine reads copies, kept until exit. */
 export class Uploads {
-  readonly #root = mkdtempSync(join(tmpdir(), 'runback-uploads-'));
+  readonly #root = makeTemporaryFolder('uploads');
 
   /** Files of one `batch` keep their places relative to each other. */
   async receive(batch: string, name: string, body: Readable): Promise<{ folder: string }> {

@@ -5,7 +5,7 @@ import type { CalendarDay, Completeness, Execution, Finding } from '../../../sha
 import { groupBy } from '../../../shared/group-by.ts';
 import { counted } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { remembered } from '../runs/remember.ts';
+import { remembered } from '../library/remember.ts';
 import { finding, inOrder } from './finding.ts';
 import { auditRunOf, type Population, populationOf, type Run, undatedMay } from './population.ts';
 import { QUERIES } from './queries.ts';

@@ -4,7 +4,7 @@ import type { FindingKind } from '../../../shared/audit/words.ts';
 import type { Controls, Finding, GridRow } from '../../../shared/contract/audit.ts';
 import { typeOf } from '../../../shared/node-names.ts';
 import { counted } from '../../../shared/words.ts';
-import { remembered } from '../runs/remember.ts';
+import { remembered } from '../library/remember.ts';
 import { type DetailedChange, periodChangesOf } from './changes.ts';
 import { finding, inOrder } from './finding.ts';
 import { type DetailedRow, gridOf } from './grid.ts';

@@ -6,7 +6,7 @@ import { reach } from '../../../shared/graph.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { bareName } from '../../../shared/node-names.ts';
 import type { Library } from '../library/library.ts';
-import { remembered } from '../runs/remember.ts';
+import { remembered } from '../library/remember.ts';
 import { allChangesOf } from './changes.ts';
 import { controlsOf } from './controls.ts';
 import { isDbtsOwn } from './manifest-changes.ts';

@@ -16,7 +16,7 @@ import { groupBy } from '../../../shared/group-by.ts';
 import { bareName } from '../../../shared/node-names.ts';
 import { counted } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { remembered } from '../runs/remember.ts';
+import { remembered } from '../library/remember.ts';
 import { type DatedRun, executes, laneParameters, populationOf, undatedMay } from './population.ts';
 import { QUERIES } from './queries.ts';
 

@@ -9,10 +9,10 @@ import { Refusal } from '../../../shared/errors.ts';
 import { counted, shortId } from '../../../shared/words.ts';
 import { jsonOf } from '../indexing/part.ts';
 import type { Library } from '../library/library.ts';
+import { remembered } from '../library/remember.ts';
 import { skipsParsing } from '../logs/commands.ts';
 import { RunOptions } from '../logs/run-options.ts';
 import { asWords } from '../runs/compare/arguments.ts';
-import { remembered } from '../runs/remember.ts';
 import { QUERIES } from './queries.ts';
 import { type HistoryRow, historyOf, instant, readHistory } from './reconcile.ts';
 

@@ -3,7 +3,7 @@
 import type { Schedule, Scope } from '../../../shared/audit/scope.ts';
 import { dayAfter, dayIn, daysOf, instantAt, weekdayOf } from '../../../shared/audit/time.ts';
 import { groupBy } from '../../../shared/group-by.ts';
-import { remembered } from '../runs/remember.ts';
+import { remembered } from '../library/remember.ts';
 import { buildsOrTests, type DatedRun, populationOf, userOf } from './population.ts';
 import type { HistoryRow } from './reconcile.ts';
 

@@ -6,8 +6,8 @@ import { COMPILED } from '../../../shared/resource-types.ts';
 import { ONLY_COMPILING } from '../../../shared/statuses.ts';
 import { idsByLabel } from '../indexing/node-labels.ts';
 import type { Library } from '../library/library.ts';
+import { remembered } from '../library/remember.ts';
 import { relatedRuns } from '../runs/compare/related-runs.ts';
-import { remembered } from '../runs/remember.ts';
 import { manifestOf } from './project.ts';
 
 /** Oldest first. */

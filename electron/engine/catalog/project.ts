@@ -4,8 +4,8 @@ import { Refusal } from '../../../shared/errors.ts';
 import { shortId } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
 import type { Library } from '../library/library.ts';
+import { remembered } from '../library/remember.ts';
 import { nearestArtifact } from '../runs/find.ts';
-import { remembered } from '../runs/remember.ts';
 
 /** A node or a macro, without its code and columns. */
 export interface Entry extends NodeLink {

@@ -1,9 +1,9 @@
 import type { CatalogHit, NodeLink } from '../../../shared/contract/catalog.ts';
 import type { Page } from '../../../shared/contract/paging.ts';
+import type { Range } from '../duckdb/paging.ts';
 import type { Library } from '../library/library.ts';
+import { remembered } from '../library/remember.ts';
 import { nearestArtifact } from '../runs/find.ts';
-import type { Range } from '../runs/paging.ts';
-import { remembered } from '../runs/remember.ts';
 import { byName, contentOf, DEFINITIONS, rootPackageOf, TABLE, TAGS, TITLE } from './project.ts';
 
 /** What is searched, best first. In a list, each item has a line. */

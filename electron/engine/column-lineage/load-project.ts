@@ -3,8 +3,8 @@ import { Refusal } from '../../../shared/errors.ts';
 import { shortId } from '../../../shared/words.ts';
 import type { JsonObject } from '../artifacts/lenient.ts';
 import { TITLE } from '../catalog/project.ts';
+import { remembered } from '../library/remember.ts';
 import { nearestArtifact } from '../runs/find.ts';
-import { remembered } from '../runs/remember.ts';
 import { DIALECTS, type Dialect } from './dialects.ts';
 
 export interface TableFacts {

@@ -4,8 +4,8 @@ import { counted, formatCount, formatInstant } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { ZONE_STEP } from '../indexing/date-log.ts';
 import type { Library } from '../library/library.ts';
+import { remembered } from '../library/remember.ts';
 import { SECOND } from '../logs/record.ts';
-import { remembered } from '../runs/remember.ts';
 import { type Nodes, type Run, readWitnesses, type Stranger, type Witness } from './witnesses.ts';
 
 const ROLES = ['log', 'manifest', 'results'] as const;

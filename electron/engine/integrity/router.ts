@@ -3,9 +3,9 @@ import type { Verification, VerifyEvent } from '../../../shared/contract/integri
 import type { Progress } from '../../../shared/contract/library.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { withItsText } from '../faults.ts';
+import { remembered } from '../library/remember.ts';
 import { libraryAccess, withLibrary } from '../library/with-library.ts';
 import { procedure } from '../procedure.ts';
-import { remembered } from '../runs/remember.ts';
 import { reportsOf } from '../streams.ts';
 import { agreementOf } from './agreement.ts';
 import { backUp } from './backup.ts';

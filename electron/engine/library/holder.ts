@@ -2,15 +2,15 @@
 
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { ClientLink } from '@orpc/client';
 import type { WebSocket } from 'ws';
 import * as z from 'zod';
 import { Refusal } from '../../../shared/errors.ts';
+import { makeTemporaryFolder } from '../temporary-folder.ts';
 
 const Address = z.object({ socket: z.string(), token: z.string(), contract: z.string(), pid: z.number() });
 
@@ -30,7 +30,7 @@ export async function serveAsHolder(
   // Not in the library, whose path may be longer than a socket's can be.
   const socket = isWindows
     ? `\\\\.\\pipe\\runback-${randomName()}`
-    : join(mkdtempSync(join(tmpdir(), 'runback-')), 'holder');
+    : join(makeTemporaryFolder('socket'), 'holder');
   const token = randomName();
   const connections = new Set<Socket>();
   const server = createServer()

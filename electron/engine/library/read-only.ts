@@ -1,7 +1,6 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
+import { makeTemporaryFolder } from '../temporary-folder.ts';
 import { type LibraryPaths, partsOf } from './folder.ts';
 import { Library, type LibraryOptions } from './library.ts';
 
@@ -19,7 +18,7 @@ export function requireJournal({ folder, journal }: LibraryPaths): void {
 export function openReadOnly(options: LibraryOptions): { library: Library; close(): Promise<void> } {
   const { folder, originals, journal } = options.paths;
   requireJournal(options.paths);
-  const own = partsOf(mkdtempSync(join(tmpdir(), 'runback-read-only-')));
+  const own = partsOf(makeTemporaryFolder('read-only'));
   const discard = () => rmSync(own.folder, { recursive: true, force: true });
   try {
     writeFileSync(own.journal, readFileSync(journal));

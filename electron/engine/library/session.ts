@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import { Refusal } from '../../../shared/errors.ts';
 import { readBuildStamp } from '../build-stamp.ts';
 import { Readers } from '../indexing/readers.ts';
+import { makeTemporaryFolder } from '../temporary-folder.ts';
 import { defaultLibraryFolder, partsOf, prepareFolder } from './folder.ts';
 import { connectToHolder, type HolderLink, serveAsHolder } from './holder.ts';
 import { Library } from './library.ts';
@@ -89,9 +89,7 @@ export class LibrarySession {
     if (temporary && readOnly)
       throw new Refusal('A temporary library is empty, so it cannot be opened read-only.');
     const isOwn = temporary && folder === undefined;
-    const paths = partsOf(
-      isOwn ? mkdtempSync(join(tmpdir(), 'runback-library-')) : resolve(folder ?? defaultLibraryFolder()),
-    );
+    const paths = partsOf(isOwn ? makeTemporaryFolder('library') : resolve(folder ?? defaultLibraryFolder()));
     const stamp = readBuildStamp(this.#appFolder);
     const options = { paths, temporary, readOnly, indexVersion: stamp.index, readers: this.readers };
     if (readOnly) return openReadOnly(options);

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { labelsOf } from '../catalog/outcomes.ts';
 import { contentOf, MEMBERS, rootPackageOf, TAGS } from '../catalog/project.ts';
+import { remembered } from '../library/remember.ts';
 import { graphOf } from '../runs/failures/graph.ts';
-import { remembered } from '../runs/remember.ts';
 import type { Candidate } from './selector/methods.ts';
 
 /** All that selectors can ask of a run. */

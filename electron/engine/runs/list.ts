@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Page } from '../../../shared/contract/paging.ts';
 import { type RunFilter, RunRow } from '../../../shared/contract/runs.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { allOf, containsWords, pageOf, type Range } from './paging.ts';
+import { allOf, containsWords, pageOf, type Range } from '../duckdb/paging.ts';
 
 /** Runs without a date come last, in the order of their logs. */
 export const NEWEST_FIRST = 'started_at desc nulls last, position desc';

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import type { LogFilter } from '../../../shared/contract/logs.ts';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
 import type { Queries } from '../duckdb/database.ts';
+import { allOf } from '../duckdb/paging.ts';
 import type { Library } from '../library/library.ts';
-import { allOf } from './paging.ts';
-import { remembered } from './remember.ts';
+import { remembered } from '../library/remember.ts';
 import { printedSeqs } from './why/messages.ts';
 
 const LEVELS = "['debug', 'info', 'warn', 'error']";

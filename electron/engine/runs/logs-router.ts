@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { LogEvent, LogFacets, LogHit } from '../../../shared/contract/logs.ts';
+import { pageOf } from '../duckdb/paging.ts';
 import { withLibrary } from '../library/with-library.ts';
 import { procedure } from '../procedure.ts';
 import { NEWEST_FIRST } from './list.ts';
 import { conditionsOf, filteredEvents, matchesOf } from './log-filter.ts';
-import { pageOf } from './paging.ts';
 
 const PREVIEW_CHARACTERS = 20_000;
 

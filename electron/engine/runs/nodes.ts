@@ -3,7 +3,7 @@ import { type NodeGroup, RunNode } from '../../../shared/contract/runs.ts';
 import { bareName, typeOf } from '../../../shared/node-names.ts';
 import { FAILED_STATUSES } from '../../../shared/statuses.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { allOf, containsWords, pageOf, type Range } from './paging.ts';
+import { allOf, containsWords, pageOf, type Range } from '../duckdb/paging.ts';
 
 interface NodeQuery extends Range {
   runId: string;

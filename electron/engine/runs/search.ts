@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { SearchHits } from '../../../shared/contract/runs.ts';
 import { TITLE } from '../catalog/project.ts';
 import type { Queries } from '../duckdb/database.ts';
+import { containsWords } from '../duckdb/paging.ts';
 import { listRuns } from './list.ts';
-import { containsWords } from './paging.ts';
 
 const NodeHit = z.object({
   uniqueId: z.string(),

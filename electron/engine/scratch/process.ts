@@ -1,11 +1,10 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rm } from 'node:fs/promises';
 import { createORPCClient } from '@orpc/client';
 import { onMessagePortClose, RPCLink } from '@orpc/client/message-port';
 import type { RouterClient } from '@orpc/server';
 import { Refusal } from '../../../shared/errors.ts';
 import type { Host } from '../host.ts';
+import { makeTemporaryFolder } from '../temporary-folder.ts';
 import { DEFAULT_LIMITS, type ScratchLimits } from './limits.ts';
 import type { scratchRouter } from './router.ts';
 
@@ -19,10 +18,8 @@ export interface Running {
 }
 
 export async function startProcess(host: Host, { memoryBytes }: ScratchLimits): Promise<Running> {
-  const [{ port, kill }, folder] = await Promise.all([
-    host.startScratch(),
-    mkdtemp(join(tmpdir(), 'runback-scratch-')),
-  ]);
+  const { port, kill } = await host.startScratch();
+  const folder = makeTemporaryFolder('scratch');
   const client: ScratchClient = createORPCClient(new RPCLink({ port }));
   const ending = new AbortController();
   const gone = new Promise<void>((resolve) => onMessagePortClose(port, resolve)).then(() => {

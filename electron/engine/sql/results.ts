@@ -8,8 +8,8 @@ import type { SqlColumn, SqlOrder, SqlResult } from '../../../shared/contract/sq
 import { Refusal } from '../../../shared/errors.ts';
 import { cellText } from '../../../shared/sql-values.ts';
 import type { Database } from '../duckdb/database.ts';
+import type { Range } from '../duckdb/paging.ts';
 import { quoteName } from '../duckdb/quote.ts';
-import type { Range } from '../runs/paging.ts';
 import { Turns } from '../streams.ts';
 import { batches } from './batches.ts';
 

@@ -5,8 +5,8 @@ import { StageEntry, StageProject } from '../../../shared/contract/stages.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { RETENTION_DAYS } from '../../../shared/snowflake-sql.ts';
 import type { Queries } from '../duckdb/database.ts';
+import { allOf, containsWords, pageOf, type Range } from '../duckdb/paging.ts';
 import { findRun } from '../runs/find.ts';
-import { allOf, containsWords, pageOf, type Range } from '../runs/paging.ts';
 
 /** What has no run goes to the project of its object's newest run. */
 const OBJECT_PROJECTS = `(

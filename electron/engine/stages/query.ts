@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { EventLine, EventSpan, Execution, type StageQuery } from '../../../shared/contract/stages.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { allOf, containsWords, pageOf, type Range } from '../runs/paging.ts';
+import { allOf, containsWords, pageOf, type Range } from '../duckdb/paging.ts';
 import { findEntry } from './entries.ts';
 import { locationsOf, recordsOf, targetNotes } from './run-files.ts';
 

@@ -2,9 +2,9 @@ import { useState } from 'react';
 import type { Explanation } from '../../../shared/contract/failures.ts';
 import { CodeView } from '../../ui/code-view.tsx';
 import { Button } from '../../ui/controls.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { Empty } from '../../ui/messages.tsx';
 import { runHref } from '../../ui/route.ts';
-import { CopyButton } from './copy-button.tsx';
 
 const FORMS = { sent: 'As sent', compiled: 'Compiled', source: 'Source' };
 type Form = keyof typeof FORMS;

@@ -7,8 +7,8 @@ import { shortId } from '../../../shared/words.ts';
 import { engine } from '../../engine/client.ts';
 import { saveFile } from '../../engine/files.ts';
 import { Button } from '../../ui/controls.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { Callout } from '../../ui/messages.tsx';
-import { CopyButton } from './copy-button.tsx';
 
 const MASKED = 'with secrets, SQL literals and quoted values masked';
 

@@ -1,7 +1,6 @@
 import type { Rerun } from '../../../shared/contract/failures.ts';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { Callout } from '../../ui/messages.tsx';
-
-import { CopyButton } from './copy-button.tsx';
 
 function Command({ title, text }: { title: string; text: string }) {
   return (

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import * as z from 'zod';
 import { Database } from '../../../electron/engine/duckdb/database.ts';
-import { pageOf } from '../../../electron/engine/runs/paging.ts';
+import { pageOf } from '../../../electron/engine/duckdb/paging.ts';
 
 async function openDatabase() {
   const db = new Database(await DuckDBInstance.create());

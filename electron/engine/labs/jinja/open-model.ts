@@ -11,7 +11,7 @@ import { asObject, type JsonObject } from '../../artifacts/lenient.ts';
 import { contentOf, MEMBERS, manifestOf, rootPackageOf } from '../../catalog/project.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import type { Library } from '../../library/library.ts';
-import { remembered } from '../../runs/remember.ts';
+import { remembered } from '../../library/remember.ts';
 import { DBT_VERSION } from './context/model-context.ts';
 import { neededMacros } from './needed-macros.ts';
 import { DATA_FILE, PROJECT_FILE } from './project.ts';

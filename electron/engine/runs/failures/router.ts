@@ -1,7 +1,7 @@
+import { remembered } from '../../library/remember.ts';
 import { withLibrary } from '../../library/with-library.ts';
 import { procedure } from '../../procedure.ts';
 import { findRun } from '../find.ts';
-import { remembered } from '../remember.ts';
 import { changesSince } from './changes.ts';
 import { explain, faultOf, writtenNodes } from './explain.ts';
 import { historyOf } from './history.ts';

@@ -5,7 +5,7 @@ import { jsonOf } from '../../indexing/part.ts';
 import { readTemplate } from '../../jinja/template.ts';
 import type { Statement } from '../../jinja/tree.ts';
 import type { Library } from '../../library/library.ts';
-import { remembered } from '../remember.ts';
+import { remembered } from '../../library/remember.ts';
 import { type Place, type Reached, trace } from './trace.ts';
 import { either, exactly, type Value } from './wording.ts';
 

@@ -1,4 +1,4 @@
-import type { Library } from '../library/library.ts';
+import type { Library } from './library.ts';
 
 const MOST_KEPT = 6;
 

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { Check, Copy } from 'lucide-react';
-import { Button } from '../../ui/controls.tsx';
+import { Button } from './controls.tsx';
 
 interface CopyButtonProps {
   /** The button's name, which an icon-only one shows as a tip. */

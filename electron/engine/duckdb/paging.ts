@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Page } from '../../../shared/contract/paging.ts';
-import type { Queries } from '../duckdb/database.ts';
-import type { Parameters } from '../duckdb/parameters.ts';
+import type { Queries } from './database.ts';
+import type { Parameters } from './parameters.ts';
 
 export interface Range {
   offset: number;
