@@ -8,9 +8,8 @@ export const percentile = (values, share) =>
 
 export const median = (values) => percentile(values, 0.5);
 
+const parent = mkdtempSync(join(tmpdir(), 'runback-bench-'));
+process.once('exit', () => rmSync(parent, { recursive: true, force: true }));
+
 /** An empty folder that lasts until the process ends. */
-export function benchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'runback-bench-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+export const benchFolder = () => mkdtempSync(join(parent, 'own-'));

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { LogEvent, LogFacets, LogHit } from '../../../shared/contract/logs.ts';
+import { type LogEvent, LogFacets, LogHit } from '../../../shared/contract/logs.ts';
 import { pageOf } from '../duckdb/paging.ts';
 import { withLibrary } from '../library/with-library.ts';
 import { procedure } from '../procedure.ts';
@@ -22,13 +22,11 @@ export default {
       const matches = await matchesOf(library, filter);
       const seqs = matches.slice(offset, offset + limit);
       if (seqs.length === 0) return { total: matches.total, rows: [] };
-      const rows = await library.db.rows(
-        LogEvent,
-        `select seq, clock / 1000 as clock, level, thread, phase, node, length(message) as length,
-        ${filter.search ? `left(regexp_extract(message, $search, 0, '${filter.isPattern ? 'i' : 'il'}'), 200)` : 'null'} as found,
-        ${whole ? 'message' : `left(message, ${PREVIEW_CHARACTERS})`} as message
-      from store.run_events
-      where run_id = $runId and seq between $first and $last and seq in (select unnest($seqs)) order by seq`,
+      const rows = await library.db.list<LogEvent>(
+        `{seq: seq, clock: clock / 1000, level: level, thread: thread, phase: phase, node: node, length: length(message),
+        found: ${filter.search ? `left(regexp_extract(message, $search, 0, '${filter.isPattern ? 'i' : 'il'}'), 200)` : 'null'},
+        message: ${whole ? 'message' : `left(message, ${PREVIEW_CHARACTERS})`}} order by seq`,
+        'from store.run_events where run_id = $runId and seq between $first and $last and seq in (select unnest($seqs))',
         { ...filter, seqs, first: seqs[0], last: seqs.at(-1) },
       );
       return { total: matches.total, rows };

@@ -29,7 +29,7 @@ export type RunPair = { before: string; after: string };
 export const UNSHARED_DEFINITIONS = `held as (
       select run_id, definition_id from store.run_contents
       join (select content_id, definition_id from store.members union all from store.macros) using (content_id)
-      where run_id in ($before, $after)
+      where run_id in ($before, $after) and $before <> $after
     ),
     unshared as (select definition_id, any_value(run_id) as run_id from held group by all having count(distinct run_id) = 1)`;
 
