@@ -43,7 +43,7 @@ test('the catalog is browsed and searched, and a description loads nothing @desk
   await expect(page.getByRole('link', { name: 'Open in the external table lab' })).toBeVisible();
 });
 
-test("a run's lineage is narrowed and saved, and leads to a node's history", async ({ app }) => {
+test("a run's lineage is narrowed and saved, and leads to a node's history @desktop", async ({ app }) => {
   const page = await app.start();
   await app.openSample();
   await app.tab('Lineage');

@@ -9,7 +9,7 @@ test.beforeEach(async ({ app }) => {
   await app.tab('Log');
 });
 
-test('a message says why it printed, and leads to its line and file', async ({ app }) => {
+test('a message says why it printed, and leads to its line and file @desktop', async ({ app }) => {
   const { page } = app;
   await page.getByRole('button', { name: 'Project messages' }).click();
   await app.rows('Log').filter({ hasText: 'Found plan codes' }).click();

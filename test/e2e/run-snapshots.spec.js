@@ -57,7 +57,7 @@ test("a dropped export is replayed under the snapshot's config", async ({ app })
   await expect(page.getByRole('region', { name: 'Table after the run' })).toContainText('007');
 });
 
-test('a dropped scenario opens in the workbench', async ({ app }) => {
+test('a dropped scenario opens in the workbench @desktop', async ({ app }) => {
   const page = await openTab(app);
   await app.drop(join(root, 'fixtures/snapshots/starter.yml'));
   await expect(page.getByRole('region', { name: 'Incoming rows' })).toContainText('First run');

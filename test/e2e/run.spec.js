@@ -68,7 +68,7 @@ test('Runs filters, and a run that failed to parse shows the error from its log 
   );
 });
 
-test('Ctrl+K finds a node, and Files shows what the archive holds', async ({ app }) => {
+test('Ctrl+K finds a node, and Files shows what the archive holds @desktop', async ({ app }) => {
   const { page } = app;
   await page.keyboard.press('Control+k');
   await page.keyboard.type('daily_rev');

@@ -58,7 +58,9 @@ test('stepping through the frames explains each row, and names a pitfall where i
   await expect(table(page)).toHaveText([/Adapro/, /Boplus/, /Dibasic/]);
 });
 
-test('cells, rows and the config are edited by keyboard, and each edit can be undone', async ({ app }) => {
+test('cells, rows and the config are edited by keyboard, and each edit can be undone @desktop', async ({
+  app,
+}) => {
   const page = await openStarter(app, 3);
   await page.getByRole('grid', { name: 'Incoming rows' }).focus();
   for (let column = 0; column < 4; column++) await page.keyboard.press('ArrowRight');
@@ -150,7 +152,7 @@ test("a library's snapshot replays on example rows @desktop", async ({ app }) =>
   await expect(tab(page, /^Frame 3,.*1 deleted, 1 changed but missed/)).toBeVisible();
 });
 
-test('dropped exports become frames, and an ambiguous date is asked about', async ({ app }) => {
+test('dropped exports become frames, and an ambiguous date is asked about @desktop', async ({ app }) => {
   const page = await openStarter(app);
   const files = ['2026-02-03', '2026-02-04'].map((day) => join(app.folder, `source-${day}.csv`));
   writeFileSync(files[0], '\ufeffid;plan;updated_at\r\n007;basic;01/02/2026\r\n');
