@@ -132,6 +132,8 @@ test('a scenario is saved to the library and to a file, and exported as a dbt pr
 
   page = await app.start();
   await app.screen('Snapshots');
+  // A scripted drop is lost if the element under it is replaced on the way.
+  await page.getByRole('link', { name: 'Mine' }).waitFor();
   await app.drop(file);
   await expect(incoming(page).first()).toContainText('Zed');
   await app.screen('Snapshots');
