@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 
 export const root = resolve(import.meta.dirname, '..');
 
-/** These need most of their code at every start, and one file loads sooner than eighty chunks. */
+/** One file loads sooner than eighty chunks. */
 const wholeEntries = {
   cli: 'electron/cli/main.ts',
   'desktop-engine': 'electron/main/workers/engine.ts',
@@ -70,16 +70,19 @@ async function buildNode() {
   rmSync(join(root, 'dist/chunks'), { recursive: true, force: true });
   await build({ ...modules, entryPoints: wholeEntries });
   await build({ ...modules, entryPoints: splitEntries, splitting: true, chunkNames: 'chunks/[name]-[hash]' });
-  // A sandboxed preload script cannot be a module, and a thread starts sooner from one plain script.
+  // A sandboxed preload script cannot be a module, and the others start sooner as plain scripts.
   await build({
     ...common,
     entryPoints: {
       preload: 'electron/preload/preload.ts',
+      program: 'electron/cli/program.ts',
       reader: 'electron/engine/indexing/reader-thread.ts',
     },
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
+    // Code from V8's cache cannot use import().
+    supported: { 'dynamic-import': false },
   });
 
   copyFileSync(join(root, 'electron/resources/icon.png'), join(root, 'dist/icon.png'));

@@ -1,10 +1,9 @@
-import { isAscii } from 'node:buffer';
 import { crc32, createInflateRaw, gunzipSync, inflateRawSync } from 'node:zlib';
-import yauzl from 'yauzl';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Bytes } from './bytes.ts';
 import { type Budget, OverLimit, tooLarge } from './limits.ts';
 import { CHUNK_BYTES, corrupt, type Member, Unreadable, unpack } from './member.ts';
+import { readDirectory, type ZipEntry } from './zip-directory.ts';
 
 const STORED = 0;
 const DEFLATED = 8;
@@ -15,33 +14,6 @@ const GZIP_TRAILER_BYTES = 8;
 
 export const startsLikeZip = (start: Buffer): boolean => start.toString('latin1', 0, 2) === 'PK';
 
-/** Answers at once: yauzl's own readers wait a turn of the event loop twice for each entry. */
-class BytesReader extends yauzl.RandomAccessReader {
-  readonly #bytes: Bytes;
-
-  constructor(bytes: Bytes) {
-    super();
-    this.#bytes = bytes;
-  }
-
-  override read(
-    buffer: Buffer,
-    offset: number,
-    length: number,
-    position: number,
-    done: (error: Error | null, bytesRead?: number) => void,
-  ): void {
-    done(null, this.#bytes.slice(position, length).copy(buffer, offset));
-  }
-}
-
-function nameOf({ fileNameRaw, generalPurposeBitFlag, extraFields }: yauzl.Entry): string {
-  const name = isAscii(fileNameRaw)
-    ? fileNameRaw.toString('latin1')
-    : yauzl.getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
-  return name.replaceAll('\\', '/');
-}
-
 /** Names are labels here and never become paths on disk, so `..` needs no refusal. */
 const withoutDots = (name: string): string =>
   /(^|\/)\.{0,2}\//.test(name)
@@ -50,12 +22,6 @@ const withoutDots = (name: string): string =>
         .filter((part) => !/^\.{0,2}$/.test(part))
         .join('/')
     : name;
-
-/** yauzl's entries are several times this size, and a zip can have very many. */
-type Entry = Pick<
-  yauzl.Entry,
-  'compressionMethod' | 'compressedSize' | 'crc32' | 'relativeOffsetOfLocalHeader'
->;
 
 const sumOf = (members: ZipMember[], bytesOf: (member: ZipMember) => number) =>
   members.reduce((sum, member) => sum + bytesOf(member), 0);
@@ -69,14 +35,13 @@ function roomFor(size: number) {
 class ZipMember implements Member {
   readonly path: string;
   readonly size: number;
-  readonly #entry: Entry;
+  readonly #entry: ZipEntry;
   readonly #bytes: Bytes;
 
-  constructor(path: string, entry: yauzl.Entry, bytes: Bytes) {
+  constructor(path: string, entry: ZipEntry, bytes: Bytes) {
     this.path = path;
-    this.size = entry.uncompressedSize;
-    const { compressionMethod, compressedSize, crc32, relativeOffsetOfLocalHeader } = entry;
-    this.#entry = { compressionMethod, compressedSize, crc32, relativeOffsetOfLocalHeader };
+    this.size = entry.size;
+    this.#entry = entry;
     this.#bytes = bytes;
   }
 
@@ -86,7 +51,7 @@ class ZipMember implements Member {
       (member): member is ZipMember => #entry in member && member.#isSmallAndDeflated(),
     );
     const framing = GZIP_HEADER.length + GZIP_TRAILER_BYTES;
-    const gzip = Buffer.allocUnsafe(sumOf(deflated, (member) => framing + member.#entry.compressedSize));
+    const gzip = Buffer.allocUnsafe(sumOf(deflated, (member) => framing + member.#entry.packedSize));
     let at = 0;
     for (const member of deflated) {
       at += GZIP_HEADER.copy(gzip, at);
@@ -108,7 +73,7 @@ class ZipMember implements Member {
     if (this.size > limit) throw tooLarge(this.path, limit);
     let data = this.#packed();
     try {
-      if (this.#entry.compressionMethod === DEFLATED) data = inflateRawSync(data, roomFor(this.size));
+      if (this.#entry.method === DEFLATED) data = inflateRawSync(data, roomFor(this.size));
     } catch (error) {
       throw corrupt(this.path, messageOf(error));
     }
@@ -120,9 +85,7 @@ class ZipMember implements Member {
     const packed = this.#packedChunks(this.#dataStart());
     const chunkSize = Math.max(64, Math.min(CHUNK_BYTES, this.size));
     const unpacked =
-      this.#entry.compressionMethod === STORED
-        ? packed
-        : unpack(this.path, packed, createInflateRaw({ chunkSize }));
+      this.#entry.method === STORED ? packed : unpack(this.path, packed, createInflateRaw({ chunkSize }));
     let size = 0;
     let checksum = 0;
     for await (const chunk of unpacked) {
@@ -135,29 +98,28 @@ class ZipMember implements Member {
   }
 
   #isSmallAndDeflated(): boolean {
-    const { compressionMethod, compressedSize } = this.#entry;
-    return compressionMethod === DEFLATED && Math.max(this.size, compressedSize) <= SMALL_BYTES;
+    const { method, packedSize } = this.#entry;
+    return method === DEFLATED && Math.max(this.size, packedSize) <= SMALL_BYTES;
   }
 
   #packed(): Buffer {
-    return this.#bytes.slice(this.#dataStart(), this.#entry.compressedSize);
+    return this.#bytes.slice(this.#dataStart(), this.#entry.packedSize);
   }
 
   *#packedChunks(start: number): Iterable<Buffer> {
-    const end = start + this.#entry.compressedSize;
+    const end = start + this.#entry.packedSize;
     for (let at = start; at < end; at += CHUNK_BYTES)
       yield this.#bytes.slice(at, Math.min(CHUNK_BYTES, end - at));
   }
 
   #dataStart(): number {
-    const method = this.#entry.compressionMethod;
+    const { method, headerAt, packedSize } = this.#entry;
     if (method !== STORED && method !== DEFLATED) {
       throw new Unreadable(
         this.path,
         `uses compression method ${method}. Unpack the zip and import the folder.`,
       );
     }
-    const { relativeOffsetOfLocalHeader: headerAt, compressedSize } = this.#entry;
     const header = this.#bytes.slice(headerAt, LOCAL_HEADER.bytes);
     if (header.length < LOCAL_HEADER.bytes || header.readUInt32LE() !== LOCAL_HEADER.signature)
       throw corrupt(this.path, 'its header is not where the zip says');
@@ -166,8 +128,7 @@ class ZipMember implements Member {
       LOCAL_HEADER.bytes +
       header.readUInt16LE(LOCAL_HEADER.nameLengthAt) +
       header.readUInt16LE(LOCAL_HEADER.extraLengthAt);
-    if (start + compressedSize > this.#bytes.size)
-      throw corrupt(this.path, 'it runs past the end of the zip');
+    if (start + packedSize > this.#bytes.size) throw corrupt(this.path, 'it runs past the end of the zip');
     return start;
   }
 
@@ -194,7 +155,6 @@ const encrypted = (path: string) =>
 
 function explain(path: string, bytes: Bytes, error: unknown): Error {
   if (error instanceof OverLimit || error instanceof Unreadable) return error;
-  if (messageOf(error).includes('encryption')) return encrypted(path);
   if (bytes.size === 0) return new Unreadable(path, 'is empty. Download or copy it again.');
   if (!startsLikeZip(bytes.slice(0, 2))) return new Unreadable(path, 'is not a zip file.');
   if (messageOf(error).includes('End of central directory')) {
@@ -206,15 +166,14 @@ function explain(path: string, bytes: Bytes, error: unknown): Error {
 /** The files of a zip, each checked against its CRC when it is read. */
 export async function listZip(path: string, bytes: Bytes, budget: Budget): Promise<Member[]> {
   try {
-    const options = { decodeStrings: false, autoClose: false };
-    const zip = await yauzl.fromRandomAccessReaderPromise(new BytesReader(bytes), bytes.size, options);
-    budget.spend(path, { entries: zip.entryCount });
+    const { count, entries } = await readDirectory(bytes);
+    budget.spend(path, { entries: count });
     const members: Member[] = [];
-    for await (const entry of zip.eachEntry()) {
-      const name = nameOf(entry);
+    for (const entry of entries) {
+      const name = entry.name.replaceAll('\\', '/');
       if (name.endsWith('/')) continue;
-      if (entry.isEncrypted()) throw encrypted(path);
-      budget.spend(path, { bytes: entry.uncompressedSize });
+      if (entry.isEncrypted) throw encrypted(path);
+      budget.spend(path, { bytes: entry.size });
       members.push(new ZipMember(`${path}/${withoutDots(name)}`, entry, bytes));
     }
     return members;

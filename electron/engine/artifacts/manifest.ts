@@ -16,6 +16,8 @@ const SECTIONS = {
 
 const forwardSlashes = (path: unknown) => asText(path)?.replaceAll('\\', '/') ?? null;
 
+const packageOf = (uniqueId: string) => uniqueId.split('.', 2)[1] ?? '';
+
 /** Early dbt 2.0 previews write this in place of a node's code. */
 const PLACEHOLDER = '--placeholder--';
 
@@ -56,17 +58,6 @@ function definitionOf(uniqueId: string, node: JsonObject, defaultType: string) {
   };
 }
 
-/** Before 1.6 a manifest has only the MD5 of its project's name. */
-function projectName(manifest: JsonObject): string | null {
-  const metadata = asObject(manifest.metadata);
-  if (asText(metadata.project_name)) return asText(metadata.project_name);
-  const ids = [manifest.nodes, manifest.sources, manifest.macros].flatMap((section) =>
-    Object.keys(asObject(section)),
-  );
-  const packages = new Set(ids.map((id) => id.split('.')[1] ?? ''));
-  return [...packages].find((name) => hash('md5', name) === metadata.project_id) ?? null;
-}
-
 /** `coreId` leaves out the catalog's facts, so that a derived run id survives when more of them are read. */
 function stageDefinition(definition: object, node: JsonObject, { rows, masker }: ArtifactOutput) {
   const core = masker.json(definition);
@@ -78,69 +69,103 @@ function stageDefinition(definition: object, node: JsonObject, { rows, masker }:
   return { definitionId, coreId };
 }
 
-export function readManifest(manifest: JsonObject, output: ArtifactOutput): ArtifactFacts {
-  const { part, rows } = output;
-  const core: string[] = [];
-  const contents: string[] = [];
-  const claims: string[] = [];
-  let compiledNodes = 0;
+class ManifestReader {
+  readonly #output: ArtifactOutput;
+  readonly #core: string[] = [];
+  readonly #contents: string[] = [];
+  readonly #claims: string[] = [];
+  readonly #packages = new Set<string>();
+  #compiledNodes = 0;
 
-  for (const [section, defaultType] of Object.entries(SECTIONS)) {
-    for (const [uniqueId, value] of Object.entries(asObject(manifest[section]))) {
-      const node = asObject(value);
-      const definition = definitionOf(uniqueId, node, defaultType);
-      const { definitionId, coreId } = stageDefinition(definition, node, output);
-      const compiledId = stageText(asText(node.compiled_code ?? node.compiled_sql), output);
-      const runPath = forwardSlashes(node.build_path);
-      rows.add('members', {
-        part,
-        unique_id: uniqueId,
-        definition_id: definitionId,
-        compiled_id: compiledId,
-        run_path: runPath,
-      });
+  constructor(output: ArtifactOutput) {
+    this.#output = output;
+  }
 
-      core.push(`${coreId} ${compiledId} ${runPath}`);
-      contents.push(definitionId);
-      // dbt writes the manifest after parsing and again at the end, so only the code has to agree.
-      claims.push(`${uniqueId} ${definition.checksum} ${definition.raw_code}`);
-      if (compiledId) compiledNodes++;
-    }
+  read(piece: JsonObject): void {
+    for (const [section, defaultType] of Object.entries(SECTIONS))
+      for (const [uniqueId, node] of Object.entries(asObject(piece[section])))
+        this.#readNode(uniqueId, asObject(node), defaultType);
+    for (const [uniqueId, macro] of Object.entries(asObject(piece.macros)))
+      this.#readMacro(uniqueId, asObject(macro));
+    // A list before dbt 1.0, and lists by unique id since.
+    for (const node of Object.values(piece.disabled ?? {}).flat()) this.#readDisabled(asObject(node));
+    for (const [child, parents] of Object.entries(asObject(piece.parent_map)))
+      for (const parent of new Set(asTexts(parents))) this.#readEdge(parent, child);
   }
-  for (const [uniqueId, value] of Object.entries(asObject(manifest.macros))) {
-    const macro = asObject(value);
-    const { definitionId, coreId } = stageDefinition(definitionOf(uniqueId, macro, 'macro'), macro, output);
-    core.push(coreId);
-    rows.add('macros', { part, definition_id: definitionId });
-    contents.push(definitionId);
+
+  finish(metadata: JsonObject): ArtifactFacts {
+    const fingerprint = digestOf(this.#core);
+    // Before 1.6 a manifest has only the MD5 of its project's name.
+    const hashedName = [...this.#packages].find((name) => hash('md5', name) === metadata.project_id);
+    return {
+      fingerprint,
+      digest: digestOf([fingerprint, ...this.#contents]),
+      claim: digestOf(this.#claims),
+      weight: this.#compiledNodes,
+      project: asText(metadata.project_name) ?? hashedName ?? null,
+      adapter: asText(metadata.adapter_type),
+    };
   }
-  // A list before dbt 1.0, and lists by unique id since.
-  for (const node of Object.values(manifest.disabled ?? {})
-    .flat()
-    .map(asObject)) {
-    const uniqueId = asText(node.unique_id);
-    if (!uniqueId) continue;
-    const { definitionId } = stageDefinition(
-      { ...definitionOf(uniqueId, node, 'model'), enabled: false },
-      node,
-      output,
+
+  #readNode(uniqueId: string, node: JsonObject, defaultType: string): void {
+    const { part, rows } = this.#output;
+    const definition = definitionOf(uniqueId, node, defaultType);
+    const { definitionId, coreId } = stageDefinition(definition, node, this.#output);
+    const compiledId = stageText(asText(node.compiled_code ?? node.compiled_sql), this.#output);
+    const runPath = forwardSlashes(node.build_path);
+    rows.add('members', {
+      part,
+      unique_id: uniqueId,
+      definition_id: definitionId,
+      compiled_id: compiledId,
+      run_path: runPath,
+    });
+    this.#core.push(`${coreId} ${compiledId} ${runPath}`);
+    this.#contents.push(definitionId);
+    // dbt writes the manifest after parsing and again at the end, so only the code has to agree.
+    this.#claims.push(contentId(`${uniqueId} ${definition.checksum} ${definition.raw_code}`));
+    this.#packages.add(packageOf(uniqueId));
+    if (compiledId) this.#compiledNodes++;
+  }
+
+  #readMacro(uniqueId: string, macro: JsonObject): void {
+    const { part, rows } = this.#output;
+    const { definitionId, coreId } = stageDefinition(
+      definitionOf(uniqueId, macro, 'macro'),
+      macro,
+      this.#output,
     );
+    rows.add('macros', { part, definition_id: definitionId });
+    this.#core.push(coreId);
+    this.#contents.push(definitionId);
+    this.#packages.add(packageOf(uniqueId));
+  }
+
+  #readDisabled(node: JsonObject): void {
+    const { part, rows } = this.#output;
+    const uniqueId = asText(node.unique_id);
+    if (!uniqueId) return;
+    const definition = { ...definitionOf(uniqueId, node, 'model'), enabled: false };
+    const { definitionId } = stageDefinition(definition, node, this.#output);
     rows.add('disabled', { part, definition_id: definitionId });
-    contents.push(`disabled ${definitionId}`);
+    this.#contents.push(`disabled ${definitionId}`);
   }
-  for (const [child, parents] of Object.entries(asObject(manifest.parent_map))) {
-    for (const parent of new Set(asTexts(parents))) {
-      rows.add('edges', { part, parent_id: parent, child_id: child });
-      core.push(`${parent} ${child}`);
-    }
+
+  #readEdge(parent: string, child: string): void {
+    const { part, rows } = this.#output;
+    rows.add('edges', { part, parent_id: parent, child_id: child });
+    this.#core.push(`${parent} ${child}`);
   }
-  const fingerprint = digestOf(core);
-  return {
-    fingerprint,
-    digest: digestOf([fingerprint, ...contents]),
-    claim: digestOf(claims),
-    weight: compiledNodes,
-    project: projectName(manifest),
-    adapter: asText(asObject(manifest.metadata).adapter_type),
-  };
+}
+
+/** `rest` holds the entries that `start` lacks. */
+export function readManifest(
+  start: JsonObject,
+  output: ArtifactOutput,
+  rest: Iterable<JsonObject>,
+): ArtifactFacts {
+  const reader = new ManifestReader(output);
+  reader.read(start);
+  for (const piece of rest) reader.read(piece);
+  return reader.finish(asObject(start.metadata));
 }

@@ -1,4 +1,3 @@
-import { messageOf } from '../../../shared/errors.ts';
 import { Unreadable } from '../archive/member.ts';
 import { identity, PartFacts } from '../indexing/part.ts';
 import { parseInstant } from '../logs/record.ts';
@@ -6,6 +5,7 @@ import type { ArtifactOutput } from './artifact.ts';
 import { readCatalog } from './catalog.ts';
 import { asObject, asText, type JsonObject } from './lenient.ts';
 import { readManifest } from './manifest.ts';
+import { parseInPieces, parseWhole } from './parse-json.ts';
 import { readResults } from './results.ts';
 
 /** By the name in `dbt_schema_version`, with the newest version that the reader was written for. */
@@ -16,37 +16,33 @@ export const ARTIFACTS = {
   catalog: { kind: 'catalog', newest: 1, lists: 'nodes', read: readCatalog },
 } as const;
 
-/** Python writes NaN and Infinity, which JSON lacks. */
-const withoutNonNumbers = (text: string) =>
-  text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(NaN|-?Infinity)/g, (match, number) => (number ? 'null' : match));
+function schemaOf({ metadata }: JsonObject) {
+  const schema = asText(asObject(metadata).dbt_schema_version) ?? '';
+  const [, name, version] =
+    /\/(manifest|run-results|sources|catalog)\/v(\d{1,4})(?:\.json)?$/.exec(schema) ?? [];
+  return { name, version };
+}
 
-export function parseJson(path: string, text: string): JsonObject {
-  try {
-    return asObject(JSON.parse(text));
-  } catch (error) {
-    const repaired = /NaN|Infinity/.test(text) ? withoutNonNumbers(text) : text;
-    if (repaired !== text) return parseJson(path, repaired);
-    if (text.trim() === '') throw new Unreadable(path, 'is empty.');
-    if (/^\s*\{/.test(text) && !text.trimEnd().endsWith('}')) {
-      throw new Unreadable(path, 'is cut short: its JSON ends early. Download or copy it again.');
-    }
-    // V8's message quotes the text around the fault, which may be a secret.
-    const position = /at position \d+/.exec(messageOf(error))?.[0];
-    throw new Unreadable(path, `is not valid JSON${position ? ` (${position})` : ''}.`);
+/** A manifest that starts as dbt writes it is never held whole. */
+function parse(path: string, bytes: Buffer): { json: JsonObject; rest: Iterable<JsonObject> } {
+  if (/"[^"]*\/manifest\/v\d/.test(bytes.toString('latin1', 0, 200))) {
+    const rest = parseInPieces(path, bytes);
+    const json = asObject(rest.next().value);
+    if (schemaOf(json).name === 'manifest' && json.nodes) return { json, rest };
   }
+  return { json: parseWhole(path, bytes), rest: [] };
 }
 
 /** Null if the JSON is not one of dbt's four artifacts. */
-export function readArtifact(path: string, json: JsonObject, output: ArtifactOutput): PartFacts | null {
+export function readArtifact(path: string, bytes: Buffer, output: ArtifactOutput): PartFacts | null {
+  const { json, rest } = parse(path, bytes);
   const metadata = asObject(json.metadata);
-  const schema = asText(metadata.dbt_schema_version) ?? '';
-  const [, name = '', version] =
-    /\/(manifest|run-results|sources|catalog)\/v(\d{1,4})(?:\.json)?$/.exec(schema) ?? [];
+  const { name, version } = schemaOf(json);
   if (!version) return null;
   const { kind, lists, read } = ARTIFACTS[name as keyof typeof ARTIFACTS];
   if (typeof json[lists] !== 'object') throw new Unreadable(path, `lacks its "${lists}" section.`);
 
-  const facts = read(json, output);
+  const facts = read(json, output, rest);
   const generatedAt = parseInstant(metadata.generated_at);
   const dbtVersion = asText(metadata.dbt_version);
   const impliedCommand = {

@@ -5,13 +5,13 @@ import type { Queries } from '../duckdb/database.ts';
 import { joinExports } from '../stages/exports/join-exports.ts';
 import { loadExports, unloadExports } from '../stages/exports/load-exports.ts';
 import { assembleRuns } from './assemble-runs.ts';
-import { loadRows } from './load-rows.ts';
+import { Contents } from './contents.ts';
 import { idsByLabel } from './node-labels.ts';
-import { isLog, type Part } from './part.ts';
+import type { Part } from './part.ts';
 import { type PlacedPart, placeParts } from './place-parts.ts';
 import { placeRuns } from './place-runs.ts';
-import type { Reading } from './reading.ts';
-import { wellFormed } from './staged-rows.ts';
+import { merged, type Reading, type Share, type Shares, type StagedPart, wholeOf } from './reading.ts';
+import type { StagedTable } from './staged-rows.ts';
 
 export interface ArchiveRecord {
   archiveId: string;
@@ -27,49 +27,30 @@ export interface ReadArchive {
   reading: Reading;
 }
 
-/** Gives each part the id of its content, and lists the parts whose content the index lacks. */
-class Contents {
-  readonly #db: Queries;
-  readonly #ids = new Map<string, number>();
-  #next: number;
-
-  constructor(db: Queries, next: number) {
-    this.#db = db;
-    this.#next = next;
-  }
-
-  idOf(digest: string): number {
-    return this.#ids.get(digest) ?? 0;
-  }
-
-  async admit(parts: PlacedPart[]): Promise<void> {
-    if (parts.length === 0) return;
-    const known = await this.#db.rows(
-      z.object({ digest: z.string(), contentId: z.number() }),
-      'select distinct digest, content_id from store.parts semi join (select unnest($digests) as digest) using (digest)',
-      { digests: parts.map(({ facts }) => facts.digest) },
-    );
-    for (const { digest, contentId } of known) this.#ids.set(digest, contentId);
-    const fresh = parts.filter(
-      ({ facts }) => !this.#ids.has(facts.digest) && this.#ids.set(facts.digest, this.#next++),
-    );
-    await this.#db.append(
-      'loading_parts',
-      fresh.map(({ part, facts, skippedHourAt, nodeNames }) => ({
-        part,
-        contentId: this.idOf(facts.digest),
-        skippedHourAt,
-        nodeNames: wellFormed(JSON.stringify([null, ...nodeNames])),
-      })),
-    );
-  }
+export interface IncomingArchive {
+  archive: ArchiveRecord;
+  shares: Shares;
 }
+
+const LOG_TABLES: StagedTable[] = ['events', 'statements', 'results'];
+const ARTIFACT_TABLES: StagedTable[] = [
+  'definitions',
+  'texts',
+  'members',
+  'macros',
+  'disabled',
+  'edges',
+  'catalog',
+  'results',
+];
+
+const hasLabels = ({ nodeNames }: StagedPart) => nodeNames.some((name) => name !== null && !isUniqueId(name));
 
 /** Swaps a log's labels for unique ids where the manifest beside it has them. */
 async function nameNodes(db: Queries, logs: PlacedPart[], contents: Contents): Promise<void> {
   const labels = new Map<number, Map<string, string>>();
   for (const log of logs) {
-    if (!log.manifest || log.nodeNames.every((name) => name === null || isUniqueId(name))) continue;
+    if (!log.manifest) continue;
     const contentId = contents.idOf(log.manifest.facts.digest);
     const ids = labels.get(contentId) ?? (await idsByLabel(db, contentId));
     labels.set(contentId, ids);
@@ -78,8 +59,51 @@ async function nameNodes(db: Queries, logs: PlacedPart[], contents: Contents): P
   }
 }
 
-/** Adds archives that have been read to the index. Call it in a transaction. */
-export async function loadArchives(db: Queries, archives: ReadArchive[]): Promise<void> {
+const dropUnusedContent = (db: Queries) =>
+  db.run(`
+    delete from store.definitions where definition_id not in (
+      select definition_id from store.members union select definition_id from store.macros
+      union select definition_id from store.disabled
+    );
+    delete from store.texts where text_id not in (
+      select compiled_id from store.members where compiled_id is not null
+      union select compiled_id from store.results where compiled_id is not null
+    )`);
+
+const sharesOf = (archives: IncomingArchive[], share: Share) =>
+  Promise.all(archives.map(({ shares }) => shares[share]));
+
+/** Loads each share as soon as it has been read, and gives the parts with their contents' ids. */
+async function loadContents(db: Queries, archives: IncomingArchive[], contents: Contents) {
+  const logs = await sharesOf(archives, 'logs');
+  await contents.load(
+    logs.flatMap(({ parts }) => parts).filter((log) => !hasLabels(log)),
+    LOG_TABLES,
+    logs,
+  );
+  const artifacts = await sharesOf(archives, 'artifacts');
+  await contents.load(
+    artifacts.flatMap(({ parts }) => parts),
+    ARTIFACT_TABLES,
+    artifacts,
+  );
+
+  const placed = [];
+  for (const {
+    archive: { archiveId },
+    shares,
+  } of archives) {
+    const reading = merged([await shares.artifacts, await shares.logs]);
+    placed.push(placeParts(reading).map((part) => ({ ...part, archiveId })));
+  }
+  const labelled = placed.flat().filter(hasLabels);
+  await nameNodes(db, labelled, contents);
+  await contents.load(labelled, LOG_TABLES, logs);
+  return placed.flat();
+}
+
+/** Adds archives to the index, and gives what was read of them. Call it in a transaction. */
+export async function loadArchives(db: Queries, incoming: IncomingArchive[]): Promise<ReadArchive[]> {
   const next = await db.row(
     z.object({ partId: z.number(), contentId: z.number(), position: z.number() }),
     `select coalesce(max(part_id), 0) + 1 as part_id, coalesce(max(content_id), 0) + 1 as content_id,
@@ -87,19 +111,13 @@ export async function loadArchives(db: Queries, archives: ReadArchive[]): Promis
     from store.parts`,
   );
   const { partId = 1, contentId = 1, position = 1 } = next ?? {};
-  const staged = archives.flatMap(({ reading }) => reading.staged);
-  const placed = archives.flatMap(({ archive, reading }) =>
-    placeParts(reading).map((part) => ({ ...part, archiveId: archive.archiveId })),
-  );
-  const logs = placed.filter(({ facts }) => isLog(facts));
   const contents = new Contents(db, contentId);
-
-  await contents.admit(placed.filter(({ facts }) => !isLog(facts)));
-  await loadRows(db, ['definitions', 'texts', 'members', 'macros', 'disabled', 'edges', 'catalog'], staged);
-  await nameNodes(db, logs, contents);
-  await contents.admit(logs);
-  await loadRows(db, ['results', 'events', 'statements'], staged);
-  await db.run('delete from store.loading_parts');
+  const placed = await loadContents(db, incoming, contents);
+  const archives = await Promise.all(
+    incoming.map(async ({ archive, shares }) => ({ archive, reading: await wholeOf(shares) })),
+  );
+  // A manifest's first nodes are staged before a fault further on shows.
+  if (archives.some(({ reading }) => reading.gaps.length > 0)) await dropUnusedContent(db);
 
   const parts: Part[] = placed.map(({ facts, ...surroundings }, index) => ({
     ...surroundings,
@@ -129,6 +147,7 @@ export async function loadArchives(db: Queries, archives: ReadArchive[]): Promis
   await assembleRuns(db, partId);
   await joinExports(db);
   await placeRuns(db);
+  return archives;
 }
 
 /** Drops archives, and whatever only they held. Call it in a transaction. */
@@ -148,15 +167,8 @@ export async function unloadArchives(db: Queries, archiveIds: string[]): Promise
   ]) {
     await db.run(`delete from store.${table} where content_id not in (select content_id from store.parts)`);
   }
+  await dropUnusedContent(db);
   await db.run(`
-    delete from store.definitions where definition_id not in (
-      select definition_id from store.members union select definition_id from store.macros
-      union select definition_id from store.disabled
-    );
-    delete from store.texts where text_id not in (
-      select compiled_id from store.members where compiled_id is not null
-      union select compiled_id from store.results where compiled_id is not null
-    );
     update store.parts set matched_run_id = own_run_id, run_id = own_run_id;
     delete from store.runs;
     delete from store.run_contents`);

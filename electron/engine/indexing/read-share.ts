@@ -6,7 +6,7 @@ import { CHUNK_BYTES, type Member, Unreadable } from '../archive/member.ts';
 import { baseName, directoryOf, liveFolderOf, queryFolderOf } from '../archive/paths.ts';
 import { walkArchive } from '../archive/walk.ts';
 import { unpackTogether } from '../archive/zip.ts';
-import { parseJson, readArtifact } from '../artifacts/read-artifact.ts';
+import { readArtifact } from '../artifacts/read-artifact.ts';
 import { holdsSecret, Masker } from '../secrets/mask.ts';
 import { readExport } from '../stages/exports/read-export.ts';
 import { readLog, rotatedRuns } from './read-logs.ts';
@@ -19,7 +19,7 @@ const FILES_PER_BATCH = 256;
 
 const isProjectFile = ({ path }: Member) => baseName(path) === 'dbt_project.yml';
 
-/** One thread's share of reading an archive into staged rows. */
+/** One share of reading an archive into staged rows. */
 class ShareReader {
   readonly reading = emptyReading();
   readonly rows: StagedRows;
@@ -28,7 +28,6 @@ class ShareReader {
   /** A results stage has most artifacts twice, loose and zipped. */
   readonly #byBytes = new Map<string, StagedPart>();
   #nextPart: number;
-  #batchesMet = 0;
 
   constructor(job: ReadingJob, onProgress: OnProgress) {
     this.#job = job;
@@ -54,30 +53,25 @@ class ShareReader {
       for (const member of byRole.export) await this.#readExport(member).catch(this.noteGap);
       for (const member of byRole.other.filter(isProjectFile))
         await this.#readProject(member).catch(this.noteGap);
-    } else {
+    } else if (this.#job.share === 'logs') {
       for (const files of rotatedRuns(byRole.log)) await this.#readLog(files, 'log');
       for (const file of byRole.query_log) await this.#readLog([file], 'query_log');
+    } else {
+      for (let at = 0; at < byRole.other.length; at += FILES_PER_BATCH)
+        await this.#checkAll(byRole.other.slice(at, at + FILES_PER_BATCH));
     }
-    for (let at = 0; at < byRole.other.length; at += FILES_PER_BATCH) {
-      if (this.#takesBatch()) await this.#checkAll(byRole.other.slice(at, at + FILES_PER_BATCH));
-    }
-  }
-
-  /** Both threads meet the same batches in the same order, and the first to get to one takes it. */
-  #takesBatch(): boolean {
-    const batch = this.#batchesMet++;
-    return Atomics.compareExchange(this.#job.takenBatches, 0, batch, batch + 1) === batch;
   }
 
   async #readArtifact(member: Member): Promise<void> {
     const { path } = member;
     this.#onProgress(path, 0);
-    const { bytesId, parse } = await loadJson(member);
+    const bytes = await member.read(LIMITS.jsonBytes);
+    const bytesId = queryFolderOf(path) && hash('sha256', bytes);
     const twin = bytesId && this.#byBytes.get(bytesId);
     if (twin) return void this.reading.parts.push({ ...twin, facts: { ...twin.facts, path } });
 
     const output = { part: this.#nextPart++, rows: this.rows, masker: new Masker() };
-    const facts = readArtifact(path, parse(), output);
+    const facts = readArtifact(path, bytes, output);
     if (!facts) return void this.reading.ignored.push(path);
     const staged = { part: output.part, facts, nodeNames: [], skippedHourAt: null };
     if (bytesId) this.#byBytes.set(bytesId, staged);
@@ -153,16 +147,6 @@ async function readIfShort(member: Member): Promise<Buffer | undefined> {
 
 /** The member's path, which for a gzipped one lacks the `.gz` that its fault is reported under. */
 const faultyPath = (error: unknown) => (error as Unreadable).path.replace(/\.gz$/i, '');
-
-/** Lets go of the bytes before the text is parsed, and of the text after, since a manifest can be huge. */
-async function loadJson(member: Member) {
-  const bytes = await member.read(LIMITS.jsonBytes);
-  const held = [new TextDecoder().decode(bytes)];
-  return {
-    bytesId: queryFolderOf(member.path) && hash('sha256', bytes),
-    parse: () => parseJson(member.path, held.pop() ?? ''),
-  };
-}
 
 export async function readShare(job: ReadingJob, onProgress: OnProgress): Promise<Reading> {
   const reader = new ShareReader(job, onProgress);

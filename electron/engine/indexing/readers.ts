@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { Refusal } from '../../../shared/errors.ts';
 import type { StoredFile } from '../archive/walk.ts';
 import { Turns } from '../streams.ts';
-import { type ReaderMessage, type Reading, type ReadingJob, SHARES } from './reading.ts';
+import type { ReaderMessage, Reading, ReadingJob, Share, Shares } from './reading.ts';
 
 /** More than one archive can hold: a part is at least a line of a log. */
 const PARTS_PER_JOB = 2 ** 30;
@@ -13,14 +13,12 @@ type OnStep = (step: string, fraction: number) => void;
 
 /** Takes one job at a time. A job that fails or is cancelled takes the thread with it, and the next starts another. */
 class ReaderThread {
-  readonly share: ReadingJob['share'];
   readonly #script: string;
   readonly #turns = new Turns();
   #worker: Worker | undefined;
 
-  constructor(script: string, share: ReadingJob['share']) {
+  constructor(script: string) {
     this.#script = script;
-    this.share = share;
   }
 
   start(): Worker {
@@ -48,67 +46,47 @@ class ReaderThread {
 
 /** The threads that read archives while the engine stays free to answer. Neither waits for the other. */
 export class Readers {
-  readonly #threads: ReaderThread[];
+  readonly #forArtifacts: ReaderThread;
+  readonly #forLogs: ReaderThread;
   #jobs = 0;
 
   constructor(appFolder: string) {
-    this.#threads = SHARES.map((share) => new ReaderThread(join(appFolder, 'dist/reader.cjs'), share));
+    const script = join(appFolder, 'dist/reader.cjs');
+    this.#forArtifacts = new ReaderThread(script);
+    this.#forLogs = new ReaderThread(script);
   }
 
   /** Starting early hides the threads' start behind other work. */
   start(): void {
-    for (const thread of this.#threads) thread.start();
+    this.#forArtifacts.start();
+    this.#forLogs.start();
   }
 
-  async read(
-    files: StoredFile[],
-    stagingFolder: string,
-    signal: AbortSignal,
-    onStep: OnStep,
-  ): Promise<Reading> {
+  read(files: StoredFile[], stagingFolder: string, signal: AbortSignal, onStep: OnStep): Shares {
     const failure = new AbortController();
     const stopped = AbortSignal.any([signal, failure.signal]);
-    const takenBatches = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-    const readings = this.#threads.map((thread) => {
+    const readOn = async (thread: ReaderThread, share: Share) => {
       const number = ++this.#jobs;
       const stagePrefix = join(stagingFolder, String(number));
-      const job = {
-        share: thread.share,
-        files,
-        stagePrefix,
-        firstPart: number * PARTS_PER_JOB,
-        takenBatches,
-      };
-      return thread.read(job, stopped, onStep);
-    });
-    try {
-      return merged(await Promise.all(readings));
-    } catch (error) {
-      failure.abort();
-      await Promise.allSettled(readings);
-      throw error;
-    }
+      const job = { share, files, stagePrefix, firstPart: number * PARTS_PER_JOB };
+      return thread.read(job, stopped, onStep).catch((error) => {
+        failure.abort(error);
+        throw failure.signal.reason;
+      });
+    };
+    const artifacts = readOn(this.#forArtifacts, 'artifacts');
+    const logs = readOn(this.#forLogs, 'logs');
+    // Last, to use the core that is idle while the rows are loaded.
+    const checks = Promise.all([artifacts, logs]).then(() => readOn(this.#forLogs, 'checks'));
+    // A failure is met by whoever waits for a share.
+    checks.catch(() => {});
+    return { artifacts, logs, checks };
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.#threads.map((thread) => thread.stop()));
+    await Promise.all([this.#forArtifacts.stop(), this.#forLogs.stop()]);
   }
 }
-
-const merged = (readings: Reading[]): Reading => ({
-  parts: readings.flatMap(({ parts }) => parts),
-  projectNames: new Map(readings.flatMap(({ projectNames }) => [...projectNames])),
-  projectFiles: readings.flatMap(({ projectFiles }) => projectFiles),
-  exports: readings.flatMap(({ exports }) => exports),
-  liveStages: readings.flatMap(({ liveStages }) => liveStages),
-  // Both threads open the same zips, and so meet the same damage.
-  gaps: [...new Map(readings.flatMap(({ gaps }) => gaps).map((gap) => [gap.path, gap])).values()].sort(
-    (a, b) => (a.path < b.path ? -1 : 1),
-  ),
-  ignored: readings.flatMap(({ ignored }) => ignored).sort(),
-  secrets: [...new Set(readings.flatMap(({ secrets }) => secrets))].sort(),
-  staged: readings.flatMap(({ staged }) => staged),
-});
 
 async function runJob(
   worker: Worker,

@@ -4,18 +4,16 @@ import type { StagedExport } from '../stages/exports/read-export.ts';
 import type { PartFacts } from './part.ts';
 import type { StagedFiles } from './staged-rows.ts';
 
-/** Two threads read each archive, one its JSON artifacts and one its logs. */
-export const SHARES = ['artifacts', 'logs'] as const;
+/** An archive is read in three shares. `checks` unpacks the files that are not indexed, for damage and secrets. */
+export type Share = 'artifacts' | 'logs' | 'checks';
 
 export interface ReadingJob {
-  share: (typeof SHARES)[number];
+  share: Share;
   files: StoredFile[];
   /** Staged files' paths start with this. */
   stagePrefix: string;
   /** Numbers for this job's parts count up from here. */
   firstPart: number;
-  /** Shared by both threads: how many batches of the files that are only checked have been taken. */
-  takenBatches: Int32Array;
 }
 
 export interface StagedPart {
@@ -56,6 +54,27 @@ export const emptyReading = (): Reading => ({
   secrets: [],
   staged: [],
 });
+
+/** An archive's reading, which may still be under way. If one share fails, so do those that have not ended. */
+export type Shares = Record<Share, Reading | Promise<Reading>>;
+
+export const merged = (readings: Reading[]): Reading => ({
+  parts: readings.flatMap(({ parts }) => parts),
+  projectNames: new Map(readings.flatMap(({ projectNames }) => [...projectNames])),
+  projectFiles: readings.flatMap(({ projectFiles }) => projectFiles),
+  exports: readings.flatMap(({ exports }) => exports),
+  liveStages: readings.flatMap(({ liveStages }) => liveStages),
+  // Every share opens the same zips, and so meets the same damage.
+  gaps: [...new Map(readings.flatMap(({ gaps }) => gaps).map((gap) => [gap.path, gap])).values()].sort(
+    (a, b) => (a.path < b.path ? -1 : 1),
+  ),
+  ignored: readings.flatMap(({ ignored }) => ignored).sort(),
+  secrets: [...new Set(readings.flatMap(({ secrets }) => secrets))].sort(),
+  staged: readings.flatMap(({ staged }) => staged),
+});
+
+export const wholeOf = async ({ artifacts, logs, checks }: Shares): Promise<Reading> =>
+  merged(await Promise.all([artifacts, logs, checks]));
 
 export type ReaderMessage =
   { step: string; fraction: number } | { reading: Reading } | { failure: string; code: string | undefined };

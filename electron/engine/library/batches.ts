@@ -1,6 +1,6 @@
 import { unlink } from 'node:fs/promises';
 import type { ArchiveRecord } from '../indexing/load-archives.ts';
-import type { Reading } from '../indexing/reading.ts';
+import type { Shares } from '../indexing/reading.ts';
 import type { ImportEntry } from './holdings.ts';
 
 const FIRST_BATCH_MS = 1500;
@@ -17,7 +17,9 @@ export const recordOf = ({ archiveId, name, origin, at, sample, files }: ImportE
 });
 
 /** Not synchronous, since deleting a batch's files would hold up the engine's answers. */
-export async function discardStaged({ staged }: Reading): Promise<void> {
+export async function discardStaged(shares: Shares): Promise<void> {
+  const outcomes = await Promise.allSettled(Object.values(shares));
+  const staged = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value.staged : []));
   const files = staged.flatMap(({ paths }) => Object.values(paths));
   await Promise.allSettled(files.map((path) => unlink(path)));
 }

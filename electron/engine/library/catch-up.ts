@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Database, Queries } from '../duckdb/database.ts';
 import { isDiskFull } from '../faults.ts';
-import { loadArchives, type ReadArchive, unloadArchives } from '../indexing/load-archives.ts';
+import { type IncomingArchive, loadArchives, unloadArchives } from '../indexing/load-archives.ts';
 import { placeRuns } from '../indexing/place-runs.ts';
-import { emptyReading, type Reading } from '../indexing/reading.ts';
+import { emptyReading, type Shares, wholeOf } from '../indexing/reading.ts';
 import { discardStaged, inBatches, recordOf, startedAhead } from './batches.ts';
 import type { Holdings, ImportEntry } from './holdings.ts';
 import type { Library } from './library.ts';
@@ -31,7 +31,7 @@ export async function writeProjects(
   await placeRuns(db);
 }
 
-async function* readAgain(library: Library, entries: ImportEntry[]): AsyncIterable<ReadArchive> {
+async function* readAgain(library: Library, entries: ImportEntry[]): AsyncIterable<IncomingArchive> {
   let done = 0;
   const report = (step: string, fraction: number) =>
     library.announce({ done: done + fraction, total: entries.length, step });
@@ -40,20 +40,27 @@ async function* readAgain(library: Library, entries: ImportEntry[]): AsyncIterab
       if (!(await library.originals.isIntact(sha256))) throw new Error('it is missing or has been changed');
     }
     const { readers, paths, closing } = library;
-    return readers.read(library.storedFiles(archiveId), paths.staging, closing, (step, fraction) => {
+    const shares = readers.read(library.storedFiles(archiveId), paths.staging, closing, (step, fraction) => {
       if (index === done) report(step, fraction);
     });
+    await wholeOf(shares);
+    return shares;
   };
   for (const { item: entry, index, started } of startedAhead(entries, read)) {
     done = index;
     report(`Reading ${entry.name}`, 0);
-    const reading = await started.catch((error): Reading => {
+    const shares = await started.catch((error): Shares => {
       if (library.closing.aborted || isDiskFull(error)) throw error;
       // One lost original must not keep the rest of the library shut.
       const message = `The library's copy of ${entry.name} cannot be read (${messageOf(error)}). Import it again to restore it.`;
-      return { ...emptyReading(), gaps: [{ path: entry.name, message }] };
+      const nothing = emptyReading();
+      return {
+        artifacts: nothing,
+        logs: nothing,
+        checks: { ...nothing, gaps: [{ path: entry.name, message }] },
+      };
     });
-    yield { archive: recordOf(entry), reading };
+    yield { archive: recordOf(entry), shares };
   }
 }
 
@@ -74,7 +81,7 @@ export async function catchUp(library: Library): Promise<{ holdsRemovedRows: boo
   const missing = [...holdings.archives.values()].filter(({ archiveId }) => !indexed.has(archiveId));
   await inBatches(readAgain(library, missing), async (batch) => {
     await db.transaction((queries) => loadArchives(queries, batch), library.closing);
-    await Promise.all(batch.map(({ reading }) => discardStaged(reading)));
+    await Promise.all(batch.map(({ shares }) => discardStaged(shares)));
   });
   if (holdings.projectNames.size + holdings.projectMerges.size > 0) {
     await db.transaction((queries) => writeProjects(queries, holdings));

@@ -2,18 +2,25 @@
 
 import * as z from 'zod';
 import type { ImportedArchive } from '../../../shared/contract/library.ts';
-import { isRefusal, messageOf } from '../../../shared/errors.ts';
+import { isRefusal, messageOf, Refusal } from '../../../shared/errors.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { isDiskFull } from '../faults.ts';
-import type { ReadArchive } from '../indexing/load-archives.ts';
+import type { ArchiveRecord, IncomingArchive, ReadArchive } from '../indexing/load-archives.ts';
+import { type Gap, wholeOf } from '../indexing/reading.ts';
 
-export const holdsNothing = ({ reading: { parts, exports, liveStages } }: ReadArchive) =>
-  parts.length + exports.length + liveStages.length === 0;
-
-export function whyNothingWasRead({ archive: { name, bytes }, reading: { gaps } }: ReadArchive): string {
+function whyNothingWasRead({ name, bytes }: ArchiveRecord, gaps: Gap[]): string {
   if (gaps.length > 0) return gaps.map(({ message }) => message).join('\n');
   if (bytes === 0) return `${name} is empty.`;
   return `${name} holds nothing that dbt wrote, in a form that Runback reads: artifacts of dbt 0.19 or later, and logs in UTF-8 with nothing put before their lines; loose, zipped or gzipped. Unpack a tar first, and save a UTF-16 capture as UTF-8. An export of Snowflake's execution history or event table must be CSV or JSON in UTF-8, with its column names.`;
+}
+
+/** Waits only until something worth importing has been read. */
+export async function requireContent({ archive, shares }: IncomingArchive): Promise<void> {
+  for (const share of [shares.logs, shares.artifacts]) {
+    const { parts, exports, liveStages } = await share;
+    if (parts.length + exports.length + liveStages.length > 0) return;
+  }
+  throw new Refusal(whyNothingWasRead(archive, (await wholeOf(shares)).gaps));
 }
 
 export function reasonFor(name: string, error: unknown): string {

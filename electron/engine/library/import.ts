@@ -4,23 +4,22 @@ import { rmSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import * as z from 'zod';
 import type { ImportedArchive, ImportReport, Progress } from '../../../shared/contract/library.ts';
-import { Refusal } from '../../../shared/errors.ts';
 import type { Gathered, Input } from '../archive/gather.ts';
 import { Budget } from '../archive/limits.ts';
 import { liveFolderOf, queryFolderOf } from '../archive/paths.ts';
 import { isDiskFull } from '../faults.ts';
-import { loadArchives, type ReadArchive } from '../indexing/load-archives.ts';
-import type { Reading } from '../indexing/reading.ts';
+import { type IncomingArchive, loadArchives } from '../indexing/load-archives.ts';
+import { type Shares, wholeOf } from '../indexing/reading.ts';
 import { discardStaged, inBatches, recordOf, startedAhead } from './batches.ts';
 import type { ImportEntry } from './holdings.ts';
-import { describeImported, holdsNothing, reasonFor, whyNothingWasRead } from './import-report.ts';
+import { describeImported, reasonFor, requireContent } from './import-report.ts';
 import { isDamage, needsReopening } from './index-file.ts';
 import type { Library } from './library.ts';
 import type { Incoming } from './originals.ts';
 
 type Copy = Incoming & { path: string };
 
-interface Candidate extends ReadArchive {
+interface Candidate extends IncomingArchive {
   entry: ImportEntry;
   copies: Copy[];
 }
@@ -62,6 +61,7 @@ class Import {
   readonly #started;
   /** The input whose progress is shown. */
   #current = 0;
+  #done = 0;
 
   /** Starts to copy and read at once, which needs no index. Call `cleanUp` in the end. */
   constructor(library: Library, inputs: Input[], options: ImportOptions) {
@@ -111,8 +111,9 @@ class Import {
   }
 
   #showStep(index: number, step: string, fraction: number): void {
-    if (index === this.#current)
-      this.#options.onProgress({ done: index + fraction, total: this.#total, step });
+    if (index !== this.#current || index + fraction < this.#done) return;
+    this.#done = index + fraction;
+    this.#options.onProgress({ done: this.#done, total: this.#total, step });
   }
 
   #isKnown(archiveId: string): boolean {
@@ -142,12 +143,14 @@ class Import {
     copies.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  async #read(index: number, work: Unfinished): Promise<Reading> {
+  /** Ends when the archive is ready to load. The last one's logs are loaded while the rest of it is read. */
+  async #read(index: number, work: Unfinished): Promise<Shares> {
     const { readers, paths } = this.#library;
-    work.reading ??= await readers.read(work.copies, paths.staging, this.#signal, (step, fraction) =>
+    work.shares ??= readers.read(work.copies, paths.staging, this.#signal, (step, fraction) =>
       this.#showStep(index, step, 0.1 + 0.6 * fraction),
     );
-    return work.reading;
+    if (index < this.#total - 1) await wholeOf(work.shares);
+    return work.shares;
   }
 
   /** Undefined if the library has the archive by now. */
@@ -157,7 +160,7 @@ class Import {
       this.#report.skipped.push({ archiveId, name, restored });
       return undefined;
     }
-    const reading = await this.#read(index, work);
+    const shares = await this.#read(index, work);
     const entry: ImportEntry = {
       type: 'imported',
       archiveId,
@@ -167,8 +170,8 @@ class Import {
       files: work.copies.map(({ path, sha256, size }) => ({ path, sha256, size })),
       at: new Date().toISOString(),
     };
-    const candidate = Object.assign(work, { entry, archive: recordOf(entry), reading });
-    if (holdsNothing(candidate)) throw new Refusal(whyNothingWasRead(candidate));
+    const candidate = Object.assign(work, { entry, archive: recordOf(entry), shares });
+    await requireContent(candidate);
     this.#taken.add(archiveId);
     return candidate;
   }
@@ -192,8 +195,8 @@ class Import {
     try {
       await library.db.transaction(async (queries) => {
         const before = await queries.values(z.string(), 'select run_id from store.runs');
-        await loadArchives(queries, batch);
-        const described = await describeImported(queries, batch, new Set(before));
+        const loaded = await loadArchives(queries, batch);
+        const described = await describeImported(queries, loaded, new Set(before));
         this.#signal.throwIfAborted();
         for (const { copies } of batch) for (const copy of copies) library.originals.keep(copy);
         library.record(batch.map(({ entry }) => entry));
@@ -219,8 +222,8 @@ class Import {
 
   async #discard(work: Unfinished): Promise<void> {
     if (!this.#leftovers.delete(work)) return;
+    if (work.shares) await discardStaged(work.shares);
     for (const { diskPath } of work.copies) rmSync(diskPath, { force: true });
-    if (work.reading) await discardStaged(work.reading);
   }
 }
 

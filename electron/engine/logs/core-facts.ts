@@ -1,5 +1,6 @@
 import { commandOf, typedCommand } from './commands.ts';
 import type { LogFacts } from './dialect.ts';
+import { ownCopy } from './own-copy.ts';
 import { optionsOfNamespace, pythonValue } from './run-options.ts';
 
 const FACT_LINE =
@@ -20,7 +21,7 @@ export class CoreFacts {
   read(message: string): void {
     if (!FACT_LINE.test(message)) return;
     const facts = this.#facts;
-    const find = (pattern: RegExp) => structuredClone(pattern.exec(message)?.[1]) ?? null;
+    const find = (pattern: RegExp) => ownCopy(pattern.exec(message)?.[1]) ?? null;
 
     if (message.startsWith('Acquiring')) facts.adapter ??= find(/^Acquiring new (\w+) connection/);
     else if (message.startsWith('Sending')) {
@@ -49,13 +50,12 @@ export class CoreFacts {
     const which = /which(?:=|': )'([\w-]+)'/.exec(message)?.[1];
     if (message.includes(' Namespace(')) this.#facts.options = optionsOfNamespace(message);
     const command = line && commandOf(line);
-    if (command) this.#facts.commandLine = structuredClone(line.replace(/\\(.)/g, '$1'));
-    this.#facts.command = structuredClone(command || (which ? typedCommand(which) : null));
+    if (command) this.#facts.commandLine = ownCopy(line.replace(/\\(.)/g, '$1'));
+    this.#facts.command = ownCopy(command || (which ? typedCommand(which) : null));
   }
 
   #readChecksum(message: string): void {
-    this.#facts.target ??=
-      structuredClone(/, target: (?!None,)([^,\s]+), version/.exec(message)?.[1]) ?? null;
+    this.#facts.target ??= ownCopy(/, target: (?!None,)([^,\s]+), version/.exec(message)?.[1]) ?? null;
     const vars = pythonValue(/, vars: (\{.*\}), profile: /s.exec(message)?.[1] ?? '');
     if (vars) this.#facts.vars = JSON.stringify(vars);
   }
@@ -66,7 +66,7 @@ export class CoreFacts {
     const facts = this.#facts;
     // A `dbt docs serve` left running writes its last line into the midst of a later invocation.
     if (!command || facts.status !== null || (facts.command !== null && facts.command !== command)) return;
-    facts.command = structuredClone(command);
+    facts.command = ownCopy(command);
     facts.status = outcome === 'succeeded' ? 'success' : 'error';
     facts.elapsedSeconds = Number(seconds);
   }

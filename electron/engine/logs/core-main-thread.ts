@@ -3,6 +3,7 @@ import { skipsParsing } from './commands.ts';
 import type { ProgressLine } from './core-progress.ts';
 import type { InvocationState, Placement } from './dialect.ts';
 import type { LoggedResult } from './node-book.ts';
+import { ownCopy } from './own-copy.ts';
 import type { LogRecord } from './record.ts';
 
 const STARTING = /^(?:Running with dbt|running dbt with|Tracking:|Sending event|Registered adapter)/;
@@ -49,14 +50,14 @@ export class CoreMainThread {
     const { facts } = this.#state;
     if (this.#awaitsErrorText && facts.error) {
       // Before 1.0 the message is a record of its own.
-      facts.error.message = structuredClone(message);
+      facts.error.message = ownCopy(message);
       this.#awaitsErrorText = false;
       return { phase: facts.error.phase, slot: null };
     }
     const phase = this.#advance(message);
     if (this.phase !== 'finish' || /^\n?Done\./.test(message)) this.#workedIn = this.phase;
     if (FATAL.test(message) && record.level !== 'info') {
-      const text = structuredClone(message.replace(FATAL, ''));
+      const text = ownCopy(message.replace(FATAL, ''));
       this.#awaitsErrorText = text === '' && facts.error === null;
       facts.error ??= { message: text, phase: this.#workedIn, seq };
       this.phase = 'finish';
@@ -120,7 +121,7 @@ export class CoreMainThread {
     if (result.message !== null && (message === '' || /^ {2}compiled (code|SQL) at/i.test(message))) {
       this.#summarized.takesText = false;
     } else if (takesText && message && (errorKind || !isHead)) {
-      result.message = structuredClone(
+      result.message = ownCopy(
         result.message === null ? message.trimStart() : `${result.message}\n${message}`,
       );
     }

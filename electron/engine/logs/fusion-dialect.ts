@@ -3,6 +3,7 @@ import type { Phase } from '../../../shared/contract/logs.ts';
 import { bareName, isUniqueId } from '../../../shared/node-names.ts';
 import { commandOf, skipsParsing, typedCommand } from './commands.ts';
 import type { Dialect, InvocationState, Placement } from './dialect.ts';
+import { ownCopy } from './own-copy.ts';
 import { loggedQuery, QUERY_HEAD } from './query-log.ts';
 import { isFromJinja, type LogRecord } from './record.ts';
 import { isBareTransaction } from './statements.ts';
@@ -81,7 +82,7 @@ export class FusionDialect implements Dialect {
     const phase = this.#advance(message);
     this.#readFacts(record);
     if (record.level === 'error' || message.startsWith('Test failed (')) {
-      this.#errors.push({ message: structuredClone(message), phase: this.#phaseBeforeFinish, seq });
+      this.#errors.push({ message: ownCopy(message), phase: this.#phaseBeforeFinish, seq });
     }
     if (data?.nodeId) {
       const lane = this.#laneOf(data.nodeId);
@@ -140,17 +141,16 @@ export class FusionDialect implements Dialect {
 
   #readFacts({ message, data }: LogRecord): void {
     const { facts } = this.#state;
-    facts.dbtVersion ??=
-      structuredClone(/^(?:Running with )?dbt(?:-\w+)?[ =](\d\S+)$/.exec(message)?.[1]) ?? null;
+    facts.dbtVersion ??= ownCopy(/^(?:Running with )?dbt(?:-\w+)?[ =](\d\S+)$/.exec(message)?.[1]) ?? null;
     if (data?.invocationCommand) {
       facts.commandLine = data.invocationCommand;
       facts.command = commandOf(data.invocationCommand);
     }
     const [, command, outcome = '', target] = SUMMARY.exec(message) ?? [];
     if (!command) return;
-    facts.command = structuredClone(typedCommand(command));
+    facts.command = ownCopy(typedCommand(command));
     facts.status = outcome.includes('error') ? 'error' : 'success';
-    facts.target = structuredClone(target) ?? null;
+    facts.target = ownCopy(target) ?? null;
   }
 
   /** `name` is a label or a unique id. Two nodes can share a bare name, so a lane takes one of each. */
@@ -165,10 +165,10 @@ export class FusionDialect implements Dialect {
     let lane = lanes.find((lane) => known(lane) === name) ?? lanes.find(fits);
     if (!lane) {
       lane = { slot: nodes.unnamedSlot(), phase: 'run', id: null, label: null };
-      this.#lanes.set(structuredClone(key), [...lanes, lane]);
+      this.#lanes.set(ownCopy(key), [...lanes, lane]);
     }
     if (known(lane) === null) {
-      lane[isId ? 'id' : 'label'] = structuredClone(name);
+      lane[isId ? 'id' : 'label'] = ownCopy(name);
       nodes.rename(lane.slot, lane.id ?? name);
     }
     return lane;
@@ -210,7 +210,7 @@ export class FusionDialect implements Dialect {
 
   #query({ message }: LogRecord, seq: number): Placement {
     const { nodeId, adapter, ...query } = loggedQuery(message);
-    this.#state.facts.adapter ??= structuredClone(adapter);
+    this.#state.facts.adapter ??= ownCopy(adapter);
     const placement: Placement = nodeId ? this.#laneOf(nodeId) : { phase: 'run', slot: null };
     if (!isBareTransaction(message.slice(query.sqlOffset))) {
       this.#state.statements.emit({ seq, ...query });

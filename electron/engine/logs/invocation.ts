@@ -6,6 +6,7 @@ import { CoreDialect } from './core-dialect.ts';
 import type { Dialect, InvocationState, LogFacts } from './dialect.ts';
 import { FusionDialect } from './fusion-dialect.ts';
 import { type LoggedResult, NodeBook } from './node-book.ts';
+import { ownCopy } from './own-copy.ts';
 import { type Banner, HOUR, isFromJinja, type Layout, type LogRecord } from './record.ts';
 import { type LoggedStatement, StatementTracker } from './statements.ts';
 
@@ -61,7 +62,7 @@ export class Invocation {
 
   constructor(layout: Layout, id: string | null, hasStart: boolean, sink: InvocationSink, banner?: Banner) {
     this.layout = layout;
-    this.id = structuredClone(id);
+    this.id = ownCopy(id);
     this.hasStart = hasStart;
     this.#sink = sink;
     if (banner) this.#clock.start(banner.time, banner.day);

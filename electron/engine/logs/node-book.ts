@@ -1,4 +1,5 @@
 import { bareName } from '../../../shared/node-names.ts';
+import { ownCopy } from './own-copy.ts';
 
 export interface LoggedResult {
   slot: number;
@@ -34,14 +35,13 @@ export class NodeBook {
   }
 
   rename(slot: number, name: string): void {
-    // A copy, since a slice would keep a long stretch of the log alive.
-    const own = structuredClone(name);
+    const own = ownCopy(name);
     this.names[slot] = own;
     this.#slots.set(own, slot);
   }
 
   addResult(result: LoggedResult): void {
-    result.message &&= structuredClone(result.message);
+    result.message &&= ownCopy(result.message);
     this.results.set(result.slot, result);
   }
 

@@ -1,3 +1,4 @@
+import { hasSecretCue } from './cues.ts';
 import {
   DEBUG_BLOCK,
   DEBUG_BLOCK_FIELD,
@@ -5,7 +6,6 @@ import {
   DEBUG_LINE_AFTER_TIME,
   JINJA_WANTED,
   LIKELY_HOLDS_SECRET,
-  MAY_HOLD_SECRET,
   PLACEHOLDER,
   SECRET_NAME,
   SECRETS,
@@ -13,7 +13,7 @@ import {
 
 export const MASK = '••••••';
 
-const mayHoldSecret = (text: string) => MAY_HOLD_SECRET.test(text) && LIKELY_HOLDS_SECRET.test(text);
+const mayHoldSecret = (text: string) => hasSecretCue(text) && LIKELY_HOLDS_SECRET.test(text);
 
 /** Hides credentials in everything that is indexed, shown or exported, and remembers whether it found any. */
 export class Masker {
@@ -61,11 +61,11 @@ export class Masker {
     });
 }
 
+const WANTED_WORD = new RegExp(`(?=${JINJA_WANTED}) '([^']+)`, 'gi');
+
 /** Library format 1 derived run ids from text in which this harmless word was masked too. */
 export const asMaskedForIds = (masked: string): string =>
-  masked.replace(new RegExp(`(?=${JINJA_WANTED}) '([^']+)`, 'gi'), (match, word) =>
-    PLACEHOLDER.test(word) ? match : ` '${MASK}`,
-  );
+  masked.replace(WANTED_WORD, (match, word) => (PLACEHOLDER.test(word) ? match : ` '${MASK}`));
 
 export function holdsSecret(text: string): boolean {
   const masker = new Masker();

@@ -17,11 +17,17 @@ const pattern = (source: string, flags = 'gi') => new RegExp(source, flags);
 
 export const SECRET_NAME = pattern(`${WORD}$`, 'i');
 
-/** Most text holds nothing, and this one pass says so. It has a piece of each word above, chosen to scan fast. */
+/** Most text holds nothing, and this one pass says so. It has a piece of each word above. */
 export const MAY_HOLD_SECRET = pattern(
   `k(?:en(?<=token)|ia|ey(?:_id|(?<=${KIND_OF_KEY}.?key)))|ss[wp]|pwd|cret|ntial|ied by|://|arer |asia|dapi|gh[pousr]_|xox|_pat_|glpat|ure=|basic |sig=`,
   'i',
 );
+
+/** Three characters from every possible match of `MAY_HOLD_SECRET`, chosen to be rare in other text. */
+export const CUES =
+  'ken,kia,key,ssw,ssp,pwd,cre,tia,d b,://,rer,sia,dap,hp_,ho_,hu_,hs_,hr_,xox,_pa,glp,re=,sic,ig='.split(
+    ',',
+  );
 
 /** A second, stricter pass, since URLs and some of those pieces are common. */
 export const LIKELY_HOLDS_SECRET = pattern(
