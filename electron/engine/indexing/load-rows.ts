@@ -68,12 +68,12 @@ const LOADS: Record<StagedTable, Load> = {
       from staged ${WITH_NODES} where coalesce(staged.node, slots.node) is not null`,
   },
   events: {
-    columns: `part bigint, first_clock bigint, since_first bigint[], seq integer[], level varchar[], thread varchar[],
-      phase varchar[], slot integer[], message varchar[], jinja boolean[]`,
-    select: `select content_id, node, staged.* exclude (part, slot)
-        replace (clock - if(clock >= skipped_hour_at, 3600000000, 0) as clock)
+    columns: `part bigint, first_seq integer, first_clock bigint, since_first bigint[], kind integer[], slot integer[],
+      message varchar[], kinds struct(level varchar, thread varchar, phase varchar, jinja boolean)[]`,
+    select: `select content_id, node, seq, clock - if(clock >= skipped_hour_at, 3600000000, 0) as clock, message, kind.*
       from (
-        select part, first_clock + unnest(since_first) as clock, unnest(columns(* exclude (part, first_clock, since_first)))
+        select part, first_seq + unnest(range(len(kind))) as seq, first_clock + unnest(since_first) as clock,
+          unnest(list_select(kinds, kind)) as kind, unnest(slot) as slot, unnest(message) as message
         from staged
       ) staged ${WITH_NODES}`,
   },
@@ -106,7 +106,7 @@ export async function loadRows(db: Queries, tables: StagedTable[], staged: Stage
     const files = staged.flatMap(({ paths }) => paths[table] ?? []);
     if (files.length === 0) continue;
     const { columns, select, sharedBy } = LOADS[table];
-    const types = columns.replace(/(\w+) ([\w[\]]+)/g, "'$1': '$2'");
+    const types = columns.replace(/(\w+) (\w+(?:\(.*\))?(?:\[\])?)/g, "'$1': '$2'");
     await db.run(
       `insert into store.${table} by name
       with staged as (

@@ -3,7 +3,7 @@ import type { LoggedEvent } from '../logs/invocation.ts';
 import { FLUSH_CHARACTERS, type StagedRows } from './staged-rows.ts';
 
 /** About what an event takes besides its message. */
-const EVENT_CHARACTERS = 40;
+const EVENT_CHARACTERS = 20;
 
 /** One invocation's share of a log. */
 export interface EventOwner {
@@ -12,18 +12,27 @@ export interface EventOwner {
   digest: Hash;
 }
 
-const columnsFrom = ({ clock }: LoggedEvent) => ({
+/** What many events have alike. */
+type Kind = Pick<LoggedEvent, 'level' | 'thread' | 'phase' | 'jinja'>;
+
+const columnsFrom = ({ clock, seq }: LoggedEvent) => ({
+  first_seq: seq,
   first_clock: clock,
+  kinds: [] as Kind[],
   /** Small numbers are much quicker to write and to read. */
   since_first: [] as number[],
-  seq: [] as number[],
-  level: [] as (string | null)[],
-  thread: [] as (string | null)[],
-  phase: [] as string[],
+  kind: [] as number[],
   slot: [] as (number | null)[],
   message: [] as string[],
-  jinja: [] as (true | null)[],
 });
+
+/** Counts from 1, as DuckDB's lists do. */
+function numberOfKind(kinds: Kind[], { level, thread, phase, jinja }: Kind): number {
+  const found = kinds.findIndex(
+    (kind) => kind.thread === thread && kind.phase === phase && kind.level === level && kind.jinja === jinja,
+  );
+  return found < 0 ? kinds.push({ level, thread, phase, jinja }) : found + 1;
+}
 
 /** A log has up to millions of events, so one staged line holds many of them, as a list for each column. */
 export class StagedEvents {
@@ -39,13 +48,9 @@ export class StagedEvents {
     this.#line ??= { owner, columns: columnsFrom(event), characters: 0 };
     const { columns } = this.#line;
     columns.since_first.push(event.clock - columns.first_clock);
-    columns.seq.push(event.seq);
-    columns.level.push(event.level);
-    columns.thread.push(event.thread);
-    columns.phase.push(event.phase);
+    columns.kind.push(numberOfKind(columns.kinds, event));
     columns.slot.push(event.slot);
     columns.message.push(event.message);
-    columns.jinja.push(event.jinja ?? null);
     this.#line.characters += EVENT_CHARACTERS + event.message.length;
     if (this.#line.characters > FLUSH_CHARACTERS) this.flush();
   }

@@ -81,8 +81,7 @@ export class LibrarySession {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await shut(this.#access);
-    await this.readers.stop();
+    await Promise.all([shut(this.#access), this.readers.stop()]);
   }
 
   async #open({ library: folder, temporary = false, readOnly = false }: LibraryChoice): Promise<Access> {
