@@ -9,7 +9,7 @@ publish: null
 
 files:
   - dist/**
-  - "!dist/{cli.js,program.cjs,scratch.js,.built-*}"
+  - "!dist/{cli.js,program.js,scratch.mjs,.built-*}"
   - fixtures/sample/sample.zip
   - fixtures/lessons/**
   - "!node_modules/**/*-musl/**"

@@ -5,11 +5,16 @@ import { dirname, join, resolve } from 'node:path';
 
 export const root = resolve(import.meta.dirname, '..');
 
-/** One file loads sooner than eighty chunks. */
-const wholeEntries = {
+/** A sandboxed preload script cannot be a module, and the others start sooner as plain scripts. */
+const scriptEntries = {
   cli: 'electron/cli/main.ts',
-  'desktop-engine': 'electron/main/workers/engine.ts',
+  program: 'electron/cli/program.ts',
+  reader: 'electron/engine/indexing/reader-thread.ts',
+  preload: 'electron/preload/preload.ts',
 };
+
+/** The engine needs most of its code at every start, and one file loads sooner than eighty chunks. */
+const wholeEntries = { 'desktop-engine': 'electron/main/workers/engine.ts' };
 
 const splitEntries = {
   scratch: 'electron/cli/workers/scratch.ts',
@@ -64,27 +69,23 @@ async function buildNode() {
     ...common,
     outdir: 'dist',
     format: 'esm',
+    outExtension: { '.js': '.mjs' },
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   };
   rmSync(join(root, 'dist/chunks'), { recursive: true, force: true });
   await build({ ...modules, entryPoints: wholeEntries });
   await build({ ...modules, entryPoints: splitEntries, splitting: true, chunkNames: 'chunks/[name]-[hash]' });
-  // A sandboxed preload script cannot be a module, and the others start sooner as plain scripts.
   await build({
     ...common,
-    entryPoints: {
-      preload: 'electron/preload/preload.ts',
-      program: 'electron/cli/program.ts',
-      reader: 'electron/engine/indexing/reader-thread.ts',
-    },
+    entryPoints: scriptEntries,
     outdir: 'dist',
-    outExtension: { '.js': '.cjs' },
     format: 'cjs',
     // Code from V8's cache cannot use import().
     supported: { 'dynamic-import': false },
   });
 
+  writeFileSync(join(root, 'dist/package.json'), JSON.stringify({ type: 'commonjs' }));
   copyFileSync(join(root, 'electron/resources/icon.png'), join(root, 'dist/icon.png'));
 
   const shapesIndex = ['archive', 'artifacts', 'indexing', 'logs', 'secrets', 'stages/exports'].map(

@@ -41,7 +41,7 @@ export class EngineProcess {
   }
 
   #start(): UtilityProcess {
-    const engine = fork('desktop-engine.js', 'Runback engine', [JSON.stringify(this.#libraryChoice)]);
+    const engine = fork('desktop-engine.mjs', 'Runback engine', [JSON.stringify(this.#libraryChoice)]);
     const scratches = new Map<number, ForkedScratch>();
     engine.on('message', (request: FromEngine) => {
       const answer = (error?: string, ports?: MessagePortMain[]) =>

@@ -28,7 +28,7 @@ export function openWindow(memory: Memory, { returnsToPlace }: { returnsToPlace:
     // The page's own background, so that the window does not flash before it paints.
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#14161b' : '#ffffff',
     webPreferences: {
-      preload: bundled('preload.cjs'),
+      preload: bundled('preload.js'),
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,

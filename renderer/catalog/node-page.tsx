@@ -89,6 +89,14 @@ export function NodePage({ run, uniqueId, isStale }: NodePageProps) {
   const options = { input: { runId, uniqueId }, placeholderData: keepPreviousData };
   const query = useQuery(api.catalog.node.queryOptions(options));
   const history = useQuery(api.catalog.history.queryOptions(options));
+  // Its pane would ask only once the node is known.
+  useQuery(
+    api.catalog.compiled.queryOptions({
+      input: options.input,
+      enabled: view === 'Code',
+      notifyOnChangeProps: [],
+    }),
+  );
 
   function page(node: CatalogNode) {
     const views = viewsOf(node);

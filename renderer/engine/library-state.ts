@@ -1,7 +1,8 @@
 import type { LibraryState } from '../../shared/contract/library.ts';
 import { createStore } from '../ui/store.ts';
-import { engine, queryClient } from './client.ts';
+import { api, engine, queryClient } from './client.ts';
 import { connection } from './connection.ts';
+import { Refresher } from './refresher.ts';
 
 const RETRY_MS = 400;
 
@@ -16,36 +17,22 @@ export async function openLibrary(folder: string, readOnly = false): Promise<voi
   await queryClient.resetQueries();
 }
 
-let longChanges = 0;
-let isBehind = false;
-
-function refresh(): void {
-  isBehind = longChanges > 0;
-  queryClient.invalidateQueries({
-    predicate: ({ queryHash }) => !isBehind || !queryHash.includes('"runId":'),
-  });
-}
-
-/** A long import changes the library every few seconds. What is about one run is asked again only at its end. */
-export async function asOneChange<Result>(work: () => Promise<Result>): Promise<Result> {
-  longChanges++;
-  try {
-    return await work();
-  } finally {
-    longChanges--;
-    if (isBehind) refresh();
-  }
-}
+export const refresher = new Refresher(queryClient, [
+  api.runs.list.key(),
+  api.runs.facets.key(),
+  api.projects.list.key(),
+]);
 
 /** Keeps every screen current, whichever process changes the library. */
 export async function watchLibrary(): Promise<void> {
   let isFirst = true;
   while (connection.get() !== 'gone') {
     try {
-      let revision: number | undefined;
+      let last: LibraryState | undefined;
       for await (const state of await engine.library.watch()) {
-        if (!isFirst && state.revision !== revision) refresh();
-        [isFirst, revision] = [false, state.revision];
+        if (last && state.indexRevision !== last.indexRevision) refresher.indexChanged();
+        else if (!isFirst && state.revision !== last?.revision) refresher.refreshAll();
+        [isFirst, last] = [false, state];
         libraryState.set(state);
       }
     } catch {

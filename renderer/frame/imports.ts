@@ -1,9 +1,10 @@
 import type { ImportEvent, ImportReport, Progress } from '../../shared/contract/library.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { finalReport } from '../../shared/final-report.ts';
 import { engine } from '../engine/client.ts';
 import { desktop } from '../engine/connection.ts';
 import { type GivenFiles, pickFiles } from '../engine/files.ts';
-import { asOneChange } from '../engine/library-state.ts';
+import { refresher } from '../engine/library-state.ts';
 import { offerDrop } from '../ui/drop.ts';
 import { hrefOf, navigate, runHref } from '../ui/route.ts';
 import { createStore } from '../ui/store.ts';
@@ -30,14 +31,6 @@ function showImported({ runToOpen, imported }: ImportReport): void {
   else if (isOnRuns && hasStages) navigate(hrefOf(['snowflake', 'stages']));
 }
 
-async function reportOf(events: AsyncIterable<ImportEvent>, onProgress: (progress: Progress) => void) {
-  for await (const event of events) {
-    if ('report' in event) return event.report;
-    onProgress(event.progress);
-  }
-  throw new Error('The import stopped before it was finished.');
-}
-
 let lastId = 0;
 
 async function track(
@@ -52,7 +45,7 @@ async function track(
   try {
     const events = await start(stop.signal);
     if (!events) return dismissImport(id);
-    const report = await asOneChange(() => reportOf(events, showProgress));
+    const report = await refresher.duringImport(() => finalReport(events, showProgress));
     show({ id, report });
     showImported(report);
   } catch (error) {

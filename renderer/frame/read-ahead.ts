@@ -2,6 +2,7 @@ import { useEffect, useSyncExternalStore } from 'react';
 import { api } from '../engine/client.ts';
 import { libraryState } from '../engine/library-state.ts';
 import { type AskAhead, MOST_RESULTS_AHEAD, whenIdle } from '../engine/when-idle.ts';
+import { readSummary } from '../runs/read-summary.ts';
 import { useStore } from '../ui/store.ts';
 import { pageQuery, pagesOf } from '../ui/use-pages.ts';
 import { imports } from './imports.ts';
@@ -23,8 +24,12 @@ async function readAudit(ask: AskAhead): Promise<void> {
   const [audited] = await ask(api.audit.projects.queryOptions());
   if (!audited) return;
   const { scopeOf } = await import('../../shared/audit/scope.ts');
+  const scope = scopeOf(audited, {});
   for (const comparesFiles of [false, true])
-    await ask(api.audit.answers.queryOptions({ input: { scope: scopeOf(audited, {}), comparesFiles } }));
+    await ask(api.audit.answers.queryOptions({ input: { scope, comparesFiles } }));
+  await ask(api.audit.completeness.queryOptions({ input: { scope } }));
+  await ask(api.audit.controls.queryOptions({ input: { scope } }));
+  await ask(api.audit.feeds.queryOptions({ input: { scope, day: scope.to, node: null } }));
 }
 
 async function readComparison(ask: AskAhead): Promise<void> {
@@ -41,9 +46,11 @@ async function readStages(ask: AskAhead): Promise<void> {
 async function readScreens(ask: AskAhead): Promise<void> {
   const { total, rows } = await ask(pageQuery(pagesOf(api.runs.list, {}), 0));
   const results = Math.max(0, ...rows.map((run) => run.results));
+  if (rows[0]) await readSummary(rows[0].runId, ask);
   if ((total >= LARGE.runs || results >= LARGE.results) && results <= MOST_RESULTS_AHEAD) {
     for (const read of [readAudit, readCatalog, readComparison, readStages]) await read(ask);
   }
+  await ask(api.runs.snapshots.queryOptions({ input: {} }));
   await ask(api.lessons.list.queryOptions());
   await ask(api.sql.views.queryOptions());
 }

@@ -1,9 +1,10 @@
 import './run.css';
 import { useQuery } from '@tanstack/react-query';
-import type { ComponentType } from 'react';
+import { type ComponentType, useEffect } from 'react';
 import type { RunDetail } from '../../shared/contract/runs.ts';
 import { formatSeconds, formatStart } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
+import { readSummary } from '../runs/read-summary.ts';
 import { Facts, Loaded } from '../ui/messages.tsx';
 import { onDemand } from '../ui/on-demand.tsx';
 import { hrefOf, type RunTab, runHref, useRoute } from '../ui/route.ts';
@@ -66,7 +67,7 @@ function Header({ run }: { run: RunDetail }) {
 function Run({ run, tab }: { run: RunDetail; tab: string | undefined }) {
   const { node } = useRoute().params;
   const open = TABS.find((candidate) => candidate.tab === tab) ?? TABS[0];
-  useReadAhead(run);
+  useReadAhead(run, node);
   return (
     <>
       <Header run={run} />
@@ -92,6 +93,9 @@ function Run({ run, tab }: { run: RunDetail; tab: string | undefined }) {
 }
 
 export default function RunScreen({ runId, tab }: { runId: string; tab: string | undefined }) {
+  useEffect(() => {
+    if (!tab || tab === 'summary') readSummary(runId);
+  }, [runId, tab]);
   return (
     <Loaded query={useQuery(api.runs.get.queryOptions({ input: { runId } }))}>
       {(run) => <Run run={run} tab={tab} />}

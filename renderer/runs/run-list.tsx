@@ -11,6 +11,7 @@ import {
   shortId,
 } from '../../shared/words.ts';
 import { api, engine } from '../engine/client.ts';
+import { whenResting } from '../engine/when-resting.ts';
 import { Button, SearchField, Select } from '../ui/controls.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Empty } from '../ui/messages.tsx';
@@ -19,6 +20,7 @@ import { hrefOf, navigate, runHref, setParams, useRoute } from '../ui/route.ts';
 import { Badge, Status } from '../ui/status.tsx';
 import { pagesOf, useFirstPage } from '../ui/use-pages.ts';
 import { projectTitle } from './project-title.ts';
+import { readSummary } from './read-summary.ts';
 
 const MOST_TO_SPLIT = 10_000;
 
@@ -32,7 +34,7 @@ function argumentsOf({ command, commandLine }: RunRow): string {
 function Row({ run }: { run: RunRow }) {
   const known = (text: string | null) => <span className={text ? 'clip' : 'faint'}>{text ?? 'unknown'}</span>;
   return (
-    <div className="list-row">
+    <div className="list-row" {...whenResting(() => readSummary(run.runId))}>
       <Status status={run.status} />
       <span className={`clip run-start ${run.startedAt ? '' : 'faint'}`} title={formatStart(run)}>
         {run.startedAt

@@ -50,6 +50,12 @@ function showStart(editor: EditorView): void {
   else editor.dispatch({ effects: EditorView.scrollIntoView(from, { y: 'start' }) });
 }
 
+// The first editor takes several times as long as later ones, and this module loads while the page is idle.
+new EditorView({
+  doc: 'select {{ a }} from b',
+  extensions: [lineNumbers(), history(), codeTheme, LANGUAGES['jinja-sql']],
+}).destroy();
+
 /** Fills its parent, and draws only the lines in view. */
 export function CodeView(props: CodeViewProps) {
   const { label, text, language, wraps = true, markedLine, onChange, extension = NONE } = props;

@@ -25,7 +25,7 @@ import { SaveMenu } from './save-menu.tsx';
 import { SideBySide } from './side-by-side.tsx';
 import { Trouble, Working } from './trouble.tsx';
 import { type Draft, useDraft } from './use-draft.ts';
-import { useFrameView, useSummaries } from './use-replay.ts';
+import { type Shown, useFrameView, useSummaries } from './use-replay.ts';
 import { useShortcuts } from './use-shortcuts.ts';
 
 export interface WorkbenchProps {
@@ -56,6 +56,16 @@ function OriginBadge({ draft }: { draft: Draft }) {
   );
 }
 
+/** Apart from the panes, which need not be drawn again as each frame's summary arrives. */
+function Frames({ draft, shown, isSettled }: { draft: Draft; shown: Shown | undefined; isSettled: boolean }) {
+  const { input, scenario } = draft;
+  const summaries = useSummaries(shown?.input === input ? input : undefined);
+  const current = shown && shown.frame < scenario.frames.length ? { [shown.frame]: shown.view.summary } : {};
+  return (
+    <FrameStrip draft={draft} summaries={Object.assign([...summaries], current)} isSettled={isSettled} />
+  );
+}
+
 /** Replays a scenario frame by frame, explains every row, and lets all of it be edited. It fills a column. */
 export function Workbench({ scenario: initial, files, origin, firstShown, heading }: WorkbenchProps) {
   const draft = useDraft(initial, files, origin, firstShown);
@@ -66,7 +76,6 @@ export function Workbench({ scenario: initial, files, origin, firstShown, headin
   const given = useGivenTables();
   const { query, frameInHand } = useFrameView(input, frame, filter);
   const shown = query.error ? undefined : query.data;
-  const summaries = useSummaries(shown?.input === input ? input : undefined);
   useShortcuts(draft);
 
   const bench: Bench = {
@@ -77,7 +86,6 @@ export function Workbench({ scenario: initial, files, origin, firstShown, headin
     select,
   };
   const declared = Object.entries(columnsAt(scenario, frame) ?? {}).map(([name, type]) => ({ name, type }));
-  const current = shown && shown.frame < scenario.frames.length ? { [shown.frame]: shown.view.summary } : {};
 
   return (
     <div className="workbench fill" aria-busy={query.isFetching}>
@@ -114,11 +122,7 @@ export function Workbench({ scenario: initial, files, origin, firstShown, headin
         </Button>
         <SaveMenu draft={draft} />
       </div>
-      <FrameStrip
-        draft={draft}
-        summaries={Object.assign([...summaries], current)}
-        isSettled={!query.isFetching}
-      />
+      <Frames draft={draft} shown={shown} isSettled={!query.isFetching} />
       {shown && mode === 'Two configs' && <SideBySide bench={bench} shown={shown} />}
       {shown && mode === 'Real table' && <RealTable bench={bench} shown={shown} />}
       {(mode === 'Replay' || query.error) && (

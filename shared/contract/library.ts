@@ -16,6 +16,8 @@ export interface LibraryState {
   readOnly: boolean;
   /** Grows with every change, whichever process made it. */
   revision: number;
+  /** Stays when only notes or saved work change. */
+  indexRevision: number;
   /** Set while the index is being rebuilt from the originals. */
   rebuilding: Progress | null;
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { EngineClient } from '../../../shared/contract/index.ts';
 import type { ImportReport } from '../../../shared/contract/library.ts';
+import { finalReport } from '../../../shared/final-report.ts';
 import { reportLines, wasTakenWhole } from '../../../shared/import-words.ts';
 import { type AddCommand, EXIT } from '../command.ts';
 import { printJson, printMessage } from '../output.ts';
@@ -10,13 +11,9 @@ import { snakeCased } from '../snake-case.ts';
 /** Imports, and says on standard error what became of each archive. */
 export async function importPaths(client: EngineClient, paths: string[]): Promise<ImportReport> {
   const events = await client.library.import({ paths: paths.map((path) => resolve(path)) });
-  for await (const event of events) {
-    showProgress('progress' in event ? event.progress : null);
-    if ('progress' in event) continue;
-    for (const { text } of reportLines(event.report)) printMessage(text);
-    return event.report;
-  }
-  throw new Error('The import stopped before it was finished.');
+  const report = await finalReport(events, showProgress).finally(() => showProgress(null));
+  for (const { text } of reportLines(report)) printMessage(text);
+  return report;
 }
 
 export const addImport: AddCommand = (program, cli) => {

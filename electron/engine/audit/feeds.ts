@@ -6,7 +6,7 @@ import { reach } from '../../../shared/graph.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { bareName } from '../../../shared/node-names.ts';
 import type { Library } from '../library/library.ts';
-import { remembered } from '../library/remember.ts';
+import { rememberedByContent } from '../library/remember.ts';
 import { allChangesOf } from './changes.ts';
 import { controlsOf } from './controls.ts';
 import { isDbtsOwn } from './manifest-changes.ts';
@@ -23,7 +23,7 @@ interface Part {
   vars: string[] | null;
 }
 
-const partsOf = remembered(async ({ db }, manifest: number | null) => {
+const partsOf = rememberedByContent(async ({ db }, manifest: number | null) => {
   const parts = await db.list<Part>('part order by name', `from (${QUERIES.parts}) part`, { manifest });
   return new Map(parts.map((part) => [part.node, part]));
 });

@@ -5,9 +5,9 @@ import { formatStart, shortId } from '../../../shared/words.ts';
 import { asObject, asTexts, type JsonObject } from '../artifacts/lenient.ts';
 import type { Queries } from '../duckdb/database.ts';
 import type { Library } from '../library/library.ts';
-import { remembered } from '../library/remember.ts';
+import { rememberedByContent } from '../library/remember.ts';
 import { Graph } from '../runs/failures/graph.ts';
-import { nodeDetail } from '../runs/node-detail.ts';
+import { compiledInRun } from '../runs/node-detail.ts';
 import { catalogedTable, columnFinder, columnsOf, type Documented } from './columns.ts';
 import { nearestOf } from './outcomes.ts';
 import { byName, contentOf, DEFINITIONS, type Entry, edgesOf, entriesOf } from './project.ts';
@@ -21,7 +21,7 @@ type Stored = Pick<
 };
 
 /** Kept for each manifest, so that a page needs no query for its parents, children and tests. */
-const relativesIn = remembered(async (library, contentId: number) => {
+const relativesIn = rememberedByContent(async (library, contentId: number) => {
   const [entries, edges] = await Promise.all([entriesOf(library, contentId), edgesOf(library, contentId)]);
   return {
     byId: new Map(entries.map((entry) => [entry.uniqueId, entry])),
@@ -118,7 +118,7 @@ export async function catalogNode(
 /** The run's own compiled SQL or, if it did not compile the node, that of the nearest run with the same code. */
 export async function compiledOf(library: Library, runId: string, uniqueId: string): Promise<Code> {
   const { db } = library;
-  const { compiled } = await nodeDetail(library, runId, uniqueId);
+  const compiled = await compiledInRun(library, runId, uniqueId);
   if (compiled.text !== null) return compiled;
   const alike = `from store.members join store.run_contents using (content_id) join store.texts on text_id = compiled_id
     where unique_id = $uniqueId and definition_id in (

@@ -8,7 +8,7 @@ import { idsByLabel } from '../indexing/node-labels.ts';
 import type { Library } from '../library/library.ts';
 import { remembered } from '../library/remember.ts';
 import { relatedRuns } from '../runs/compare/related-runs.ts';
-import { manifestOf } from './project.ts';
+import { nearestArtifact } from '../runs/find.ts';
 
 /** Oldest first. */
 export const runsAround = remembered(({ db }, runId: string) => relatedRuns(db, runId));
@@ -31,7 +31,7 @@ export async function nearestOf(
 export const labelsOf = remembered(async (library, runId: string) => {
   const { db } = library;
   const [manifest, labels] = await Promise.all([
-    manifestOf(library, runId),
+    nearestArtifact(library.db, runId, 'manifest'),
     db.values(
       z.string(),
       `select node from (

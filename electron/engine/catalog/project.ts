@@ -4,7 +4,7 @@ import { Refusal } from '../../../shared/errors.ts';
 import { shortId } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
 import type { Library } from '../library/library.ts';
-import { remembered } from '../library/remember.ts';
+import { rememberedByContent } from '../library/remember.ts';
 import { nearestArtifact } from '../runs/find.ts';
 
 /** A node or a macro, without its code and columns. */
@@ -49,15 +49,13 @@ export const TAGS = 'store.tags_of(facts, config)';
 
 export const LINK = `uniqueId: unique_id, name: ${TITLE}`;
 
-export const manifestOf = remembered(({ db }, runId: string) => nearestArtifact(db, runId, 'manifest'));
-
 export async function contentOf(library: Library, runId: string): Promise<number> {
-  const manifest = await manifestOf(library, runId);
+  const manifest = await nearestArtifact(library.db, runId, 'manifest');
   if (!manifest) throw new Refusal(`The library has no manifest.json for run ${shortId(runId)}.`);
   return manifest.contentId;
 }
 
-export const entriesOf = remembered(async ({ db }, contentId: number) => {
+export const entriesOf = rememberedByContent(async ({ db }, contentId: number) => {
   const entries = await db.list<Entry>(
     `{${LINK}, type: resource_type, enabled: enabled, package: package, path: path, "table": ${TABLE}, tags: ${TAGS},
       definitionId: definition_id, generic: if(test[1] is null, null, {kind: test[1], model: test[2], "column": test[3]}),
@@ -71,7 +69,7 @@ export const entriesOf = remembered(async ({ db }, contentId: number) => {
   return entries.sort((a, b) => (a.uniqueId < b.uniqueId ? -1 : 1));
 });
 
-export const edgesOf = remembered(({ db }, contentId: number) =>
+export const edgesOf = rememberedByContent(({ db }, contentId: number) =>
   db.list<[parent: string, child: string]>(
     '[parent_id, child_id]',
     'from store.edges where content_id = $contentId',

@@ -2,7 +2,7 @@ import type { CatalogHit, NodeLink } from '../../../shared/contract/catalog.ts';
 import type { Page } from '../../../shared/contract/paging.ts';
 import type { Range } from '../duckdb/paging.ts';
 import type { Library } from '../library/library.ts';
-import { remembered } from '../library/remember.ts';
+import { rememberedByContent } from '../library/remember.ts';
 import { nearestArtifact } from '../runs/find.ts';
 import { byName, contentOf, DEFINITIONS, rootPackageOf, TABLE, TAGS, TITLE } from './project.ts';
 
@@ -28,13 +28,8 @@ interface Document extends NodeLink {
   texts: string[];
 }
 
-/** Read once for each run, since scanning megabytes of JSON and SQL on every key would lag. */
-const documentsOf = remembered(async (library, runId: string) => {
-  const { db } = library;
-  const [contentId, catalog] = await Promise.all([
-    contentOf(library, runId),
-    nearestArtifact(db, runId, 'catalog'),
-  ]);
+/** Read once, since scanning megabytes of JSON and SQL on every key would lag. */
+const documentsIn = rememberedByContent(async ({ db }, [contentId, catalogId]: [number, number]) => {
   const texts = Object.values(FIELDS).map((field) => `coalesce(${field}, '')`);
   const [root, documents] = await Promise.all([
     rootPackageOf(db, contentId),
@@ -44,7 +39,7 @@ const documentsOf = remembered(async (library, runId: string) => {
       left join (select unique_id, compiled_id from store.members where content_id = $contentId) using (unique_id)
       left join store.texts on text_id = compiled_id
       left join (select unique_id, columns as cataloged from store.catalog where content_id = $catalogId) using (unique_id)`,
-      { contentId, catalogId: catalog?.contentId ?? -1 },
+      { contentId, catalogId },
     ),
   ]);
   // Tests repeat their models' names, and the macros of dbt itself hold every SQL word.
@@ -58,6 +53,14 @@ const documentsOf = remembered(async (library, runId: string) => {
     }))
     .sort((a, b) => a.name.length - b.name.length || byName(a.uniqueId, b.uniqueId));
 });
+
+async function documentsOf(library: Library, runId: string) {
+  const [contentId, catalog] = await Promise.all([
+    contentOf(library, runId),
+    nearestArtifact(library.db, runId, 'catalog'),
+  ]);
+  return documentsIn(library, [contentId, catalog?.contentId ?? -1]);
+}
 
 /** The line that is the word, or else the first that holds it. */
 function lineWith(text: string, word: string): string {

@@ -51,7 +51,7 @@ export class Readers {
   #jobs = 0;
 
   constructor(appFolder: string) {
-    const script = join(appFolder, 'dist/reader.cjs');
+    const script = join(appFolder, 'dist/reader.js');
     this.#forArtifacts = new ReaderThread(script);
     this.#forLogs = new ReaderThread(script);
   }

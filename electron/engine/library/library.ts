@@ -32,8 +32,6 @@ export class Library {
   /** Emits `state`. */
   readonly events = new EventEmitter().setMaxListeners(0);
   state: LibraryState;
-  /** Unlike the state's revision, it stays when only notes or saved work change. */
-  indexRevision = 0;
   readonly #options: LibraryOptions;
   readonly #journal: Journal;
   readonly #writes = new Turns();
@@ -47,7 +45,14 @@ export class Library {
     this.paths = options.paths;
     this.readers = options.readers;
     const { temporary, readOnly } = options;
-    this.state = { folder: this.paths.folder, temporary, readOnly, revision: 0, rebuilding: null };
+    this.state = {
+      folder: this.paths.folder,
+      temporary,
+      readOnly,
+      revision: 0,
+      indexRevision: 0,
+      rebuilding: null,
+    };
     this.#journal = new Journal(this.paths.journal);
     this.originals = new Originals(this.paths, () => this.refuseIfReadOnly());
     for (const entry of this.#journal.entries) this.holdings.apply(entry);
@@ -144,7 +149,7 @@ export class Library {
   }
 
   announce(rebuilding: Progress | null = null): void {
-    if (!rebuilding) this.indexRevision += 1;
+    if (!rebuilding) this.state = { ...this.state, indexRevision: this.state.indexRevision + 1 };
     this.#publish(rebuilding);
   }
 

@@ -2,9 +2,10 @@ import type { Lineage, Outsider } from '../../../shared/contract/lineage.ts';
 import { graphOf, reach } from '../../../shared/graph.ts';
 import { isTest } from '../../../shared/resource-types.ts';
 import { lastStatuses, statusesIn } from '../catalog/outcomes.ts';
-import { type Entry, edgesOf, entriesOf, manifestOf } from '../catalog/project.ts';
+import { type Entry, edgesOf, entriesOf } from '../catalog/project.ts';
 import type { Library } from '../library/library.ts';
 import { Graph } from '../runs/failures/graph.ts';
+import { nearestArtifact } from '../runs/find.ts';
 import { type Neighbour, neighboursOf, tableKey } from './neighbours.ts';
 
 type Edge = [parent: string, child: string];
@@ -76,7 +77,7 @@ function closest(projects: Neighbour[][], joined: JoinedGraph): Neighbour | unde
 }
 
 export async function lineageOf(library: Library, runId: string): Promise<Lineage | null> {
-  const manifest = await manifestOf(library, runId);
+  const manifest = await nearestArtifact(library.db, runId, 'manifest');
   if (!manifest) return null;
   const [entries, edges, statuses, neighbours] = await Promise.all([
     entriesOf(library, manifest.contentId),

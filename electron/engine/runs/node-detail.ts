@@ -76,54 +76,66 @@ async function compiledInResults(db: Queries, runId: string, node: string): Prom
   return (await db.values(z.string(), query, { runId, node }))[0];
 }
 
+/** A node as its run and that run's manifest know it. */
+async function findNode(db: Queries, runId: string, node: string) {
+  const manifest = await nearestArtifact(db, runId, 'manifest');
+  const inManifest = { contentId: manifest?.contentId ?? 0, node };
+  const definition = db.row(
+    Definition,
+    `select d.*, details->>'inner_path' as inner_path, run_path, text as compiled_code
+    from store.members m join store.definitions d using (definition_id) left join store.texts on text_id = compiled_id
+    where content_id = $contentId and m.unique_id = $node and d.unique_id = $node`,
+    inManifest,
+  );
+  const isOwn = manifest?.runId === runId;
+  const manifestName = isOwn
+    ? 'manifest.json'
+    : `the manifest of run ${shortId(manifest?.runId ?? '')}, not this run's`;
+  return { inManifest, definition: await definition, isOwn, manifestName };
+}
+
+const workOn = async (db: Queries, runId: string, node: string): Promise<RunNode | null> =>
+  (await listNodes(db, { runId, node, order: 'start', offset: 0, limit: 2 })).rows[0] ?? null;
+
+export async function compiledInRun(library: Library, runId: string, node: string): Promise<Code> {
+  const { db } = library;
+  const { definition, isOwn, manifestName } = await findNode(db, runId, node);
+  if (isOwn && definition?.compiledCode) return { text: definition.compiledCode, from: manifestName };
+  const inResults = await compiledInResults(db, runId, node);
+  if (inResults) return { text: inResults, from: 'run_results.json' };
+  const run = await workOn(db, runId, node);
+  if (!run || run.status === 'skipped') return missing('This run did not compile the node.');
+  if (run.resourceType === 'seed') return missing('A seed is a CSV file, and has no SQL to compile.');
+  const gotThrough = run.lastPhase === 'run' || run.status === 'success';
+  const file = gotThrough && definition && (await writtenFile(library, runId, node, definition, 'compile'));
+  return (
+    file ||
+    missing(
+      gotThrough
+        ? "The archive does not hold this run's compiled SQL."
+        : 'The archive does not show that it was compiled.',
+    )
+  );
+}
+
 export async function nodeDetail(library: Library, runId: string, node: string): Promise<NodeDetail> {
   const { db } = library;
-  const [manifest, { rows }] = await Promise.all([
-    nearestArtifact(db, runId, 'manifest'),
-    listNodes(db, { runId, node, order: 'start', offset: 0, limit: 2 }),
+  const [{ inManifest, definition, manifestName }, run] = await Promise.all([
+    findNode(db, runId, node),
+    workOn(db, runId, node),
   ]);
-  const run = rows[0] ?? null;
-  const inManifest = { contentId: manifest?.contentId ?? 0, node };
   const related = (wanted: string, own: string) =>
     db.values(
       z.string(),
       `select ${wanted} from store.edges where content_id = $contentId and ${own} = $node order by 1`,
       inManifest,
     );
-  const [definition, parents, children] = await Promise.all([
-    db.row(
-      Definition,
-      `select d.*, details->>'inner_path' as inner_path, run_path, text as compiled_code
-      from store.members m join store.definitions d using (definition_id) left join store.texts on text_id = compiled_id
-      where content_id = $contentId and m.unique_id = $node and d.unique_id = $node`,
-      inManifest,
-    ),
+  const [parents, children, compiled, runSql] = await Promise.all([
     related('parent_id', 'child_id'),
     related('child_id', 'parent_id'),
+    compiledInRun(library, runId, node),
+    runSqlOf(library, runId, run, definition),
   ]);
-  const isOwn = manifest?.runId === runId;
-  const manifestName = isOwn
-    ? 'manifest.json'
-    : `the manifest of run ${shortId(manifest?.runId ?? '')}, not this run's`;
-
-  async function compiled(): Promise<Code> {
-    if (isOwn && definition?.compiledCode) return { text: definition.compiledCode, from: manifestName };
-    const inResults = await compiledInResults(db, runId, node);
-    if (inResults) return { text: inResults, from: 'run_results.json' };
-    if (!run || run.status === 'skipped') return missing('This run did not compile the node.');
-    if (run.resourceType === 'seed') return missing('A seed is a CSV file, and has no SQL to compile.');
-    const gotThrough = run.lastPhase === 'run' || run.status === 'success';
-    const file = gotThrough && definition && (await writtenFile(library, runId, node, definition, 'compile'));
-    return (
-      file ||
-      missing(
-        gotThrough
-          ? "The archive does not hold this run's compiled SQL."
-          : 'The archive does not show that it was compiled.',
-      )
-    );
-  }
-
   const {
     path = null,
     language = null,
@@ -132,7 +144,7 @@ export async function nodeDetail(library: Library, runId: string, node: string):
     relation = null,
   } = definition ?? {};
   return {
-    ...{ run, path, language, description, materialized, relation, parents, children },
+    ...{ run, path, language, description, materialized, relation, parents, children, compiled, runSql },
     source: definition?.rawCode
       ? { text: definition.rawCode, from: manifestName }
       : missing(
@@ -140,7 +152,5 @@ export async function nodeDetail(library: Library, runId: string, node: string):
             ? 'The manifest holds no code for this node.'
             : 'No manifest in the library has this node.',
         ),
-    compiled: await compiled(),
-    runSql: await runSqlOf(library, runId, run, definition),
   };
 }

@@ -41,10 +41,14 @@ export async function startProcess(host: Host, { memoryBytes }: ScratchLimits): 
   return { client, ended: ending.signal, end };
 }
 
+/** The work that took the spare process would have to share the cores with its successor's start. */
+const REPLACED_AFTER_MS = 700;
+
 /** Starts scratch processes, and once asked always keeps one ready, since a start takes longer than most work. */
 export class Spare {
   readonly #host: Host;
   #ready: Promise<Running> | undefined;
+  #replacing: NodeJS.Timeout | undefined;
 
   constructor(host: Host) {
     this.#host = host;
@@ -58,13 +62,15 @@ export class Spare {
   }
 
   async take(): Promise<Running> {
-    const wasReady = this.#ready !== undefined;
-    const released = this.#release();
-    if (wasReady) this.prepare();
-    return (await released) ?? startProcess(this.#host, DEFAULT_LIMITS);
+    if (this.#ready) {
+      clearTimeout(this.#replacing);
+      this.#replacing = setTimeout(() => this.prepare(), REPLACED_AFTER_MS);
+    }
+    return (await this.#release()) ?? startProcess(this.#host, DEFAULT_LIMITS);
   }
 
   async close(): Promise<void> {
+    clearTimeout(this.#replacing);
     await (await this.#release())?.end(new Refusal('Cancelled.'));
   }
 

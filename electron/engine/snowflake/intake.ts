@@ -2,6 +2,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ImportEvent, ImportReport } from '../../../shared/contract/library.ts';
 import type { KnownQuery } from '../../../shared/contract/snowflake.ts';
+import { finalReport } from '../../../shared/final-report.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import type { EngineContext } from '../procedure.ts';
 import { Masker } from '../secrets/mask.ts';
@@ -24,9 +25,7 @@ export async function takeIn(
 ): Promise<ImportReport> {
   try {
     const events = await context.call(['library', 'import'], { paths: [folder], origin }, signal);
-    for await (const event of events as AsyncIterable<ImportEvent>)
-      if ('report' in event) return event.report;
-    throw new Error('The import stopped before it was finished.');
+    return await finalReport(events as AsyncIterable<ImportEvent>);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -15,6 +15,13 @@ const LINES = 30;
 /** Text that changes faster than this cannot be read, and would take time from the drawing. */
 const REST_MS = 150;
 
+export const tailInput = (runId: string, clock: number, withDebug: boolean) => ({
+  runId,
+  clock,
+  withDebug,
+  limit: LINES,
+});
+
 /** Asks for one moment at a time, and always ends on the latest. */
 function useLogUntilPlayhead({ runId, recording }: Playing, withDebug: boolean) {
   const [answer, setAnswer] = useState<{ events?: LogEvent[]; error?: unknown }>({});
@@ -26,7 +33,7 @@ function useLogUntilPlayhead({ runId, recording }: Playing, withDebug: boolean) 
       isAsking = true;
       while (!isStopped && asked !== clockOf({ runId, recording })) {
         asked = clockOf({ runId, recording });
-        const next = await engine.timeline.logUntil({ runId, clock: asked, withDebug, limit: LINES }).then(
+        const next = await engine.timeline.logUntil(tailInput(runId, asked, withDebug)).then(
           (events) => ({ events }),
           (error) => ({ error }),
         );

@@ -64,7 +64,7 @@ test('what a process wrote goes with it', async () => {
   expect(existsSync(dirname(dirname(path)))).toBe(false);
 });
 
-test('a spare process is taken once, replaced at once, and passed over if it has died', async () => {
+test('a spare process is taken once, replaced, and passed over if it has died', async () => {
   const started = [];
   const host = nodeHost(root);
   const spare = new Spare({
@@ -75,13 +75,13 @@ test('a spare process is taken once, replaced at once, and passed over if it has
   expect(started).toHaveLength(1);
 
   const first = await spare.take();
-  await expect.poll(() => started.length).toBe(2);
+  await expect.poll(() => started.length, { timeout: 10_000 }).toBe(2);
   await new Promise((resolve) => {
     started[1].port.on('close', resolve);
     started[1].kill();
   });
   const second = await spare.take();
   await second.client.warmUp();
-  expect(started).toHaveLength(4);
+  await expect.poll(() => started.length, { timeout: 10_000 }).toBe(4);
   await Promise.all([spare.close(), ...[first, second].map(({ end }) => end(new Error('Done.')))]);
 });

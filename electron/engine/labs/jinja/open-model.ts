@@ -8,10 +8,11 @@ import { Refusal } from '../../../../shared/errors.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { shortId } from '../../../../shared/words.ts';
 import { asObject, type JsonObject } from '../../artifacts/lenient.ts';
-import { contentOf, MEMBERS, manifestOf, rootPackageOf } from '../../catalog/project.ts';
+import { contentOf, MEMBERS, rootPackageOf } from '../../catalog/project.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import type { Library } from '../../library/library.ts';
-import { remembered } from '../../library/remember.ts';
+import { rememberedByContent } from '../../library/remember.ts';
+import { nearestArtifact } from '../../runs/find.ts';
 import { DBT_VERSION } from './context/model-context.ts';
 import { neededMacros } from './needed-macros.ts';
 import { DATA_FILE, PROJECT_FILE } from './project.ts';
@@ -49,7 +50,7 @@ const CARRIED = [
 
 const PROFILE_FIELDS = ['user', 'role', 'warehouse', 'account', 'host', 'dbname', 'project', 'dataset'];
 
-const macrosOf = remembered(({ db }, contentId: number) =>
+const macrosOf = rememberedByContent(({ db }, contentId: number) =>
   db.list<Node>(
     NODE,
     'from store.definitions semi join (from store.macros where content_id = $contentId) using (definition_id)',
@@ -128,7 +129,7 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
       ) usual where run_id = $runId`,
       given,
     ),
-    manifestOf(library, runId),
+    nearestArtifact(library.db, runId, 'manifest'),
   ]);
   const model = nodes.find(({ id }) => id === uniqueId);
   if (model?.type !== 'model')

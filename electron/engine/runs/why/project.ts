@@ -5,7 +5,7 @@ import { jsonOf } from '../../indexing/part.ts';
 import { readTemplate } from '../../jinja/template.ts';
 import type { Statement } from '../../jinja/tree.ts';
 import type { Library } from '../../library/library.ts';
-import { remembered } from '../../library/remember.ts';
+import { rememberedByContent } from '../../library/remember.ts';
 import { type Place, type Reached, trace } from './trace.ts';
 import { either, exactly, type Value } from './wording.ts';
 
@@ -162,7 +162,7 @@ export class Project {
   }
 }
 
-export const projectOf = remembered(async ({ db }: Library, contentId: number) => {
+export const projectOf = rememberedByContent(async ({ db }: Library, contentId: number) => {
   const [definitions, facts] = await Promise.all([
     db.rows(
       Definition,

@@ -32,6 +32,7 @@ export default {
   ),
 
   onSeeds: archived.onSeeds.handler(({ context, input, signal }) =>
-    replayOnSeeds(context.library, (work) => scratchFor(context, 'seeds').run(work, { signal }), input),
+    // The replay of these rows follows at once, and need not wait for a second process.
+    replayOnSeeds(context.library, (work) => scratchFor(context, 'replay').run(work, { signal }), input),
   ),
 };
