@@ -1,27 +1,27 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { childrenOf, type Graph, reach } from '../../shared/graph.ts';
-import { bareName } from '../../shared/node-names.ts';
 import { onKeys } from '../ui/keys.ts';
 import { type Camera, centreOf, fitted, nodeAt, revealing, type Size, zoomed } from './camera.ts';
 import { type Surface, useCanvas } from './canvas.ts';
 import { drawGraph } from './draw.ts';
 import { EdgeLayer } from './edge-layer.ts';
 import { type Point, useGestures } from './gestures.ts';
-import { type Layout, layOut } from './layout.ts';
+import type { Layout } from './layout.ts';
 import { type NodeLook, type View, viewOf } from './view.ts';
 import { CanvasTip, ZoomControls, zoomKeys } from './zoom-controls.tsx';
 
-/** A graph drawn as lineage: with every edge, and the selected node traced up and down. */
 export interface Diagram {
   layout: Layout;
   labels: string[];
-  notes: string[];
+  notes?: string[];
 }
 
 interface GraphViewProps {
   label: string;
   graph: Graph;
-  diagram?: Diagram;
+  diagram: Diagram;
+  /** Draws every edge, and traces the selected node up and down. */
+  isLineage?: boolean;
   /** Asked once a paint, for a function that is asked for each node in view. */
   looks(): (node: number) => NodeLook;
   /** For looks that change too often to pass through React. */
@@ -37,6 +37,7 @@ export function GraphView({
   label,
   graph,
   diagram,
+  isLineage = false,
   looks,
   subscribe,
   selected: selectedId,
@@ -45,20 +46,14 @@ export function GraphView({
   tip,
 }: GraphViewProps) {
   const { ids, parents } = graph;
-  const shape = useMemo(
-    () => ({
-      children: childrenOf(parents),
-      ...(diagram ?? { layout: layOut(parents), labels: ids.map(bareName) }),
-    }),
-    [ids, parents, diagram],
-  );
+  const shape = useMemo(() => ({ children: childrenOf(parents), ...diagram }), [parents, diagram]);
   const { layout } = shape;
   const selected = selectedId && ids.includes(selectedId) ? ids.indexOf(selectedId) : undefined;
   const trace = useMemo(() => {
-    if (!diagram || selected === undefined) return undefined;
+    if (!isLineage || selected === undefined) return undefined;
     const along = (links: number[][]) => reach([selected], (node) => links[node] ?? []);
     return { above: along(parents), below: along(shape.children) };
-  }, [diagram, selected, parents, shape]);
+  }, [isLineage, selected, parents, shape]);
   const [edgeLayer] = useState(() => new EdgeLayer());
   useEffect(() => edgeLayer.stop, [edgeLayer]);
   const [hover, setHover] = useState<{ id: string; at: Point }>();
@@ -84,7 +79,12 @@ export function GraphView({
     drawn.current.looks = now;
     // Close up, most frames of play change nothing that is in view.
     if (!before || now.some((look, at) => look !== before[at]))
-      drawGraph(surface, view, scene, diagram && (() => edgeLayer.draw(surface, view, layout, redraw)));
+      drawGraph(
+        surface,
+        view,
+        scene,
+        isLineage ? () => edgeLayer.draw(surface, view, layout, redraw) : undefined,
+      );
   });
   function redraw() {
     drawn.current = null;

@@ -1,17 +1,15 @@
 import './lineage.css';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { ImageDown, X } from 'lucide-react';
-import { useCallback, useMemo } from 'react';
+import { useMemo } from 'react';
 import type { Lineage } from '../../shared/contract/lineage.ts';
 import type { RunDetail } from '../../shared/contract/runs.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { groupBy } from '../../shared/group-by.ts';
 import { isTest } from '../../shared/resource-types.ts';
 import { counted, formatCount, formatStart, shortId } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
 import { saveFile } from '../engine/files.ts';
 import { GraphView } from '../graph/graph-view.tsx';
-import { lookOfStatus } from '../graph/status-looks.ts';
 import type { NodeLook } from '../graph/view.ts';
 import { Button, Select } from '../ui/controls.tsx';
 import { Callout, Empty, Loaded } from '../ui/messages.tsx';
@@ -20,7 +18,7 @@ import { Badge, Status } from '../ui/status.tsx';
 import { NodeBar, NodeTip, pageOfNode } from './node-bar.tsx';
 import { pictureOf } from './picture.ts';
 import { SelectorField } from './selector-field.tsx';
-import { diagramOf, shownGraph } from './shown.ts';
+import { drawingOf } from './shown.ts';
 
 interface LineageViewProps {
   run: RunDetail;
@@ -60,28 +58,18 @@ function Drawn({ run, lineage, subject, onSelect, ...props }: LineageViewProps &
   );
   const last = useQuery(api.catalog.statuses.queryOptions({ input: { runId }, enabled: colours === 'last' }));
   const statuses = colours === 'last' ? last.data : lineage.statuses;
-  const statusOf = useCallback(
-    (id: string) => lineage.outsiders[id]?.status ?? statuses?.[id] ?? null,
-    [lineage, statuses],
-  );
-
   const chosen = hasSelector ? selection.data : undefined;
-  const { graph, diagram, looks, legend } = useMemo(() => {
-    const narrowing = {
-      chosen,
-      focus,
-      depth: Number(depth) || undefined,
-      withTests: !!tests,
-      withOthers: !alone,
-    };
-    const graph = shownGraph(lineage, narrowing, statusOf);
-    const looks = graph.ids.map((id): NodeLook => {
-      const look = lookOfStatus(statusOf(id));
-      return id in lineage.outsiders ? { ...look, isDashed: true } : look;
-    });
-    const legend = [...groupBy(graph.ids, statusOf)].sort(([, a], [, b]) => b.length - a.length);
-    return { graph, diagram: diagramOf(lineage, graph), looks, legend };
-  }, [lineage, chosen, focus, depth, tests, alone, statusOf]);
+  const { graph, diagram, looks, legend, statusOf } = useMemo(
+    () =>
+      drawingOf(lineage, statuses, {
+        chosen,
+        focus,
+        depth: Number(depth) || undefined,
+        withTests: !!tests,
+        withOthers: !alone,
+      }),
+    [lineage, statuses, chosen, focus, depth, tests, alone],
+  );
   const lookOf = (node: number) => looks[node] as NodeLook;
 
   const focusName = focus && lineage.names[lineage.ids.indexOf(focus)];
@@ -172,6 +160,7 @@ function Drawn({ run, lineage, subject, onSelect, ...props }: LineageViewProps &
           label="Lineage graph"
           graph={graph}
           diagram={diagram}
+          isLineage
           looks={() => lookOf}
           selected={selected}
           onSelect={(id) => {

@@ -1,17 +1,21 @@
 import type { Lineage } from '../../shared/contract/lineage.ts';
 import { childrenOf, type Graph, reach, subgraph } from '../../shared/graph.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import { typeOf } from '../../shared/node-names.ts';
 import { isTest, typeWord } from '../../shared/resource-types.ts';
 import { hasFailed } from '../../shared/statuses.ts';
 import type { Diagram } from '../graph/graph-view.tsx';
+import { keepingLast } from '../graph/last-result.ts';
 import { layOut, loosened, NODE } from '../graph/layout.ts';
+import { lookOfStatus } from '../graph/status-looks.ts';
+import type { NodeLook } from '../graph/view.ts';
 
 interface Narrowing {
   /** What a selector chose. */
-  chosen: string[] | undefined;
-  focus: string | undefined;
+  chosen?: string[] | undefined;
+  focus?: string | undefined;
   /** How many steps from the focus. */
-  depth: number | undefined;
+  depth?: number | undefined;
   withTests: boolean;
   withOthers: boolean;
 }
@@ -23,7 +27,7 @@ const WIDEST_NODE = 220;
 const CHARACTER = 6.4;
 
 /** The part of the lineage to draw. A test that failed or warned shows even when tests are hidden. */
-export function shownGraph(
+function shownGraph(
   lineage: Lineage,
   { chosen, focus, depth, withTests, withOthers }: Narrowing,
   statusOf: (id: string) => string | null,
@@ -44,7 +48,7 @@ export function shownGraph(
 }
 
 /** Nodes are as wide as nearly all their names need. */
-export function diagramOf(lineage: Lineage, { ids, parents }: Graph): Diagram {
+function diagramOf(lineage: Lineage, { ids, parents }: Graph): Diagram {
   const names = new Map(lineage.ids.map((id, node) => [id, lineage.names[node] ?? id]));
   const labels = ids.map((id) => {
     const outsider = lineage.outsiders[id];
@@ -58,3 +62,28 @@ export function diagramOf(lineage: Lineage, { ids, parents }: Graph): Diagram {
   const nodeWidth = Math.round(Math.max(NODE.width, Math.min(WIDEST_NODE, needed)));
   return { labels, notes, layout: loosened(layOut(parents, ASPECT, nodeWidth, SHORT_LAYER), ASPECT) };
 }
+
+const drawing = keepingLast(
+  (
+    lineage: Lineage,
+    statuses: Lineage['statuses'] | undefined,
+    chosen: string[] | undefined,
+    narrowing: string,
+  ) => {
+    const statusOf = (id: string) => lineage.outsiders[id]?.status ?? statuses?.[id] ?? null;
+    const graph = shownGraph(lineage, { ...JSON.parse(narrowing), chosen }, statusOf);
+    const looks = graph.ids.map((id): NodeLook => {
+      const look = lookOfStatus(statusOf(id));
+      return id in lineage.outsiders ? { ...look, isDashed: true } : look;
+    });
+    const legend = [...groupBy(graph.ids, statusOf)].sort(([, a], [, b]) => b.length - a.length);
+    return { graph, diagram: diagramOf(lineage, graph), looks, legend, statusOf };
+  },
+);
+
+/** What to draw, and how. It is worked out again only when one of the three differs. */
+export const drawingOf = (
+  lineage: Lineage,
+  statuses: Lineage['statuses'] | undefined,
+  { chosen, ...rest }: Narrowing = { withTests: false, withOthers: true },
+) => drawing(lineage, statuses, chosen, JSON.stringify(rest));

@@ -2,9 +2,11 @@ import { useEffect } from 'react';
 import type { RunDetail } from '../../shared/contract/runs.ts';
 import { api } from '../engine/client.ts';
 import { type AskAhead, MOST_RESULTS_AHEAD, whenIdle } from '../engine/when-idle.ts';
+import { drawingOf } from '../lineage/shown.ts';
 import { firstNodesQuery } from '../runs/read-summary.ts';
 import { pageQuery, pagesOf } from '../ui/use-pages.ts';
 import { tailInput } from './player/log-so-far.tsx';
+import { stageGraphOf } from './player/stage-graph.ts';
 import { recordingQuery } from './player/use-recording.ts';
 
 async function readNode(ask: AskAhead, runId: string, node: string): Promise<void> {
@@ -35,10 +37,13 @@ async function readTabs(ask: AskAhead, runId: string): Promise<void> {
   if (first) await readNode(ask, runId, node ?? first.node);
   await ask(api.timeline.writes.queryOptions({ input }));
   await ask(api.why.messages.queryOptions({ input }));
-  await ask(api.lineage.graph.queryOptions({ input }));
-  await ask(api.timeline.graph.queryOptions({ input }));
-  if (recording)
+  const lineage = await ask(api.lineage.graph.queryOptions({ input }));
+  if (lineage) drawingOf(lineage, lineage.statuses);
+  const project = await ask(api.timeline.graph.queryOptions({ input }));
+  if (recording) {
+    stageGraphOf(recording, project, false, true);
     await ask(api.timeline.logUntil.queryOptions({ input: tailInput(runId, recording.timeline.to, false) }));
+  }
   await readSnapshot(ask, runId);
   await ask(pageQuery(pagesOf(api.files.list, { runId, wholeArchive: false }), 0));
 }

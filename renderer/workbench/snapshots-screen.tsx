@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReplayInput, replayInput, type Scenario } from '../../shared/snapshots/scenario.ts';
+import { BLANK } from '../../shared/snapshots/blank.ts';
+import { type ReplayInput, replayInput } from '../../shared/snapshots/scenario.ts';
 import { engine } from '../engine/client.ts';
 import { useExpectReplay } from '../engine/expect-replay.ts';
 import TableCheck from '../table-check/table-check.tsx';
@@ -9,16 +10,6 @@ import { opened } from './open-scenario.ts';
 import { StartPage } from './start-page.tsx';
 import { loadStarter } from './starter.ts';
 import { Workbench } from './workbench.tsx';
-
-const BLANK: Scenario = {
-  name: 'New scenario',
-  adapter: 'duckdb',
-  config: { strategy: 'timestamp', unique_key: 'id', updated_at: 'updated_at' },
-  columns: { id: 'integer', name: 'varchar', updated_at: 'timestamp' },
-  frames: [
-    { at: '2026-01-02 06:00:00', rows: [{ id: 1, name: 'first', updated_at: '2026-01-01 12:00:00' }] },
-  ],
-};
 
 const GONE = 'This scenario is no longer here. Open it again from Snapshots.';
 

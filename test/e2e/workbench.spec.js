@@ -103,6 +103,35 @@ test('a column is added from a frame on, and frames are added and removed @deskt
   await expect(page.getByRole('columnheader', { name: 'city' })).toHaveCount(0);
 });
 
+test('a wide table draws the columns in view, and keys and scrolling reach the rest @desktop', async ({
+  app,
+}) => {
+  const names = Array.from({ length: 80 }, (_, at) => `c${at}`);
+  const path = join(app.folder, 'wide.json');
+  writeFileSync(
+    path,
+    JSON.stringify({
+      name: 'Wide',
+      adapter: 'duckdb',
+      config: { strategy: 'check', unique_key: 'c0', check_cols: 'all' },
+      columns: Object.fromEntries(names.map((name) => [name, 'varchar'])),
+      frames: [
+        { at: '2026-01-02 06:00:00', rows: [Object.fromEntries(names.map((name) => [name, `in ${name}`]))] },
+      ],
+    }),
+  );
+  const page = await app.start();
+  await app.drop(path);
+  const cell = (name) => incoming(page).getByRole('gridcell', { name: `in ${name}`, exact: true });
+  await cell('c1').click();
+  await expect(cell('c79')).toHaveCount(0);
+  for (let step = 1; step < 30; step++) await page.keyboard.press('ArrowRight');
+  await expect(cell('c30')).toBeInViewport();
+  await page.getByRole('grid', { name: 'Incoming rows' }).evaluate((grid) => grid.scrollTo({ left: 1e6 }));
+  await expect(cell('c79')).toBeInViewport();
+  await expect(incoming(page).getByRole('gridcell').first()).toBeInViewport();
+});
+
 test('two configs stand side by side, with the differences marked @desktop', async ({ app }) => {
   const page = await openStarter(app, 4);
   await tab(page, 'Two configs').click();

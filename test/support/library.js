@@ -23,6 +23,7 @@ export function libraryAt(choice) {
     return objects;
   }
   return {
+    engine,
     client,
     sql,
     close: () => engine.close(),

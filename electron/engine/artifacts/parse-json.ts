@@ -6,7 +6,7 @@ import { asObject, type JsonObject } from './lenient.ts';
 const PIECE_BYTES = 2 ** 16;
 const SEARCH_BYTES = 2 ** 14;
 /** Looks like the end of one entry of a section and the unique id of the next. */
-const BETWEEN_ENTRIES = /\},\s*"[a-z_]+\.[^"]+": ?\{/;
+const BETWEEN_ENTRIES = /\},\s*"[a-z_]+\.\w+\.[^"]+": ?\{/;
 
 const decoder = new TextDecoder();
 

@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { createORPCClient } from '@orpc/client';
 import { Refusal } from '../../../shared/errors.ts';
 import type { Faulty, LessonEntry } from '../../../shared/lessons/lesson.ts';
@@ -35,12 +36,16 @@ const workshopOf = (context: EngineContext, signal?: AbortSignal): Workshop => (
 const { lessons } = procedure;
 
 export default lessons.router({
-  list: lessons.list.handler(async ({ context }) =>
-    (await allLessons(workshopOf(context))).flatMap((given) => {
+  list: lessons.list.handler(async ({ context }) => {
+    const entries = [];
+    for (const given of await allLessons(workshopOf(context))) {
       const { file } = readSource(given.text);
-      return file ? entryOf(given, file) : [];
-    }),
-  ),
+      if (file) entries.push(entryOf(given, file));
+      // The idle page asks for this list, and a click must not wait for all of it.
+      await setImmediate();
+    }
+    return entries;
+  }),
 
   add: lessons.add.handler(async ({ context, input, signal }) => {
     const workshop = workshopOf(context, signal);

@@ -56,9 +56,12 @@ export class Spare {
 
   async prepare(): Promise<void> {
     if (this.#ready) return;
-    this.#ready = startProcess(this.#host, DEFAULT_LIMITS);
+    this.#ready = startProcess(this.#host, DEFAULT_LIMITS).then(async (running) => {
+      await running.client.warmUp().catch(() => {});
+      return running;
+    });
     // Work that takes a process which failed starts another, and meets the fault itself.
-    await this.#ready.then(({ client }) => client.warmUp()).catch(() => {});
+    await this.#ready.catch(() => {});
   }
 
   async take(): Promise<Running> {

@@ -1,8 +1,7 @@
 import { lazy, os, type } from '@orpc/server';
 import { keepErrorText } from '../faults.ts';
-import { replayScratch } from '../snapshots/scratch-router.ts';
+import { replayScratch, warmUp } from '../snapshots/scratch-router.ts';
 import { type Allowance, grant, untilOverMemory } from './allowance.ts';
-import { Sandbox } from './sandbox.ts';
 
 /** What a scratch process can be asked. Other people's SQL runs here and nowhere else. */
 export const scratchRouter = os.use(keepErrorText).router({
@@ -20,6 +19,6 @@ export const scratchRouter = os.use(keepErrorText).router({
   externalLab: lazy(() => import('../labs/external/scratch-router.ts')),
   lessons: lazy(() => import('../lessons/scratch-router.ts')),
   grant: os.input(type<Allowance>()).handler(({ input }) => grant(input)),
-  warmUp: os.handler(async () => (await Sandbox.open()).close()),
+  warmUp: os.handler(warmUp),
   untilOverMemory: os.handler(untilOverMemory),
 });

@@ -1,5 +1,6 @@
 import { os, type Schema, type } from '@orpc/server';
 import type { AtFrame, PagedInput, SideBySideInput } from '../../../shared/contract/replay.ts';
+import { BLANK } from '../../../shared/snapshots/blank.ts';
 import type { ReplayInput } from '../../../shared/snapshots/scenario.ts';
 import type { TableFormat } from '../scratch/sandbox.ts';
 import { assumptionsOf } from './explain/assumptions.ts';
@@ -24,6 +25,12 @@ const onStep = <Input extends Asking, Output>(
     const replayer = await replayerFor(asked, !asked.plain);
     return answer(replayer.workspace, await replayer.stepAt(asked.scenario, asked.frame), asked);
   });
+
+/** Opens DuckDB and runs a replay's code once, so that the first real one need not. */
+export async function warmUp(): Promise<void> {
+  const input = { scenario: BLANK, files: {}, frame: 0, filter: {}, offset: 0 };
+  await frameView(await replayerFor(input), input);
+}
 
 export const replayScratch = {
   view: os.input(type<PagedInput>()).handler(async ({ input }) => frameView(await replayerFor(input), input)),

@@ -1,9 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
 import type { RunDetail } from '../../../shared/contract/runs.ts';
-import { childrenOf, type Graph, graphOf, subgraph } from '../../../shared/graph.ts';
-import { bareName, isHook } from '../../../shared/node-names.ts';
-import { isTest } from '../../../shared/resource-types.ts';
+import type { Graph } from '../../../shared/graph.ts';
+import { bareName } from '../../../shared/node-names.ts';
 import { formatCount } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
 import { GraphView } from '../../graph/graph-view.tsx';
@@ -11,25 +10,10 @@ import { Button } from '../../ui/controls.tsx';
 import { Empty, Loaded } from '../../ui/messages.tsx';
 import { navigate, runHref, setParams, useRoute } from '../../ui/route.ts';
 import { Badge } from '../../ui/status.tsx';
-import { looksOf } from './node-looks.ts';
 import { StateAtPlayhead, useAtPlayhead } from './node-state.tsx';
 import { playhead } from './playhead.ts';
-import type { Recording } from './recording.ts';
+import { stageGraphOf } from './stage-graph.ts';
 import { clockOf, type Playing } from './use-recording.ts';
-
-/** The run's nodes with their neighbours, and any node of the run that the manifest lacks. */
-function graphFor({ tasks }: Recording, project: Graph | null, isWhole: boolean, withTests: boolean): Graph {
-  const { ids, parents } = project ?? graphOf([], []);
-  const known = new Set(ids);
-  const others = [...tasks.keys()].filter((id) => !known.has(id) && !isHook(id));
-  const children = childrenOf(parents);
-  const ran = (node: number) => tasks.has(ids[node] ?? '') && !isTest(ids[node] ?? '');
-  const tookPart = (node: number) => tasks.has(ids[node] ?? '');
-  const isNear = (id: string, node: number) =>
-    tasks.has(id) || (!isTest(id) && Boolean(children[node]?.some(tookPart) || parents[node]?.some(ran)));
-  const all = { ids: [...ids, ...others], parents: [...parents, ...others.map(() => [])] };
-  return subgraph(all, (id, node) => (withTests || !isTest(id)) && (isWhole || isNear(id, node)));
-}
 
 function Progress(playing: Playing) {
   const ended = useAtPlayhead(playing, (clock) => playing.recording.endedBy(clock));
@@ -50,11 +34,10 @@ function Drawn({ run, project, ...playing }: Playing & { run: RunDetail; project
   const { node } = useRoute().params;
   const [isWhole, setIsWhole] = useState(recording.tasks.size === 0);
   const [withTests, setWithTests] = useState(true);
-  const graph = useMemo(
-    () => graphFor(recording, project, isWhole, withTests),
+  const { graph, diagram, looksAt } = useMemo(
+    () => stageGraphOf(recording, project, isWhole, withTests),
     [recording, project, isWhole, withTests],
   );
-  const looksAt = useMemo(() => looksOf(recording, graph.ids), [recording, graph]);
   return (
     <section className="fill stage-graph" aria-label="Graph">
       <div className="pane-head">
@@ -90,6 +73,7 @@ function Drawn({ run, project, ...playing }: Playing & { run: RunDetail; project
         <GraphView
           label="Nodes at the playhead"
           graph={graph}
+          diagram={diagram}
           looks={() => looksAt(clockOf(playing))}
           subscribe={playhead.subscribe}
           selected={node}

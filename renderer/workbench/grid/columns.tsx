@@ -59,6 +59,19 @@ export function Value({ text }: { text: Text | undefined }) {
 /** At least this much stays free for the columns that scroll. */
 const SCROLLING_ROOM = 190;
 
+/** Columns this many pixels out of view are drawn too, so that scrolling finds them ready. */
+const OVERSCAN = 400;
+
+/** The places of the columns that are pinned or about in view. A table can have hundreds. */
+export function placesInView<Row>(columns: GridColumn<Row>[], scrollLeft: number, room: number): number[] {
+  let right = 0;
+  return columns.flatMap(({ width, pin }, place) => {
+    right += width;
+    const isNear = right > scrollLeft - OVERSCAN && right - width < scrollLeft + room + OVERSCAN;
+    return pin || isNear ? place : [];
+  });
+}
+
 export function layOut<Row>(columns: GridColumn<Row>[], room: number) {
   const sum = (some: GridColumn<Row>[]) => some.reduce((total, { width }) => total + width, 0);
   const pinned = (side: 'left' | 'right') => columns.filter(({ pin }) => pin === side);

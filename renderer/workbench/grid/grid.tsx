@@ -13,7 +13,7 @@ import {
 import type { Page } from '../../../shared/contract/paging.ts';
 import { type PageSource, useRows } from '../../ui/use-pages.ts';
 import { CellEditor } from './cell-editor.tsx';
-import { type GridColumn, layOut, useWidened } from './columns.tsx';
+import { type GridColumn, layOut, placesInView, useWidened } from './columns.tsx';
 import { ROW_HEIGHT, useRowWindow } from './use-row-window.ts';
 
 interface GridProps<Row> {
@@ -32,11 +32,12 @@ interface GridProps<Row> {
 
 const clamp = (value: number, count: number) => Math.max(0, Math.min(count - 1, value));
 
-/** Millions of rows, of which only those in view are fetched and drawn. Cells can be walked and edited by keyboard. */
+/** Millions of rows, of which only the cells in view are fetched and drawn. Cells can be walked and edited by keyboard. */
 export function Grid<Row>(props: GridProps<Row>) {
   const { label, listId, first, source, empty, rowClass, isSelected, onSelect } = props;
   const id = useId();
   const ownRef = useRef<HTMLDivElement>(null);
+  const head = useRef<HTMLDivElement>(null);
   const scroller = props.scrollerRef ?? ownRef;
   const view = useRowWindow(scroller, first.total);
   const rowAt = useRows(source, first, view.indexes);
@@ -50,6 +51,7 @@ export function Grid<Row>(props: GridProps<Row>) {
   const active = { row: clamp(wanted.row, first.total), column: clamp(wanted.column, columns.length) };
   const activeRow = rowAt(active.row);
   const edit = activeRow && columns[active.column]?.edit?.(activeRow);
+  const inView = new Set([...placesInView(columns, view.scrollLeft, view.width), active.column]);
   const cellId = (row: number, column: number) => `${id}-${row}-${column}`;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: see listId
@@ -78,9 +80,7 @@ export function Grid<Row>(props: GridProps<Row>) {
     setWanted({ ...to, isUnannounced: true });
     view.reveal(to.row);
     if (to.column === active.column || columns[to.column]?.pin) return;
-    document
-      .getElementById(cellId(active.row, to.column))
-      ?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    head.current?.children[to.column]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -118,6 +118,7 @@ export function Grid<Row>(props: GridProps<Row>) {
   const pinClass = (place: number) => (layout.styles[place] ? `wb-pinned-${columns[place]?.pin}` : '');
 
   const drawCell = (row: Row, index: number) => (column: GridColumn<Row>, place: number) => {
+    if (!inView.has(place)) return null;
     const isActive = index === active.row && place === active.column;
     const isEditable = column.edit?.(row) !== undefined;
     return (
@@ -126,9 +127,10 @@ export function Grid<Row>(props: GridProps<Row>) {
         key={place}
         id={cellId(index, place)}
         role="gridcell"
+        aria-colindex={place + 1}
         aria-readonly={!isEditable}
         className={`${column.className?.(row) || ''} ${pinClass(place)} ${isActive ? 'wb-active' : ''}`}
-        style={layout.styles[place]}
+        style={{ gridColumn: place + 1, ...layout.styles[place] }}
         onClick={() => setWanted({ row: index, column: place, isUnannounced: true })}
         onDoubleClick={() => isEditable && setTyped(null)}
       >
@@ -154,6 +156,7 @@ export function Grid<Row>(props: GridProps<Row>) {
       role="grid"
       aria-label={label}
       aria-rowcount={first.total + 1}
+      aria-colcount={columns.length}
       aria-activedescendant={activeRow && cellId(active.row, active.column)}
       tabIndex={0}
       style={{
@@ -164,7 +167,13 @@ export function Grid<Row>(props: GridProps<Row>) {
       }}
       onKeyDown={onKeyDown}
     >
-      <div className="wb-grid-head" role="row" aria-rowindex={1} style={{ minWidth: layout.width }}>
+      <div
+        ref={head}
+        className="wb-grid-head"
+        role="row"
+        aria-rowindex={1}
+        style={{ minWidth: layout.width }}
+      >
         {columns.map((column, place) => (
           <div
             key={column.id}

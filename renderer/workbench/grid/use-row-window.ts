@@ -10,6 +10,7 @@ const OVERSCAN = 4;
 export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: number) {
   const [size, setSize] = useState({ width: 0, height: 0 });
   const [scrollTop, setScrollTop] = useState(0);
+  const [scrollLeft, setScrollLeft] = useState(0);
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return;
@@ -21,7 +22,10 @@ export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: num
   }, [scroller]);
   useEffect(() => {
     const element = scroller.current;
-    const follow = () => setScrollTop(element?.scrollTop ?? 0);
+    const follow = () => {
+      setScrollTop(element?.scrollTop ?? 0);
+      setScrollLeft(element?.scrollLeft ?? 0);
+    };
     element?.addEventListener('scroll', follow, { passive: true });
     return () => element?.removeEventListener('scroll', follow);
   }, [scroller]);
@@ -38,6 +42,7 @@ export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: num
     /** Where the first of `indexes` is drawn. */
     offset: first * ROW_HEIGHT - top + scrollTop,
     width: size.width,
+    scrollLeft,
     rowsInView: Math.max(1, Math.floor(size.height / ROW_HEIGHT)),
     reveal(index: number) {
       const element = scroller.current;

@@ -95,6 +95,20 @@ test('among many small files, the one with a wrong CRC and those with a secret a
   });
 });
 
+test('an archive whose manifest is over the limit is refused whole, though its log was loaded first', async () => {
+  const zip = Buffer.from(zipOf({ ...log, 'target/manifest.json': '{}' }));
+  const STATED_SIZE_AT = 24;
+  zip.writeUInt32LE(2 ** 30, zip.lastIndexOf('PK\x01\x02') + STATED_SIZE_AT);
+  const library = await libraryWith(formatZip('freshness'), fileOf('over.zip', zip));
+  expect(library.report.imported.map(({ name }) => name)).toEqual(['freshness.zip']);
+  expect(library.report.refused).toEqual([
+    { name: 'over.zip', reason: expect.stringMatching(/manifest\.json unpacks to more than 500 MB/) },
+  ]);
+  expect(await library.values('select distinct run_id from log_events order by 1')).toEqual(
+    library.report.imported[0].runIds,
+  );
+});
+
 test('a corrupt file of a rotated set loses only its own lines', async () => {
   const rotated = filesIn(formatZip('rotated'));
   const { 'logs/dbt.log.1': _, ...rest } = rotated;

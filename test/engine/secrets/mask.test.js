@@ -1,5 +1,8 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { hasSecretCue } from '../../../electron/engine/secrets/cues.ts';
 import { MASK, Masker } from '../../../electron/engine/secrets/mask.ts';
+import { MAY_HOLD_SECRET } from '../../../electron/engine/secrets/patterns.ts';
 import { fileOf, filesIn, formatZip, libraryWith, textOf, zipOf } from '../../support/library.js';
 
 const SECRET = 'hunter2Xq';
@@ -61,6 +64,22 @@ test.each([
   const masker = new Masker();
   expect(masker.logMessage(text)).toBe(text);
   expect(masker.found).toBe(false);
+});
+
+test('the quick scan finds what the pattern finds, in any case and at any place', () => {
+  const words = `token|akia|key_id|encryption_key|apikey|password|passphrase|pwd|secret|credential|identified by|://|bearer |asia|dapi|ghp_|gho_|ghu_|ghs_|ghr_|xox|_pat_|glpat|signature=|basic |sig=`;
+  // The scan takes 65,536 characters at a time.
+  const places = [0, 1, 30, ...Array.from({ length: 15 }, (_, before) => 2 ** 16 - before)];
+  const missed = [...words.split('|'), ...words.toUpperCase().split('|')].filter((word) =>
+    places.some((place) => !hasSecretCue('•'.repeat(place) + word)),
+  );
+  expect(missed).toEqual([]);
+
+  const pieces = fc.array(fc.constantFrom(...words.match(/[^|]{1,3}/g), 'unique_', 'key', ' ', 'é'));
+  fc.assert(
+    fc.property(pieces, (parts) => hasSecretCue(parts.join('')) === MAY_HOLD_SECRET.test(parts.join(''))),
+    { seed: 10, numRuns: 3000 },
+  );
 });
 
 test('keeps the names in a list of credentials', () => {
