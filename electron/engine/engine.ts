@@ -24,7 +24,10 @@ type AnyProcedure = (input: unknown, options: { signal?: AbortSignal | undefined
 export function startEngine(host: Host, choice: LibraryChoice): Engine {
   removeAbandonedFolders();
   const services = new Map<string, { close(): unknown }>();
-  const serveSocket = (socket: WebSocket) => void new SocketHandler(router).upgrade(socket, { context });
+  function serveSocket(socket: WebSocket): void {
+    context.session.readers.yields = true;
+    new SocketHandler(router).upgrade(socket, { context });
+  }
   const context: EngineContext = {
     host,
     session: new LibrarySession(host.appFolder, choice, serveSocket),
@@ -43,7 +46,10 @@ export function startEngine(host: Host, choice: LibraryChoice): Engine {
     context,
     client,
     serveSocket,
-    servePort: (port) => new PortHandler(router).upgrade(port, { context }),
+    servePort(port) {
+      context.session.readers.yields = true;
+      new PortHandler(router).upgrade(port, { context });
+    },
     async close() {
       closed ??= Promise.all([context.session, ...services.values()].map((service) => service.close()));
       await closed;

@@ -49,6 +49,8 @@ export class Readers {
   readonly #forArtifacts: ReaderThread;
   readonly #forLogs: ReaderThread;
   #jobs = 0;
+  /** Set once the engine serves a page or another process. */
+  yields = false;
 
   constructor(appFolder: string) {
     const script = join(appFolder, 'dist/reader.js');
@@ -68,7 +70,7 @@ export class Readers {
     const readOn = async (thread: ReaderThread, share: Share) => {
       const number = ++this.#jobs;
       const stagePrefix = join(stagingFolder, String(number));
-      const job = { share, files, stagePrefix, firstPart: number * PARTS_PER_JOB };
+      const job = { share, files, stagePrefix, firstPart: number * PARTS_PER_JOB, yields: this.yields };
       return thread.read(job, stopped, onStep).catch((error) => {
         failure.abort(error);
         throw failure.signal.reason;

@@ -14,6 +14,8 @@ export interface ReadingJob {
   stagePrefix: string;
   /** Numbers for this job's parts count up from here. */
   firstPart: number;
+  /** Whether someone's clicks come before this work. */
+  yields: boolean;
 }
 
 export interface StagedPart {
