@@ -201,6 +201,8 @@ class Import {
         for (const { copies } of batch) for (const copy of copies) library.originals.keep(copy);
         library.record(batch.map(({ entry }) => entry));
         imported = described;
+        // The commit leaves a core free for this.
+        for (const { shares } of batch) discardStaged(shares);
       }, this.#signal);
     } catch (error) {
       // Once in the journal an archive is in the library, and the index catches up when it is next opened.
