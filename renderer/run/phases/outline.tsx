@@ -93,7 +93,7 @@ export function Outline({ run, section, node }: OutlineProps) {
       </div>
       <PagedList
         label="Nodes"
-        source={pagesOf(api.runs.nodes, { runId, ...filter })}
+        source={pagesOf(api.runs.nodes, { runId, order: 'start', ...filter } as const)}
         rowHeight={26}
         isSelected={(row) => row.node === params.node}
         onOpen={(row) => setParams({ node: row.node, section: null })}

@@ -37,14 +37,16 @@ const OUTLINE = String.raw`
   where run_id = $runId`;
 
 async function waitsOf(db: Queries, runId: string): Promise<Map<string, number[]>> {
-  const rows = await db.rows(
-    z.object({ node: z.string(), waits: z.array(z.number()) }),
-    `select s.node, flatten(list([clock / 1000, clock / 1000 + duration_s * 1000] order by seq)) as waits
-    from store.run_statements s join store.run_events using (run_id, seq)
-    where run_id = $runId and s.node is not null and duration_s is not null group by s.node`,
+  const waits = await db.list<{ node: string; times: number[] }>(
+    '{node: node, times: times}',
+    `from (
+      select s.node, flatten(list([clock / 1000, clock / 1000 + duration_s * 1000] order by seq)) as times
+      from store.run_statements s join store.run_events using (run_id, seq)
+      where run_id = $runId and s.node is not null and duration_s is not null group by s.node
+    )`,
     { runId },
   );
-  return new Map(rows.map(({ node, waits }) => [node, waits]));
+  return new Map(waits.map(({ node, times }) => [node, times]));
 }
 
 /** How long each node that did any work held a thread. A coarse clock knows less than dbt's own figure. */
