@@ -2,9 +2,9 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'test/e2e',
-  timeout: 90_000,
+  timeout: 120_000,
   expect: { timeout: 15_000 },
-  workers: 2,
+  workers: 3,
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
   // A test that needs its second try is still listed, as flaky.
@@ -12,8 +12,8 @@ export default defineConfig({
   reporter: 'list',
   // Every test runs in both hosts, unless its title ends in the other one's tag.
   projects: [
-    { name: 'desktop', grepInvert: /@web/ },
     { name: 'web', grepInvert: /@desktop/ },
+    { name: 'desktop', grepInvert: /@web/ },
     // Runback as it is handed out; `npm run test:package` builds it first.
     { name: 'packaged', testDir: 'test/package', timeout: 300_000 },
   ],

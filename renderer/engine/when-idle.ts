@@ -4,7 +4,7 @@ import { queryClient } from './client.ts';
 /** For a run with more, one of the answers would keep the engine from the user's own clicks for seconds. */
 export const MOST_RESULTS_AHEAD = 20_000;
 
-const PAUSE_MS = 100;
+const PAUSE_MS = 50;
 const KEPT_MS = 10 * 60_000;
 
 export type AskAhead = <Data, Key extends QueryKey>(

@@ -20,13 +20,22 @@ async function readCatalog(ask: AskAhead): Promise<void> {
   await ask(api.catalog.search.queryOptions({ input: { ...input, text: '' } }));
 }
 
-async function readAudit(ask: AskAhead): Promise<void> {
+async function auditedScope(ask: AskAhead) {
   const [audited] = await ask(api.audit.projects.queryOptions());
-  if (!audited) return;
   const { scopeOf } = await import('../../shared/audit/scope.ts');
-  const scope = scopeOf(audited, {});
+  return audited && scopeOf(audited, {});
+}
+
+async function readAudit(ask: AskAhead): Promise<void> {
+  const scope = await auditedScope(ask);
+  if (!scope) return;
   for (const comparesFiles of [false, true])
     await ask(api.audit.answers.queryOptions({ input: { scope, comparesFiles } }));
+}
+
+async function readAuditViews(ask: AskAhead): Promise<void> {
+  const scope = await auditedScope(ask);
+  if (!scope) return;
   await ask(api.audit.completeness.queryOptions({ input: { scope } }));
   await ask(api.audit.controls.queryOptions({ input: { scope } }));
   await ask(api.audit.feeds.queryOptions({ input: { scope, day: scope.to, node: null } }));
@@ -48,7 +57,7 @@ async function readScreens(ask: AskAhead): Promise<void> {
   const results = Math.max(0, ...rows.map((run) => run.results));
   if (rows[0]) await readSummary(rows[0].runId, ask);
   if ((total >= LARGE.runs || results >= LARGE.results) && results <= MOST_RESULTS_AHEAD) {
-    for (const read of [readAudit, readCatalog, readComparison, readStages]) await read(ask);
+    for (const read of [readAudit, readCatalog, readComparison, readStages, readAuditViews]) await read(ask);
   }
   await ask(api.runs.snapshots.queryOptions({ input: {} }));
   await ask(api.lessons.list.queryOptions());

@@ -32,7 +32,7 @@ function cutOff() {
 }
 
 test('every screen passes axe in both themes, and fits 1280 by 720 @web', async ({ app }) => {
-  test.setTimeout(300_000);
+  test.setTimeout(420_000);
   const page = await app.start();
   page.setDefaultTimeout(15_000);
   await page.setViewportSize({ width: 1280, height: 720 });

@@ -33,16 +33,8 @@ export interface IncomingArchive {
 }
 
 const LOG_TABLES: StagedTable[] = ['events', 'statements', 'results'];
-const ARTIFACT_TABLES: StagedTable[] = [
-  'definitions',
-  'texts',
-  'members',
-  'macros',
-  'disabled',
-  'edges',
-  'catalog',
-  'results',
-];
+const NODE_TABLES: StagedTable[] = ['members', 'macros', 'disabled', 'edges', 'catalog'];
+const ARTIFACT_TABLES: StagedTable[] = ['definitions', 'texts', ...NODE_TABLES, 'results'];
 
 const hasLabels = ({ nodeNames }: StagedPart) => nodeNames.some((name) => name !== null && !isUniqueId(name));
 
@@ -73,6 +65,11 @@ const dropUnusedContent = (db: Queries) =>
 const sharesOf = (archives: IncomingArchive[], share: Share) =>
   Promise.all(archives.map(({ shares }) => shares[share]));
 
+async function placedPartsOf({ archive: { archiveId }, shares }: IncomingArchive) {
+  const reading = merged([await shares.artifacts, await shares.logs]);
+  return placeParts(reading).map((part) => ({ ...part, archiveId }));
+}
+
 /** Loads each share as soon as it has been read, and gives the parts with their contents' ids. */
 async function loadContents(db: Queries, archives: IncomingArchive[], contents: Contents) {
   const logs = await sharesOf(archives, 'logs');
@@ -88,18 +85,11 @@ async function loadContents(db: Queries, archives: IncomingArchive[], contents: 
     artifacts,
   );
 
-  const placed = [];
-  for (const {
-    archive: { archiveId },
-    shares,
-  } of archives) {
-    const reading = merged([await shares.artifacts, await shares.logs]);
-    placed.push(placeParts(reading).map((part) => ({ ...part, archiveId })));
-  }
-  const labelled = placed.flat().filter(hasLabels);
+  const placed = (await Promise.all(archives.map(placedPartsOf))).flat();
+  const labelled = placed.filter(hasLabels);
   await nameNodes(db, labelled, contents);
   await contents.load(labelled, LOG_TABLES, logs);
-  return placed.flat();
+  return placed;
 }
 
 /** Adds archives to the index, and gives what was read of them. Call it in a transaction. */
@@ -155,16 +145,7 @@ export async function unloadArchives(db: Queries, archiveIds: string[]): Promise
   for (const table of ['archives', 'parts', 'project_files']) {
     await db.run(`delete from store.${table} where list_contains($archiveIds, archive_id)`, { archiveIds });
   }
-  for (const table of [
-    'members',
-    'macros',
-    'disabled',
-    'edges',
-    'catalog',
-    'results',
-    'events',
-    'statements',
-  ]) {
+  for (const table of [...NODE_TABLES, ...LOG_TABLES]) {
     await db.run(`delete from store.${table} where content_id not in (select content_id from store.parts)`);
   }
   await dropUnusedContent(db);
