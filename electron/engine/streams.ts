@@ -9,6 +9,20 @@ export class Turns {
   }
 }
 
+/** Ends, or fails, only when no task is still running. */
+export async function inParallel<Item>(
+  items: Item[],
+  atOnce: number,
+  task: (item: Item) => Promise<void>,
+): Promise<void> {
+  const waiting = items.values();
+  const takeRest = async () => {
+    for (const item of waiting) await task(item);
+  };
+  const outcomes = await Promise.allSettled(Array.from({ length: atOnce }, takeRest));
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+}
+
 /**
  * Turns a task that reports as it goes into a stream. A slow reader gets only the newest report,
  * but always the last one. The task is aborted when the reader stops.

@@ -2,7 +2,7 @@ import { isForeign } from '../../../shared/unwanted-files.ts';
 import { QUERY_HEAD } from '../logs/query-log.ts';
 import { shapeOf } from '../stages/exports/detect.ts';
 import { head, type Member } from './member.ts';
-import { isArtifactName, isDbtLogName, isQueryLogName, mayBeLog, mayBeTable } from './paths.ts';
+import { isArtifactName, isDbtLogName, isNodeFile, isQueryLogName, mayBeLog, mayBeTable } from './paths.ts';
 import { startsLikeZip } from './zip.ts';
 
 export type Role = 'artifact' | 'log' | 'query_log' | 'export' | 'other';
@@ -12,7 +12,7 @@ const SIGN_OF_A_LOG =
 
 /** By name where dbt chose the name, and by content where a person may have. */
 export function roleByName(path: string, cameAlone: boolean): Role | 'unsure' {
-  if (!cameAlone && /\/(compiled|run)\/.*\.(sql|csv|py|macro_spans\.json)$/.test(path)) return 'other';
+  if (!cameAlone && isNodeFile(path)) return 'other';
   if (isForeign(path)) return 'other';
   if (isDbtLogName(path)) return 'log';
   if (isQueryLogName(path)) return 'query_log';

@@ -20,6 +20,10 @@ export const isDbtLogName = (path: string): boolean => /^dbt\.log(\.legacy)?(\.\
 
 export const isQueryLogName = (path: string): boolean => /^query_log[^/]*\.sql$/i.test(baseName(path));
 
+/** What dbt writes for each node, which is nearly all of a run's files. */
+export const isNodeFile = (path: string): boolean =>
+  /\/(?:compiled|run)\/.*\.(?:sql|csv|py|macro_spans\.json)$/.test(path);
+
 /** Renamed logs and console captures; only their content can tell. */
 export const mayBeLog = (path: string): boolean => /\.(log|txt|out|jsonl|ndjson)(\.\w+){0,2}$/i.test(path);
 

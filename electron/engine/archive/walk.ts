@@ -15,6 +15,8 @@ interface WalkOptions {
   onUnreadable(problem: Unreadable): void;
   /** Leaves shut the zips that cannot hold this path or anything below it, and gives the zip at this very path as a file. */
   towards?: string;
+  /** Chooses among a zip's files, by their names in it. */
+  isWanted?: (name: string) => boolean;
 }
 
 /**
@@ -55,7 +57,7 @@ async function* walk(
         ? fileBytes(zip.diskPath)
         : memoryBytes(await zip.read(LIMITS.innerZipBytes));
       try {
-        yield* walk(await listZip(zip.path, bytes, budget), depth + 1, budget, options);
+        yield* walk(await listZip(zip.path, bytes, budget, options.isWanted), depth + 1, budget, options);
       } finally {
         bytes.close();
       }

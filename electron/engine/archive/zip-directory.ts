@@ -13,6 +13,9 @@ export interface ZipEntry {
 
 const SIGNATURE = 0x02014b50;
 const RECORD_BYTES = 46;
+/** With its name, extra fields and comment. */
+const LONGEST_RECORD = RECORD_BYTES + 3 * 0xffff;
+const PIECE_BYTES = 2 ** 21;
 const AT = { flags: 8, method: 10, crc32: 16, packedSize: 20, size: 24, lengths: 28, headerAt: 42 };
 const ENCRYPTION_FLAGS = 0x41;
 const ZIP64 = { id: 1, marker: 0xffffffff, fields: ['size', 'packedSize', 'headerAt'] } as const;
@@ -43,36 +46,48 @@ function widen(entry: ZipEntry, extras: yauzl.ExtraField[]): void {
   for (const [index, field] of marked.entries()) entry[field] = Number(wide?.readBigUInt64LE(8 * index));
 }
 
-/** yauzl's own listing takes several times as long, and dbt writes two files for each node. */
-function* entriesFrom(start: number, count: number, bytes: Bytes): Iterable<ZipEntry> {
-  for (let at = start, left = count; left > 0; left--) {
-    const fixed = bytes.slice(at, RECORD_BYTES);
-    if (fixed.length < RECORD_BYTES || fixed.readUInt32LE() !== SIGNATURE)
+/** Records are read from pieces of the directory, each of which holds at least one whole. */
+function pieceAt(start: number, bytes: Bytes) {
+  const data = bytes.slice(start, PIECE_BYTES);
+  const view = new DataView(data.buffer, data.byteOffset, data.length);
+  return { start, data, view, text: data.toString('latin1') };
+}
+
+/** yauzl's own listing takes many times as long, and dbt writes two files for each node. */
+function entriesFrom(start: number, count: number, bytes: Bytes): ZipEntry[] {
+  const entries: ZipEntry[] = [];
+  let piece = pieceAt(start, bytes);
+  for (let at = 0; entries.length < count; ) {
+    if (at > PIECE_BYTES - LONGEST_RECORD) [piece, at] = [pieceAt(piece.start + at, bytes), 0];
+    const { data, view, text } = piece;
+    if (at + RECORD_BYTES > text.length || view.getUint32(at, true) !== SIGNATURE)
       throw new Error('its list of files is damaged');
-    const nameEnd = RECORD_BYTES + fixed.readUInt16LE(AT.lengths);
-    const extrasEnd = nameEnd + fixed.readUInt16LE(AT.lengths + 2);
-    const record = bytes.slice(at, extrasEnd);
-    const flags = fixed.readUInt16LE(AT.flags);
+    const nameStart = at + RECORD_BYTES;
+    const nameEnd = nameStart + view.getUint16(at + AT.lengths, true);
+    const extrasEnd = nameEnd + view.getUint16(at + AT.lengths + 2, true);
+    const flags = view.getUint16(at + AT.flags, true);
     const entry = {
-      name: record.toString('latin1', RECORD_BYTES, nameEnd),
+      name: text.slice(nameStart, nameEnd),
       isEncrypted: (flags & ENCRYPTION_FLAGS) !== 0,
-      method: fixed.readUInt16LE(AT.method),
-      crc32: fixed.readUInt32LE(AT.crc32),
-      packedSize: fixed.readUInt32LE(AT.packedSize),
-      size: fixed.readUInt32LE(AT.size),
-      headerAt: fixed.readUInt32LE(AT.headerAt),
+      method: view.getUint16(at + AT.method, true),
+      crc32: view.getUint32(at + AT.crc32, true),
+      packedSize: view.getUint32(at + AT.packedSize, true),
+      size: view.getUint32(at + AT.size, true),
+      headerAt: view.getUint32(at + AT.headerAt, true),
     };
-    const extras = () => yauzl.parseExtraFields(record.subarray(nameEnd));
+    const extras = () => yauzl.parseExtraFields(data.subarray(nameEnd, extrasEnd));
     if (/[\x80-\xff]/.test(entry.name))
-      entry.name = yauzl.getFileNameLowLevel(flags, record.subarray(RECORD_BYTES, nameEnd), extras(), false);
+      entry.name = yauzl.getFileNameLowLevel(flags, data.subarray(nameStart, nameEnd), extras(), false);
     if (Math.max(entry.size, entry.packedSize, entry.headerAt) === ZIP64.marker) widen(entry, extras());
-    yield entry;
-    at += extrasEnd + fixed.readUInt16LE(AT.lengths + 4);
+    entries.push(entry);
+    at = extrasEnd + view.getUint16(at + AT.lengths + 4, true);
   }
+  return entries;
 }
 
 /** A zip's central directory. The count is known before any entry is read. */
-export async function readDirectory(bytes: Bytes): Promise<{ count: number; entries: Iterable<ZipEntry> }> {
+export async function readDirectory(bytes: Bytes): Promise<{ count: number; entries(): ZipEntry[] }> {
   const zip = await yauzl.fromRandomAccessReaderPromise(new BytesReader(bytes), bytes.size);
-  return { count: zip.entryCount, entries: entriesFrom(Number(zip.readEntryCursor), zip.entryCount, bytes) };
+  const count = zip.entryCount;
+  return { count, entries: () => entriesFrom(Number(zip.readEntryCursor), count, bytes) };
 }

@@ -120,6 +120,7 @@ class ZipMember implements Member {
         `uses compression method ${method}. Unpack the zip and import the folder.`,
       );
     }
+    if (method === STORED && packedSize !== this.size) throw corrupt(this.path, 'the zip states two sizes');
     const header = this.#bytes.slice(headerAt, LOCAL_HEADER.bytes);
     if (header.length < LOCAL_HEADER.bytes || header.readUInt32LE() !== LOCAL_HEADER.signature)
       throw corrupt(this.path, 'its header is not where the zip says');
@@ -163,20 +164,24 @@ function explain(path: string, bytes: Bytes, error: unknown): Error {
   return corrupt(path, messageOf(error));
 }
 
-/** The files of a zip, each checked against its CRC when it is read. */
-export async function listZip(path: string, bytes: Bytes, budget: Budget): Promise<Member[]> {
+/** The files of a zip, each checked against its CRC when it is read. All count against the limits, wanted or not. */
+export async function listZip(
+  path: string,
+  bytes: Bytes,
+  budget: Budget,
+  isWanted: (name: string) => boolean = () => true,
+): Promise<Member[]> {
   try {
     const { count, entries } = await readDirectory(bytes);
     budget.spend(path, { entries: count });
-    const members: Member[] = [];
-    for (const entry of entries) {
-      const name = entry.name.replaceAll('\\', '/');
-      if (name.endsWith('/')) continue;
-      if (entry.isEncrypted) throw encrypted(path);
-      budget.spend(path, { bytes: entry.size });
-      members.push(new ZipMember(`${path}/${withoutDots(name)}`, entry, bytes));
-    }
-    return members;
+    const files = entries().filter(({ name }) => !/[/\\]$/.test(name));
+    if (files.some(({ isEncrypted }) => isEncrypted)) throw encrypted(path);
+    budget.spend(path, { bytes: files.reduce((sum, { size }) => sum + size, 0) });
+    return files
+      .filter(({ name }) => isWanted(name))
+      .map(
+        (entry) => new ZipMember(`${path}/${withoutDots(entry.name.replaceAll('\\', '/'))}`, entry, bytes),
+      );
   } catch (error) {
     throw explain(path, bytes, error);
   }

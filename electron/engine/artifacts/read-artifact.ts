@@ -1,5 +1,6 @@
 import { Unreadable } from '../archive/member.ts';
-import { identity, PartFacts } from '../indexing/part.ts';
+import type { FoundFacts } from '../indexing/part.ts';
+import { identity } from '../indexing/run-id.ts';
 import { parseInstant } from '../logs/record.ts';
 import type { ArtifactOutput } from './artifact.ts';
 import { readCatalog } from './catalog.ts';
@@ -34,7 +35,7 @@ function parse(path: string, bytes: Buffer): { json: JsonObject; rest: Iterable<
 }
 
 /** Null if the JSON is not one of dbt's four artifacts. */
-export function readArtifact(path: string, bytes: Buffer, output: ArtifactOutput): PartFacts | null {
+export function readArtifact(path: string, bytes: Buffer, output: ArtifactOutput): FoundFacts | null {
   const { json, rest } = parse(path, bytes);
   const metadata = asObject(json.metadata);
   const { name, version } = schemaOf(json);
@@ -51,7 +52,7 @@ export function readArtifact(path: string, bytes: Buffer, output: ArtifactOutput
   };
   // After a partial parse, dbt Core's manifest still has the start time of the last full parse.
   const hasStaleStart = kind === 'manifest' && /^1\./.test(dbtVersion ?? '');
-  return PartFacts.parse({
+  return {
     ...facts,
     ...identity(asText(metadata.invocation_id), facts.fingerprint ?? facts.digest),
     kind,
@@ -62,5 +63,5 @@ export function readArtifact(path: string, bytes: Buffer, output: ArtifactOutput
     dbtVersion,
     generatedAt,
     startedAt: hasStaleStart ? null : parseInstant(metadata.invocation_started_at),
-  });
+  };
 }

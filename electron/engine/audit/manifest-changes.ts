@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { AuditChange } from '../../../shared/contract/audit.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { jsonOf } from '../indexing/part.ts';
+import { jsonOf } from '../duckdb/json-of.ts';
 import { settingsText, settingsTexts } from '../runs/compare/settings.ts';
 import { MASK } from '../secrets/mask.ts';
 import type { DatedRun } from './population.ts';

@@ -7,11 +7,11 @@ import type { AuditRun } from '../../../shared/contract/audit.ts';
 import { RunRow } from '../../../shared/contract/runs.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { counted, shortId } from '../../../shared/words.ts';
-import { jsonOf } from '../indexing/part.ts';
+import { jsonOf } from '../duckdb/json-of.ts';
+import { StoredOptions } from '../indexing/part.ts';
 import type { Library } from '../library/library.ts';
 import { remembered } from '../library/remember.ts';
 import { skipsParsing } from '../logs/commands.ts';
-import { RunOptions } from '../logs/run-options.ts';
 import { asWords } from '../runs/compare/arguments.ts';
 import { QUERIES } from './queries.ts';
 import { type HistoryRow, historyOf, instant, readHistory } from './reconcile.ts';
@@ -35,7 +35,7 @@ const StoredRun = RunRow.pick({
   .extend({
     startedAt: instant,
     endedAt: instant,
-    options: jsonOf(RunOptions.nullable()),
+    options: StoredOptions,
     vars: text,
     error: jsonOf(z.object({ message: z.string() }).nullable()),
     datedByHistory: z.boolean(),

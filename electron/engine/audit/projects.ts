@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { type ProjectChoice, Scope } from '../../../shared/audit/scope.ts';
-import { jsonOf } from '../indexing/part.ts';
+import { jsonOf } from '../duckdb/json-of.ts';
 import type { Library } from '../library/library.ts';
 
 const text = z.string().nullable();

@@ -5,7 +5,7 @@ import type { Queries } from '../duckdb/database.ts';
 import { DAY, SECOND } from '../logs/record.ts';
 import { align } from './align-logs.ts';
 import { ZONE_STEP } from './date-log.ts';
-import { DERIVED_ID_PREFIX } from './part.ts';
+import { DERIVED_ID_PREFIX } from './run-id.ts';
 
 const lacksId = (column: string) => `starts_with(${column}, '${DERIVED_ID_PREFIX}')`;
 const timeOfDayFrom = (from: string, to: string) => `((${to} - ${from}) % ${DAY} + ${DAY}) % ${DAY}`;

@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import { RunError } from '../../../shared/contract/runs.ts';
-import { RunOptions } from '../logs/run-options.ts';
+import { jsonOf } from '../duckdb/json-of.ts';
 
 const text = z.string().nullable().default(null);
 const number = z.number().nullable().default(null);
 const flag = z.boolean().default(false);
 
-export const jsonOf = <Schema extends z.ZodType>(schema: Schema) =>
-  z.preprocess((value) => (typeof value === 'string' ? JSON.parse(value) : value), schema);
+/** See `RunOptions` in logs/run-options.ts. */
+export const StoredOptions = jsonOf(
+  z.record(z.string(), z.union([z.literal(true), z.array(z.string())])).nullable(),
+);
 
 /**
  * What one file says about one run: a JSON artifact, or one invocation's share of a log.
@@ -32,7 +34,7 @@ export const PartFacts = z.object({
   target: text,
   command: text,
   commandLine: text,
-  options: jsonOf(RunOptions.nullable()).default(null),
+  options: StoredOptions.default(null),
   vars: text,
   /** `--target-path`, where the file records it. */
   targetPath: text,
@@ -52,6 +54,8 @@ export const PartFacts = z.object({
   parsedClock: number,
 });
 export type PartFacts = z.infer<typeof PartFacts>;
+/** As a reader gives them, without what it does not know. */
+export type FoundFacts = z.input<typeof PartFacts>;
 
 /** A row of `store.parts`. */
 export const Part = PartFacts.extend({
@@ -74,12 +78,5 @@ export const Part = PartFacts.extend({
   runId: z.string(),
 });
 export type Part = z.infer<typeof Part>;
-
-export const DERIVED_ID_PREFIX = 'derived-';
-
-export const identity = (invocationId: string | null, fingerprint: string) => ({
-  ownRunId: invocationId ?? DERIVED_ID_PREFIX + fingerprint.slice(0, 20),
-  hasId: invocationId !== null,
-});
 
 export const isLog = ({ kind }: PartFacts): boolean => kind === 'log' || kind === 'query_log';

@@ -8,8 +8,8 @@ import { InvocationSplitter } from '../logs/invocation-splitter.ts';
 import { splitQueryLog } from '../logs/query-log.ts';
 import { RecordSplitter } from '../logs/record-splitter.ts';
 import type { Masker } from '../secrets/mask.ts';
-import { identity, PartFacts } from './part.ts';
-import type { StagedPart } from './reading.ts';
+import type { FoundPart } from './reading.ts';
+import { identity } from './run-id.ts';
 import { type EventOwner, StagedEvents } from './staged-events.ts';
 import type { StagedRows } from './staged-rows.ts';
 
@@ -65,14 +65,14 @@ const isLibraryNoise = ({ layout, hasStart, nodeNames }: LoggedInvocation) =>
   layout === 'legacy' && !hasStart && nodeNames.every((name) => name === null);
 
 function stage(
-  invocation: LoggedInvocation,
+  { results, nodeNames, ...invocation }: LoggedInvocation,
   { part, digest, path, hasDebug }: Opened,
   rows: StagedRows,
-): StagedPart {
-  for (const { slot, seq, status, message, failures, durationSeconds, thread } of invocation.results) {
+): FoundPart {
+  for (const { slot, seq, status, message, failures, durationSeconds, thread } of results) {
     rows.add('results', { part, slot, seq, status, message, failures, thread, duration_s: durationSeconds });
   }
-  const facts = PartFacts.parse({
+  const facts: FoundPart['facts'] = {
     ...invocation,
     ...identity(invocation.invocationId, invocation.fingerprint),
     kind: invocation.layout === 'query_log' ? 'query_log' : 'log',
@@ -80,8 +80,8 @@ function stage(
     digest: digest.digest('hex'),
     hasDebug,
     weight: invocation.eventCount,
-  });
-  return { part, facts, nodeNames: invocation.nodeNames, skippedHourAt: invocation.skippedHourAt };
+  };
+  return { part, facts, nodeNames, skippedHourAt: invocation.skippedHourAt };
 }
 
 /** Streams the files of one log into staged rows, and gives a part for each invocation in them. */
@@ -89,7 +89,7 @@ export async function readLog(
   files: Member[],
   kind: 'log' | 'query_log',
   output: LogOutput,
-): Promise<StagedPart[]> {
+): Promise<FoundPart[]> {
   const opened: Opened[] = [];
   const events = new StagedEvents(output.rows);
   let path = '';

@@ -3,14 +3,14 @@ import { holdsCredentials, isForeign } from '../../../shared/unwanted-files.ts';
 import { type Role, roleByContent, roleByName } from '../archive/classify.ts';
 import { LIMITS } from '../archive/limits.ts';
 import { CHUNK_BYTES, type Member, Unreadable } from '../archive/member.ts';
-import { baseName, directoryOf, liveFolderOf, queryFolderOf } from '../archive/paths.ts';
+import { baseName, directoryOf, isNodeFile, liveFolderOf, queryFolderOf } from '../archive/paths.ts';
 import { walkArchive } from '../archive/walk.ts';
 import { unpackTogether } from '../archive/zip.ts';
 import { readArtifact } from '../artifacts/read-artifact.ts';
 import { holdsSecret, Masker } from '../secrets/mask.ts';
 import { readExport } from '../stages/exports/read-export.ts';
 import { readLog, rotatedRuns } from './read-logs.ts';
-import { emptyReading, type Reading, type ReadingJob, type StagedPart } from './reading.ts';
+import { emptyReading, type FoundPart, type Reading, type ReadingJob } from './reading.ts';
 import { StagedRows } from './staged-rows.ts';
 
 type OnProgress = (path: string, fraction: number) => void;
@@ -21,12 +21,12 @@ const isProjectFile = ({ path }: Member) => baseName(path) === 'dbt_project.yml'
 
 /** One share of reading an archive into staged rows. */
 class ShareReader {
-  readonly reading = emptyReading();
+  readonly reading = emptyReading<FoundPart>();
   readonly rows: StagedRows;
   readonly #job: ReadingJob;
   readonly #onProgress: OnProgress;
   /** A results stage has most artifacts twice, loose and zipped. */
-  readonly #byBytes = new Map<string, StagedPart>();
+  readonly #byBytes = new Map<string, FoundPart>();
   #nextPart: number;
 
   constructor(job: ReadingJob, onProgress: OnProgress) {
@@ -148,11 +148,12 @@ async function readIfShort(member: Member): Promise<Buffer | undefined> {
 /** The member's path, which for a gzipped one lacks the `.gz` that its fault is reported under. */
 const faultyPath = (error: unknown) => (error as Unreadable).path.replace(/\.gz$/i, '');
 
-export async function readShare(job: ReadingJob, onProgress: OnProgress): Promise<Reading> {
+export async function readShare(job: ReadingJob, onProgress: OnProgress): Promise<Reading<FoundPart>> {
   const reader = new ShareReader(job, onProgress);
   try {
+    const isWanted = (name: string) => job.share === 'checks' || !isNodeFile(name);
     let isOutermost = true;
-    for await (const members of walkArchive(job.files, { onUnreadable: reader.noteGap })) {
+    for await (const members of walkArchive(job.files, { onUnreadable: reader.noteGap, isWanted })) {
       await reader.readContainer(members, isOutermost && job.files.length === 1);
       isOutermost = false;
     }

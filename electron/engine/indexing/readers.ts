@@ -4,7 +4,8 @@ import { Worker } from 'node:worker_threads';
 import { Refusal } from '../../../shared/errors.ts';
 import type { StoredFile } from '../archive/walk.ts';
 import { Turns } from '../streams.ts';
-import type { ReaderMessage, Reading, ReadingJob, Share, Shares } from './reading.ts';
+import { PartFacts } from './part.ts';
+import type { FoundPart, ReaderMessage, Reading, ReadingJob, Share, Shares } from './reading.ts';
 
 /** More than one archive can hold: a part is at least a line of a log. */
 const PARTS_PER_JOB = 2 ** 30;
@@ -22,25 +23,30 @@ class ReaderThread {
   }
 
   start(): Worker {
-    const resourceLimits = { maxOldGenerationSizeMb: 3500, maxYoungGenerationSizeMb: 96 };
-    this.#worker ??= new Worker(this.#script, { resourceLimits, execArgv: [] });
+    if (!this.#worker) {
+      const resourceLimits = { maxOldGenerationSizeMb: 3500, maxYoungGenerationSizeMb: 96 };
+      this.#worker = new Worker(this.#script, { resourceLimits, execArgv: [] });
+      // An idle thread does not keep the process alive.
+      this.#worker.unref();
+    }
     return this.#worker;
   }
 
   read(job: ReadingJob, signal: AbortSignal, onStep: OnStep): Promise<Reading> {
     return this.#turns.take(async () => {
       signal.throwIfAborted();
-      return runJob(this.start(), job, signal, onStep).catch(async (error) => {
-        await this.stop();
+      const worker = this.start();
+      worker.ref();
+      try {
+        return await runJob(worker, job, signal, onStep);
+      } catch (error) {
+        this.#worker = undefined;
+        await worker.terminate();
         throw error;
-      });
+      } finally {
+        worker.unref();
+      }
     });
-  }
-
-  async stop(): Promise<void> {
-    const worker = this.#worker;
-    this.#worker = undefined;
-    await worker?.terminate();
   }
 }
 
@@ -84,11 +90,20 @@ export class Readers {
     checks.catch(() => {});
     return { artifacts, logs, checks };
   }
-
-  async stop(): Promise<void> {
-    await Promise.all([this.#forArtifacts.stop(), this.#forLogs.stop()]);
-  }
 }
+
+let ofThisProcess: Readers | undefined;
+
+/** They outlive an engine, since a new thread must compile the readers again. */
+export function readersOf(appFolder: string): Readers {
+  ofThisProcess ??= new Readers(appFolder);
+  return ofThisProcess;
+}
+
+const completed = (reading: Reading<FoundPart>): Reading => ({
+  ...reading,
+  parts: reading.parts.map((part) => ({ ...part, facts: PartFacts.parse(part.facts) })),
+});
 
 async function runJob(
   worker: Worker,
@@ -99,7 +114,7 @@ async function runJob(
   worker.postMessage(job);
   const messages = on(worker, 'message', { signal, close: ['exit'] }) as AsyncIterable<[ReaderMessage]>;
   for await (const [message] of messages) {
-    if ('reading' in message) return message.reading;
+    if ('reading' in message) return completed(message.reading);
     if ('step' in message) onStep(message.step, message.fraction);
     else if (message.code === 'REFUSED') throw new Refusal(message.failure);
     else throw Object.assign(new Error(message.failure), { code: message.code });

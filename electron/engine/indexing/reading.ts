@@ -1,7 +1,7 @@
 import type { LiveFolder } from '../archive/paths.ts';
 import type { StoredFile } from '../archive/walk.ts';
 import type { StagedExport } from '../stages/exports/read-export.ts';
-import type { PartFacts } from './part.ts';
+import type { FoundFacts, PartFacts } from './part.ts';
 import type { StagedFiles } from './staged-rows.ts';
 
 /** An archive is read in three shares. `checks` unpacks the files that are not indexed, for damage and secrets. */
@@ -27,13 +27,16 @@ export interface StagedPart {
   skippedHourAt: number | null;
 }
 
+/** Its facts are completed outside the reader threads, which start sooner without the schema. */
+export type FoundPart = Omit<StagedPart, 'facts'> & { facts: FoundFacts };
+
 export interface Gap {
   path: string;
   message: string;
 }
 
-export interface Reading {
-  parts: StagedPart[];
+export interface Reading<Part = StagedPart> {
+  parts: Part[];
   /** From each dbt_project.yml, by its folder. */
   projectNames: Map<string, string>;
   projectFiles: { folder: string; text: string }[];
@@ -45,7 +48,7 @@ export interface Reading {
   staged: StagedFiles[];
 }
 
-export const emptyReading = (): Reading => ({
+export const emptyReading = <Part = StagedPart>(): Reading<Part> => ({
   parts: [],
   projectNames: new Map(),
   projectFiles: [],
@@ -59,6 +62,13 @@ export const emptyReading = (): Reading => ({
 
 /** An archive's reading, which may still be under way. If one share fails, so do those that have not ended. */
 export type Shares = Record<Share, Reading | Promise<Reading>>;
+
+/** Of an archive that could not be read at all. */
+export const onlyGap = (gap: Gap): Shares => ({
+  artifacts: emptyReading(),
+  logs: emptyReading(),
+  checks: { ...emptyReading(), gaps: [gap] },
+});
 
 export const merged = (readings: Reading[]): Reading => ({
   parts: readings.flatMap(({ parts }) => parts),
@@ -79,4 +89,6 @@ export const wholeOf = async ({ artifacts, logs, checks }: Shares): Promise<Read
   merged(await Promise.all([artifacts, logs, checks]));
 
 export type ReaderMessage =
-  { step: string; fraction: number } | { reading: Reading } | { failure: string; code: string | undefined };
+  | { step: string; fraction: number }
+  | { reading: Reading<FoundPart> }
+  | { failure: string; code: string | undefined };

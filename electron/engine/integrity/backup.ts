@@ -53,8 +53,10 @@ async function copyOriginals(from: LibraryPaths, to: LibraryPaths, journal: Buff
     const copy = await target.receiveFile(source.pathOf(sha256), options.signal).catch((error) => {
       if (error.path !== source.pathOf(sha256)) throw error;
     });
-    if (copy) target.keep({ ...copy, sha256 });
-    else isWhole = false;
+    if (copy) {
+      await target.flush(copy);
+      target.keep({ ...copy, sha256 });
+    } else isWhole = false;
   }
   return isWhole;
 }

@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { Notice } from '../../../shared/contract/runs.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { jsonOf } from '../indexing/part.ts';
+import { jsonOf } from '../duckdb/json-of.ts';
 
 const ASKED = 'run_id in (select unnest($runIds))';
 const IS_RESULTS = "kind in ('run_results', 'sources')";

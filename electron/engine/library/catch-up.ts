@@ -4,7 +4,7 @@ import type { Database, Queries } from '../duckdb/database.ts';
 import { isDiskFull } from '../faults.ts';
 import { type IncomingArchive, loadArchives, unloadArchives } from '../indexing/load-archives.ts';
 import { placeRuns } from '../indexing/place-runs.ts';
-import { emptyReading, type Shares, wholeOf } from '../indexing/reading.ts';
+import { onlyGap, wholeOf } from '../indexing/reading.ts';
 import { discardStaged, inBatches, recordOf, startedAhead } from './batches.ts';
 import type { Holdings, ImportEntry } from './holdings.ts';
 import type { Library } from './library.ts';
@@ -49,16 +49,11 @@ async function* readAgain(library: Library, entries: ImportEntry[]): AsyncIterab
   for (const { item: entry, index, started } of startedAhead(entries, read)) {
     done = index;
     report(`Reading ${entry.name}`, 0);
-    const shares = await started.catch((error): Shares => {
+    const shares = await started.catch((error) => {
       if (library.closing.aborted || isDiskFull(error)) throw error;
       // One lost original must not keep the rest of the library shut.
       const message = `The library's copy of ${entry.name} cannot be read (${messageOf(error)}). Import it again to restore it.`;
-      const nothing = emptyReading();
-      return {
-        artifacts: nothing,
-        logs: nothing,
-        checks: { ...nothing, gaps: [{ path: entry.name, message }] },
-      };
+      return onlyGap({ path: entry.name, message });
     });
     yield { archive: recordOf(entry), shares };
   }

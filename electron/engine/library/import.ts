@@ -10,6 +10,7 @@ import { liveFolderOf, queryFolderOf } from '../archive/paths.ts';
 import { isDiskFull } from '../faults.ts';
 import { type IncomingArchive, loadArchives } from '../indexing/load-archives.ts';
 import { type Shares, wholeOf } from '../indexing/reading.ts';
+import { inParallel } from '../streams.ts';
 import { discardStaged, inBatches, recordOf, startedAhead } from './batches.ts';
 import type { ImportEntry } from './holdings.ts';
 import { describeImported, reasonFor, requireContent } from './import-report.ts';
@@ -33,7 +34,7 @@ export interface ImportOptions {
   onProgress(progress: Progress): void;
 }
 
-const COPIES_AT_ONCE = 16;
+const FILES_AT_ONCE = 16;
 
 /** The same for the same content under another name; only a path's place in Snowflake adds anything. */
 function archiveIdOf(copies: Copy[]): string {
@@ -125,21 +126,17 @@ class Import {
     this.#showStep(index, `Copying ${input.name}`, 0);
     await this.#copy(input, work.copies);
     const archiveId = archiveIdOf(work.copies);
-    if (!this.#isKnown(archiveId)) await this.#read(index, work);
+    const flushing = inParallel(work.copies, FILES_AT_ONCE, (copy) => this.#library.originals.flush(copy));
+    await Promise.all([flushing, this.#isKnown(archiveId) || this.#read(index, work)]);
     return archiveId;
   }
 
   async #copy({ name, files }: Input, copies: Copy[]): Promise<void> {
     const sizes = await Promise.all(files.map(async ({ diskPath }) => (await stat(diskPath)).size));
     new Budget().spend(name, { entries: files.length, bytes: sizes.reduce((sum, size) => sum + size, 0) });
-    const waiting = files.values();
-    const copyRest = async () => {
-      for (const { path, diskPath } of waiting) {
-        copies.push({ path, ...(await this.#library.originals.receiveFile(diskPath, this.#signal)) });
-      }
-    };
-    const outcomes = await Promise.allSettled(Array.from({ length: COPIES_AT_ONCE }, copyRest));
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    await inParallel(files, FILES_AT_ONCE, async ({ path, diskPath }) => {
+      copies.push({ path, ...(await this.#library.originals.receiveFile(diskPath, this.#signal)) });
+    });
     copies.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
@@ -191,6 +188,8 @@ class Import {
 
   async #commit(batch: Candidate[]): Promise<void> {
     const library = this.#library;
+    const discardBatch = () => Promise.all(batch.map((candidate) => this.#discard(candidate)));
+    let discarding: Promise<unknown> | undefined;
     let imported: ImportedArchive[] | undefined;
     try {
       await library.db.transaction(async (queries) => {
@@ -202,7 +201,7 @@ class Import {
         library.record(batch.map(({ entry }) => entry));
         imported = described;
         // The commit leaves a core free for this.
-        for (const { shares } of batch) discardStaged(shares);
+        discarding = discardBatch();
       }, this.#signal);
     } catch (error) {
       // Once in the journal an archive is in the library, and the index catches up when it is next opened.
@@ -214,7 +213,7 @@ class Import {
     }
     this.#report.imported.push(...(imported ?? []));
     library.announce();
-    await Promise.all(batch.map((candidate) => this.#discard(candidate)));
+    await (discarding ?? discardBatch());
   }
 
   #refuse(name: string, error: unknown): void {

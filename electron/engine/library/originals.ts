@@ -45,7 +45,6 @@ export class Originals {
         size += chunk.length;
         await file.writeFile(chunk);
       }
-      await file.datasync();
     } catch (error) {
       rmSync(diskPath);
       throw error;
@@ -53,6 +52,12 @@ export class Originals {
       await file.close();
     }
     return { diskPath, sha256: digest.digest('hex'), size };
+  }
+
+  /** Comes before `keep`, so that a power cut leaves no original half written. */
+  async flush({ diskPath }: Incoming): Promise<void> {
+    const file = await open(diskPath, 'r+');
+    await file.datasync().finally(() => file.close());
   }
 
   keep({ diskPath, sha256 }: Incoming): void {

@@ -9,7 +9,7 @@ import {
 } from '../../../shared/contract/library.ts';
 import { RunRow } from '../../../shared/contract/runs.ts';
 import { type Gathered, gather } from '../archive/gather.ts';
-import { jsonOf } from '../indexing/part.ts';
+import { jsonOf } from '../duckdb/json-of.ts';
 import { procedure } from '../procedure.ts';
 import { NEWEST_FIRST } from '../runs/list.ts';
 import { reportsOf } from '../streams.ts';

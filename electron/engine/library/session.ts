@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import { Refusal } from '../../../shared/errors.ts';
 import { readBuildStamp } from '../build-stamp.ts';
-import { Readers } from '../indexing/readers.ts';
+import { type Readers, readersOf } from '../indexing/readers.ts';
 import { makeTemporaryFolder } from '../temporary-folder.ts';
 import { defaultLibraryFolder, partsOf, prepareFolder } from './folder.ts';
 import { connectToHolder, type HolderLink, serveAsHolder } from './holder.ts';
@@ -35,7 +35,7 @@ export class LibrarySession {
   #isClosed = false;
 
   constructor(appFolder: string, choice: LibraryChoice, serve: (socket: WebSocket) => void) {
-    this.readers = new Readers(appFolder);
+    this.readers = readersOf(appFolder);
     this.#appFolder = appFolder;
     this.#choice = choice;
     this.#serve = serve;
@@ -81,7 +81,7 @@ export class LibrarySession {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.all([shut(this.#access), this.readers.stop()]);
+    await shut(this.#access);
   }
 
   async #open({ library: folder, temporary = false, readOnly = false }: LibraryChoice): Promise<Access> {

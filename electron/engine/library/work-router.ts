@@ -12,6 +12,7 @@ export const workRouter = procedure.work.router({
     .use(withJournal)
     .handler(async ({ context: { library }, input: { text, ...named } }) => {
       const copy = await library.originals.receive(() => [Buffer.from(text)]);
+      await library.originals.flush(copy);
       library.originals.keep(copy);
       library.record([{ type: 'work-saved', ...named, sha256: copy.sha256 }]);
       library.eraseUnneeded();

@@ -1,10 +1,7 @@
 // The options that decide what a run does, however its version of dbt recorded them.
 
-import * as z from 'zod';
-
 /** By flag, without dashes, and with only those that were set. `macro` is what `run-operation` ran. */
-export const RunOptions = z.record(z.string(), z.union([z.literal(true), z.array(z.string())]));
-export type RunOptions = z.infer<typeof RunOptions>;
+export type RunOptions = Record<string, true | string[]>;
 
 const SWITCHES = [
   'full-refresh',

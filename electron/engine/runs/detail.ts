@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Notice, type RunDetail, RunError, RunRow } from '../../../shared/contract/runs.ts';
 import { shortId } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { jsonOf } from '../indexing/part.ts';
+import { jsonOf } from '../duckdb/json-of.ts';
 import { findRun, nearestArtifact } from './find.ts';
 
 const StoredRun = RunRow.extend({

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { withoutQueryComment } from '../../../shared/query-comment.ts';
 import { asList, asObject, asText } from '../artifacts/lenient.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { jsonOf } from '../indexing/part.ts';
+import { jsonOf } from '../duckdb/json-of.ts';
 
 const JINJA_BLOCK = /\{%[\s\S]*?%\}/;
 const JINJA_VALUE = /\{\{[\s\S]*?\}\}|\{#[\s\S]*?#\}/;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { SnapshotNode } from '../../../shared/contract/runs.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { jsonOf } from '../indexing/part.ts';
+import { jsonOf } from '../duckdb/json-of.ts';
 import { nearestArtifact } from './find.ts';
 
 const text = z.string().nullable();

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { ExternalSource } from '../../../../shared/contract/external-lab.ts';
 import { Refusal } from '../../../../shared/errors.ts';
-import { jsonOf } from '../../indexing/part.ts';
+import { jsonOf } from '../../duckdb/json-of.ts';
 import type { Library } from '../../library/library.ts';
 
 const text = z.string().nullish().catch(null);

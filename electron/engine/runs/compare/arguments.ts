@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { Queries } from '../../duckdb/database.ts';
-import { jsonOf } from '../../indexing/part.ts';
-import { RunOptions } from '../../logs/run-options.ts';
+import { StoredOptions } from '../../indexing/part.ts';
+import type { RunOptions } from '../../logs/run-options.ts';
 
 const text = z.string().nullable();
 const Arguments = z.object({
   command: text,
   dbtVersion: text,
-  options: jsonOf(RunOptions.nullable()),
+  options: StoredOptions,
   vars: text,
 });
 export type Arguments = z.infer<typeof Arguments>;

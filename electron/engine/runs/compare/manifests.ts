@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { reach } from '../../../../shared/graph.ts';
 import { bareName } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { jsonOf } from '../../indexing/part.ts';
+import { jsonOf } from '../../duckdb/json-of.ts';
 import type { Difference } from './compare-runs.ts';
 import { settingsTexts } from './settings.ts';
 

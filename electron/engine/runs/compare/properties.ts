@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { asObject, type JsonObject } from '../../artifacts/lenient.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { jsonOf } from '../../indexing/part.ts';
+import { jsonOf } from '../../duckdb/json-of.ts';
 import { type RunPair, UNSHARED_DEFINITIONS } from './manifests.ts';
 import { settingsText, settingsTexts } from './settings.ts';
 

@@ -4,7 +4,7 @@ import { type RunDetail, RunError } from '../../../../shared/contract/runs.ts';
 import { hasPassed } from '../../../../shared/failures/history-words.ts';
 import { ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { jsonOf } from '../../indexing/part.ts';
+import { jsonOf } from '../../duckdb/json-of.ts';
 import { skipsParsing } from '../../logs/commands.ts';
 import { argumentsOf } from '../compare/arguments.ts';
 import { relatedRuns } from '../compare/related-runs.ts';

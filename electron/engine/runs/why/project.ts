@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Site } from '../../../../shared/contract/why.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
-import { jsonOf } from '../../indexing/part.ts';
+import { jsonOf } from '../../duckdb/json-of.ts';
 import { readTemplate } from '../../jinja/template.ts';
 import type { Statement } from '../../jinja/tree.ts';
 import type { Library } from '../../library/library.ts';

@@ -3,7 +3,7 @@ import type { SnapshotInRun } from '../../../../shared/contract/archived-snapsho
 import { groupBy } from '../../../../shared/group-by.ts';
 import { ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { jsonOf } from '../../indexing/part.ts';
+import { jsonOf } from '../../duckdb/json-of.ts';
 import { codeOnly } from '../sql-text.ts';
 import { kindOf } from './steps.ts';
 

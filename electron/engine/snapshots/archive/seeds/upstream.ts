@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { groupBy } from '../../../../../shared/group-by.ts';
 import type { Queries } from '../../../duckdb/database.ts';
-import { jsonOf } from '../../../indexing/part.ts';
+import { jsonOf } from '../../../duckdb/json-of.ts';
 
 const text = z.string().nullable();
 
