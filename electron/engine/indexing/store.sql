@@ -63,7 +63,7 @@ create table store.results (
 
 create table store.events (
   content_id integer, node varchar, seq integer, clock bigint, level varchar, thread varchar, phase varchar,
-  message varchar,
+  message varchar using compression zstd, -- half the size of DuckDB's own choice, and quicker to write
   jinja boolean -- true if the log says that log() or print() wrote it, otherwise null
 );
 
