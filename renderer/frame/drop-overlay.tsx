@@ -30,7 +30,10 @@ export function DropOverlay() {
       setIsOver(false);
       openFiles(droppedFiles(transfer));
     });
-    const gettingReady = setTimeout(() => engine.library.expectImport().catch(() => {}), GET_READY_MS);
+    const gettingReady = setTimeout(
+      () => engine.library.expectImport({ thenExits: false }).catch(() => {}),
+      GET_READY_MS,
+    );
     return () => {
       stop.abort();
       clearTimeout(gettingReady);

@@ -87,7 +87,7 @@ export const libraryContract = {
     .input(z.object({ folder: z.string().min(1), readOnly: z.boolean().optional() }))
     .output(type<void>()),
   /** Gets ready for an import that may come, so that it starts at once. */
-  expectImport: oc.output(type<void>()),
+  expectImport: oc.input(z.object({ thenExits: z.boolean() })).output(type<void>()),
   /** Paths must be absolute, since another process may do the work. */
   import: oc
     .input(

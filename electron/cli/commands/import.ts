@@ -24,7 +24,7 @@ export const addImport: AddCommand = (program, cli) => {
     .option('--json', 'print the report as JSON')
     .action((paths: string[], options: { json?: true }, command) =>
       cli.withEngine(command, async (client) => {
-        await client.library.expectImport();
+        await client.library.expectImport({ thenExits: true });
         const report = await showingRebuild(client, () => importPaths(client, paths));
         if (options.json) printJson(snakeCased(report));
         if (!wasTakenWhole(report)) process.exitCode = EXIT.refused;

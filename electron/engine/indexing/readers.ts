@@ -40,13 +40,22 @@ class ReaderThread {
       try {
         return await runJob(worker, job, signal, onStep);
       } catch (error) {
-        this.#worker = undefined;
-        await worker.terminate();
+        await this.#end();
         throw error;
       } finally {
         worker.unref();
       }
     });
+  }
+
+  endAfterJobs(): Promise<void> {
+    return this.#turns.take(() => this.#end());
+  }
+
+  async #end(): Promise<void> {
+    const worker = this.#worker;
+    this.#worker = undefined;
+    await worker?.terminate();
   }
 }
 
@@ -57,6 +66,8 @@ export class Readers {
   #jobs = 0;
   /** Set once the engine serves a page or another process. */
   yields = false;
+  /** Set in a process that exits after its import, which is quicker if the threads have ended by then. */
+  isForOneImport = false;
 
   constructor(appFolder: string) {
     const script = join(appFolder, 'dist/reader.js');
@@ -89,6 +100,13 @@ export class Readers {
     // A failure is met by whoever waits for a share.
     checks.catch(() => {});
     return { artifacts, logs, checks };
+  }
+
+  /** Call it with the shares of an import's last archive. */
+  async finishWith({ checks }: Shares): Promise<void> {
+    if (!this.isForOneImport) return;
+    await Promise.allSettled([checks]);
+    await Promise.all([this.#forArtifacts.endAfterJobs(), this.#forLogs.endAfterJobs()]);
   }
 }
 

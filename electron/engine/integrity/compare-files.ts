@@ -2,6 +2,7 @@ import type { Finding } from '../../../shared/contract/integrity.ts';
 import type { Progress } from '../../../shared/contract/library.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Member } from '../archive/member.ts';
+import { inParallel } from '../streams.ts';
 import { hashOf, isLeftover } from './held-files.ts';
 
 export interface VerifyOptions {
@@ -58,10 +59,6 @@ export async function compareFiles(
       findings.push({ kind: 'changed', path, text: `${wanted.title} cannot be read: ${messageOf(error)}` });
     }
   }
-  const waiting = held.values();
-  const checkRest = async () => {
-    for (const member of waiting) await check(member);
-  };
-  await Promise.all(Array.from({ length: READS_AT_ONCE }, checkRest));
+  await inParallel(held, READS_AT_ONCE, check);
   return { ...totals, notes, findings: findings.sort((a, b) => (a.path < b.path ? -1 : 1)) };
 }

@@ -147,6 +147,7 @@ class Import {
       this.#showStep(index, step, 0.1 + 0.6 * fraction),
     );
     if (index < this.#total - 1) await wholeOf(work.shares);
+    else readers.finishWith(work.shares);
     return work.shares;
   }
 

@@ -63,7 +63,10 @@ export const libraryRouter = procedure.library.router({
     context.session.switchTo({ library: input.folder, readOnly: input.readOnly }),
   ),
 
-  expectImport: procedure.library.expectImport.handler(({ context }) => context.session.readers.start()),
+  expectImport: procedure.library.expectImport.handler(({ context: { session }, input }) => {
+    session.readers.isForOneImport = input.thenExits;
+    session.readers.start();
+  }),
 
   import: procedure.library.import
     .use(({ context, next }) => {

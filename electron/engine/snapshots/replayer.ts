@@ -36,9 +36,8 @@ export class Replayer implements Stepping {
     let files = new Map<string, FileTable>();
     const sandbox = await Sandbox.open(async (connection) => {
       files = await loadFiles(connection, groups);
-      // On written-out rows, optimising a query or sharing it out takes longer than running it, and an edit waits.
-      if (browsable && files.size === 0)
-        await connection.run('SET GLOBAL enable_optimizer = false; SET threads = 1');
+      // On written-out rows, optimising a query or sharing it out takes longer than running it.
+      if (files.size === 0) await connection.run('SET GLOBAL enable_optimizer = false; SET threads = 1');
     });
     return new Replayer(new Workspace(sandbox), new Workspace(await sandbox.beside()), files, browsable);
   }
