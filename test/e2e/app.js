@@ -10,16 +10,18 @@ export { expect };
 const STARTS = { desktop: startDesktop, web: startWeb, packaged: startPackaged };
 
 /** Runback as a user has it, in the host that the test's project names. */
-class App {
+export class App {
   /** Uncaught errors in the page, which fail the test. */
   faults = [];
 
-  constructor(hostName, folder, browser) {
+  #home = mkdtempSync(join(tmpdir(), 'runback-e2e-'));
+  /** For the test's own files. */
+  folder = this.#home;
+  library = join(this.#home, 'library');
+
+  constructor(hostName, browser) {
     this.browser = browser;
     this.hostName = hostName;
-    /** A scratch folder for the test's own files. */
-    this.folder = folder;
-    this.library = join(folder, 'library');
   }
 
   get page() {
@@ -30,7 +32,7 @@ class App {
   async start(...args) {
     await this.stop();
     const library = args.includes('--temporary') ? [] : [`--library=${this.library}`];
-    this.host = await STARTS[this.hostName]([...library, ...args], this.folder, { browser: this.browser });
+    this.host = await STARTS[this.hostName]([...library, ...args], this.#home, { browser: this.browser });
     this.page.on('pageerror', (error) => this.faults.push(error.message));
     await this.page.getByRole('navigation', { name: 'Screens' }).waitFor();
     return this.page;
@@ -39,6 +41,11 @@ class App {
   async stop() {
     await this.host?.close();
     this.host = undefined;
+  }
+
+  async remove() {
+    await this.stop();
+    rmSync(this.#home, { recursive: true, force: true });
   }
 
   drop(...files) {
@@ -94,10 +101,9 @@ export const test = base.extend({
   ],
 
   async app({ sharedBrowser }, use, { project }) {
-    const app = new App(project.name, mkdtempSync(join(tmpdir(), 'runback-e2e-')), sharedBrowser);
+    const app = new App(project.name, sharedBrowser);
     await use(app);
-    await app.stop();
-    rmSync(app.folder, { recursive: true, force: true });
+    await app.remove();
     expect(app.faults).toEqual([]);
   },
 });

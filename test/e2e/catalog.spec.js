@@ -1,51 +1,54 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../support/reference.js';
-import { expect, test } from './app.js';
+import { test as testAlone } from './app.js';
+import { expect, test } from './sample-app.js';
 
 const view = (page, name) => page.getByRole('tab', { name, exact: true }).click();
 
-test('the catalog is browsed and searched, and a description loads nothing @desktop', async ({ app }) => {
-  const page = await app.start(join(root, 'fixtures/catalog/dbt-1.12.zip'));
-  await page.getByRole('navigation', { name: 'Views of this run' }).waitFor();
-  await app.screen('Catalog');
-  await expect(page.getByRole('region', { name: 'Last failed or warned' })).toContainText('margin');
+testAlone(
+  'the catalog is browsed and searched, and a description loads nothing @desktop',
+  async ({ app }) => {
+    const page = await app.start(join(root, 'fixtures/catalog/dbt-1.12.zip'));
+    await page.getByRole('navigation', { name: 'Views of this run' }).waitFor();
+    await app.screen('Catalog');
+    await expect(page.getByRole('region', { name: 'Last failed or warned' })).toContainText('margin');
 
-  const tree = page.getByRole('tree');
-  await tree.getByRole('treeitem', { name: 'marts' }).click();
-  for (const key of ['ArrowRight', 'ArrowDown', 'ArrowDown', 'Enter']) await tree.press(key);
-  await expect(page.getByRole('heading', { name: 'harvest' })).toBeVisible();
-  const description = page.locator('.catalog-markdown');
-  await expect(description.getByRole('cell', { name: 'unblemished' })).toBeVisible();
-  await expect(description).toContainText('the rota (https://example.com/rota) and [image: a map]');
-  await expect(description).toContainText('<img src=');
-  await expect(description.locator('img, a')).toHaveCount(0);
-  await expect(page.getByRole('region', { name: 'Meta' })).toContainText('barn');
+    const tree = page.getByRole('tree');
+    await tree.getByRole('treeitem', { name: 'marts' }).click();
+    for (const key of ['ArrowRight', 'ArrowDown', 'ArrowDown', 'Enter']) await tree.press(key);
+    await expect(page.getByRole('heading', { name: 'harvest' })).toBeVisible();
+    const description = page.locator('.catalog-markdown');
+    await expect(description.getByRole('cell', { name: 'unblemished' })).toBeVisible();
+    await expect(description).toContainText('the rota (https://example.com/rota) and [image: a map]');
+    await expect(description).toContainText('<img src=');
+    await expect(description.locator('img, a')).toHaveCount(0);
+    await expect(page.getByRole('region', { name: 'Meta' })).toContainText('barn');
 
-  await page
-    .getByRole('region', { name: 'Tests' })
-    .getByRole('link', { name: /^not_null/ })
-    .click();
-  await expect(page.getByRole('region', { name: 'Properties' })).toContainText('error_if>5warn_if>1');
+    await page
+      .getByRole('region', { name: 'Tests' })
+      .getByRole('link', { name: /^not_null/ })
+      .click();
+    await expect(page.getByRole('region', { name: 'Properties' })).toContainText('error_if>5warn_if>1');
 
-  await page.getByRole('searchbox', { name: /^Search names/ }).fill('picked_on');
-  await app.rows('Search results').filter({ hasText: 'column: picked_on' }).click();
-  await expect(page.getByRole('row', { name: /picked_on/ })).toContainText('DATE');
-  await expect(page.getByRole('region', { name: 'Column lineage' })).toContainText('reads no column');
+    await page.getByRole('searchbox', { name: /^Search names/ }).fill('picked_on');
+    await app.rows('Search results').filter({ hasText: 'column: picked_on' }).click();
+    await expect(page.getByRole('row', { name: /picked_on/ })).toContainText('DATE');
+    await expect(page.getByRole('region', { name: 'Column lineage' })).toContainText('reads no column');
 
-  await page.keyboard.press('Control+k');
-  await page.keyboard.type('weather');
-  await app
-    .rows('Found')
-    .filter({ hasText: /^source/ })
-    .click();
-  await expect(page.getByRole('region', { name: 'External table' })).toContainText('s3://orchard/weather/');
-  await expect(page.getByRole('link', { name: 'Open in the external table lab' })).toBeVisible();
-});
+    await page.keyboard.press('Control+k');
+    await page.keyboard.type('weather');
+    await app
+      .rows('Found')
+      .filter({ hasText: /^source/ })
+      .click();
+    await expect(page.getByRole('region', { name: 'External table' })).toContainText('s3://orchard/weather/');
+    await expect(page.getByRole('link', { name: 'Open in the external table lab' })).toBeVisible();
+  },
+);
 
 test("a run's lineage is narrowed and saved, and leads to a node's history @desktop", async ({ app }) => {
-  const page = await app.start();
-  await app.openSample();
+  const { page } = app;
   await app.tab('Lineage');
   const shown = page.getByRole('list', { name: 'Nodes shown' });
   await expect(shown).toContainText('19 nodes');

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from './app.js';
+import { test as testAlone } from './app.js';
+import { expect, test } from './sample-app.js';
 
 test("Compare leads from a failure to its edit, and on to a column's lineage @desktop", async ({ app }) => {
-  const page = await app.start();
-  await app.openSample();
+  const { page } = app;
   await app.screen('Compare');
   await expect(page.getByRole('region', { name: 'From' })).toContainText('2026-12-16 06:00:04');
   for (const [side, time] of [
@@ -34,49 +34,52 @@ test("Compare leads from a failure to its edit, and on to a column's lineage @de
   await expect(lineage).toContainText('stg_stations.station_name is');
 });
 
-test('SQL completes, pages, sorts, exports, saves and cancels, and reads only the views', async ({ app }) => {
-  const page = await app.start();
-  await app.screen('SQL');
-  const editor = page.getByRole('textbox', { name: 'Query' });
-  const grid = page.getByRole('grid', { name: 'Result' });
-  const run = async (sql) => {
-    await editor.fill(sql);
-    await editor.press('Control+Enter');
-  };
+testAlone(
+  'SQL completes, pages, sorts, exports, saves and cancels, and reads only the views',
+  async ({ app }) => {
+    const page = await app.start();
+    await app.screen('SQL');
+    const editor = page.getByRole('textbox', { name: 'Query' });
+    const grid = page.getByRole('grid', { name: 'Result' });
+    const run = async (sql) => {
+      await editor.fill(sql);
+      await editor.press('Control+Enter');
+    };
 
-  await editor.fill('from runs select ');
-  await editor.pressSequentially('dbt_v');
-  // The first Tab comes before the list can take it.
-  await expect(async () => {
-    await editor.press('Tab');
-    await expect(editor).toHaveText('from runs select dbt_version', { timeout: 200 });
-  }).toPass();
+    await editor.fill('from runs select ');
+    await editor.pressSequentially('dbt_v');
+    // The first Tab comes before the list can take it.
+    await expect(async () => {
+      await editor.press('Tab');
+      await expect(editor).toHaveText('from runs select dbt_version', { timeout: 200 });
+    }).toPass();
 
-  await run("select range as n, 'row ' || range as text from range(2000000)");
-  await expect(page.getByText('2,000,000 rows')).toBeVisible();
-  await grid.press('End');
-  await expect(grid.getByRole('gridcell', { name: 'row 1999999' })).toBeInViewport();
-  await expect(page.getByRole('textbox', { name: 'Value' })).toHaveText('1999999');
+    await run("select range as n, 'row ' || range as text from range(2000000)");
+    await expect(page.getByText('2,000,000 rows')).toBeVisible();
+    await grid.press('End');
+    await expect(grid.getByRole('gridcell', { name: 'row 1999999' })).toBeInViewport();
+    await expect(page.getByRole('textbox', { name: 'Value' })).toHaveText('1999999');
 
-  await run("select range as n, 'é' as text from range(3)");
-  await expect(page.getByText('3 rows')).toBeVisible();
-  await grid.getByRole('columnheader', { name: 'n', exact: true }).dblclick();
-  await expect(grid.getByRole('gridcell').first()).toHaveText('2');
-  const [csv, parquet] = ['rows.csv', 'rows.parquet'].map((name) => join(app.folder, name));
-  await app.save(csv, () => page.getByRole('button', { name: 'CSV' }).click());
-  expect(readFileSync(csv, 'utf8')).toBe('n,text\n2,é\n1,é\n0,é\n');
-  await app.save(parquet, () => page.getByRole('button', { name: 'Parquet' }).click());
-  expect(readFileSync(parquet, 'latin1')).toMatch(/^PAR1.*PAR1$/s);
+    await run("select range as n, 'é' as text from range(3)");
+    await expect(page.getByText('3 rows')).toBeVisible();
+    await grid.getByRole('columnheader', { name: 'n', exact: true }).dblclick();
+    await expect(grid.getByRole('gridcell').first()).toHaveText('2');
+    const [csv, parquet] = ['rows.csv', 'rows.parquet'].map((name) => join(app.folder, name));
+    await app.save(csv, () => page.getByRole('button', { name: 'CSV' }).click());
+    expect(readFileSync(csv, 'utf8')).toBe('n,text\n2,é\n1,é\n0,é\n');
+    await app.save(parquet, () => page.getByRole('button', { name: 'Parquet' }).click());
+    expect(readFileSync(parquet, 'latin1')).toMatch(/^PAR1.*PAR1$/s);
 
-  await editor.press('Control+s');
-  await page.getByRole('textbox', { name: 'Name' }).fill('Three rows');
-  await page.keyboard.press('Enter');
-  await expect(page.getByRole('dialog')).toHaveCount(0);
-  await run('select sum(a.range * b.range) from range(100000000) a, range(100000000) b');
-  await page.getByRole('button', { name: 'Cancel' }).click();
-  await run("from read_text('journal.jsonl')");
-  await expect(page.getByRole('alert')).toContainText('read_text() is not allowed');
-  await page.getByRole('tab', { name: 'Saved' }).click();
-  await page.getByRole('button', { name: 'Three rows', exact: true }).click();
-  await expect(grid.getByRole('gridcell')).toHaveCount(6);
-});
+    await editor.press('Control+s');
+    await page.getByRole('textbox', { name: 'Name' }).fill('Three rows');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('dialog')).toHaveCount(0);
+    await run('select sum(a.range * b.range) from range(100000000) a, range(100000000) b');
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    await run("from read_text('journal.jsonl')");
+    await expect(page.getByRole('alert')).toContainText('read_text() is not allowed');
+    await page.getByRole('tab', { name: 'Saved' }).click();
+    await page.getByRole('button', { name: 'Three rows', exact: true }).click();
+    await expect(grid.getByRole('gridcell')).toHaveCount(6);
+  },
+);

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from './app.js';
+import { expect, test } from './sample-app.js';
 
 test('Summary answers the questions about a failure, and saves a masked report', async ({ app }) => {
-  const page = await app.start();
-  await app.openSample();
+  const { page } = app;
   const answer = page.getByRole('tabpanel');
   const ask = (name) => page.getByRole('tab', { name }).click();
 

@@ -1,9 +1,10 @@
 import AxeBuilder from '@axe-core/playwright';
-import { expect, test } from './app.js';
+import { test as testAlone } from './app.js';
+import { expect, test } from './sample-app.js';
 
 const visit = (page, hash) => page.evaluate((to) => location.assign(to), hash);
 
-test('a learner sees both passes, breaks a macro, and finds the lab again @desktop', async ({ app }) => {
+testAlone('a learner sees both passes, breaks a macro, and finds the lab again @desktop', async ({ app }) => {
   let page = await app.start();
   await visit(page, '#/learn/jinja');
   const run = () => page.getByRole('button', { name: 'Run', exact: true }).click();
@@ -54,8 +55,7 @@ test('a learner sees both passes, breaks a macro, and finds the lab again @deskt
 });
 
 test('a model opens from an archive with the macros that it needs @desktop', async ({ app }) => {
-  const page = await app.start();
-  await app.openSample();
+  const { page } = app;
   const runId = /runs\/([^/?]+)/.exec(page.url())[1];
   await visit(page, `#/learn/jinja?run=${runId}&node=model.pedalpoint.daily_revenue`);
   await page.getByRole('button', { name: 'plan_codes.sql' }).waitFor();

@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../support/reference.js';
-import { expect, test } from './app.js';
+import { expect, test } from './sample-app.js';
 
 test.beforeEach(async ({ app }) => {
-  await app.start();
-  await app.openSample();
   await app.tab('Log');
 });
 

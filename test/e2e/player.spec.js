@@ -1,9 +1,4 @@
-import { expect, test } from './app.js';
-
-test.beforeEach(async ({ app }) => {
-  await app.start();
-  await app.openSample();
-});
+import { expect, test } from './sample-app.js';
 
 test('the keys move one playhead through the phases, and every pane follows @desktop', async ({ app }) => {
   const { page } = app;

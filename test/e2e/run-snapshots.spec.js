@@ -1,14 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../support/reference.js';
-import { expect, test } from './app.js';
+import { expect, test } from './sample-app.js';
 
 const recorded = JSON.parse(readFileSync(join(root, 'fixtures/sample/expected.json'), 'utf8'));
 const realBikes = recorded.at(-1).snapshots['snapshot.pedalpoint.bikes_history'];
 
 async function openTab(app) {
-  const page = await app.start();
-  await app.openSample();
+  const { page } = app;
   await app.tab('Snapshots');
   await expect(page.getByRole('region', { name: 'Config' })).toContainText('Rows are matched by bike_id');
   return page;

@@ -1,9 +1,4 @@
-import { expect, test } from './app.js';
-
-test.beforeEach(async ({ app }) => {
-  await app.start();
-  await app.openSample();
-});
+import { expect, test } from './sample-app.js';
 
 test('Summary leads with what failed, and links to its phases and SQL @desktop', async ({ app }) => {
   const { page } = app;

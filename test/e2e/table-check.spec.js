@@ -1,12 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from './app.js';
+import { expect, test } from './sample-app.js';
 
 const HEADER = 'Bike ID;Status;dbt_valid_from;dbt_valid_to';
 
 async function openCheck(app, lines) {
-  const page = await app.start();
-  await app.openSample();
+  const { page } = app;
   await app.tab('Snapshots');
   await page.getByRole('link', { name: 'Check the real table' }).click();
   await page.getByRole('button', { name: 'Choose the export…' }).waitFor();

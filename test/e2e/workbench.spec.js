@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { strFromU8, unzipSync } from 'fflate';
 import { root } from '../support/reference.js';
-import { expect, test } from './app.js';
+import { test as testAlone } from './app.js';
+import { expect, test } from './sample-app.js';
 
 const exported = (name) => join(root, 'fixtures/snapshots/exports', name);
 
@@ -15,7 +16,7 @@ const tab = (page, name) => page.getByRole('tab', { name, exact: typeof name ===
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 
 async function openStarter(app, frame = 1) {
-  const page = await app.start();
+  const { page } = app;
   await app.screen('Snapshots');
   await page.getByRole('button', { name: 'Try the starter' }).click();
   await tab(page, new RegExp(`^Frame ${frame},`)).click();
@@ -120,7 +121,7 @@ test('a wide table draws the columns in view, and keys and scrolling reach the r
       ],
     }),
   );
-  const page = await app.start();
+  const { page } = app;
   await app.drop(path);
   const cell = (name) => incoming(page).getByRole('gridcell', { name: `in ${name}`, exact: true });
   await cell('c1').click();
@@ -146,34 +147,37 @@ test('two configs stand side by side, with the differences marked @desktop', asy
   await expect(rowsOf(page, 'Table of B')).toHaveText([/differs3Cy.*NULL$/]);
 });
 
-test('a scenario is saved to the library and to a file, and exported as a dbt project', async ({ app }) => {
-  let page = await openStarter(app);
-  await incoming(page).first().getByText('Ada').dblclick();
-  await page.keyboard.type('Zed\n');
-  await saveAs(page, 'To the library…');
-  await type(page.getByRole('textbox', { name: 'Name' }), 'Mine');
-  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
-  const [file, zip] = ['mine.yml', 'mine.zip'].map((name) => join(app.folder, name));
-  await app.save(file, () => saveAs(page, 'As a scenario file'));
-  await app.save(zip, () => saveAs(page, 'As a dbt project'));
-  const project = unzipSync(readFileSync(zip));
-  expect(strFromU8(project['subscriptions_history/frames/1/subscriptions_history.sql'])).toContain("'Zed'");
+testAlone(
+  'a scenario is saved to the library and to a file, and exported as a dbt project',
+  async ({ app }) => {
+    let page = await app.start();
+    await openStarter(app);
+    await incoming(page).first().getByText('Ada').dblclick();
+    await page.keyboard.type('Zed\n');
+    await saveAs(page, 'To the library…');
+    await type(page.getByRole('textbox', { name: 'Name' }), 'Mine');
+    await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+    const [file, zip] = ['mine.yml', 'mine.zip'].map((name) => join(app.folder, name));
+    await app.save(file, () => saveAs(page, 'As a scenario file'));
+    await app.save(zip, () => saveAs(page, 'As a dbt project'));
+    const project = unzipSync(readFileSync(zip));
+    expect(strFromU8(project['subscriptions_history/frames/1/subscriptions_history.sql'])).toContain("'Zed'");
 
-  page = await app.start();
-  await app.screen('Snapshots');
-  // A scripted drop is lost if the element under it is replaced on the way.
-  await page.getByRole('link', { name: 'Mine' }).waitFor();
-  await app.drop(file);
-  await expect(incoming(page).first()).toContainText('Zed');
-  await app.screen('Snapshots');
-  await page.getByRole('link', { name: 'Mine' }).click();
-  await expect(page.getByRole('heading', { name: 'Mine' })).toBeVisible();
-  await expect(incoming(page).first()).toContainText('Zed');
-});
+    page = await app.start();
+    await app.screen('Snapshots');
+    // A scripted drop is lost if the element under it is replaced on the way.
+    await page.getByRole('link', { name: 'Mine' }).waitFor();
+    await app.drop(file);
+    await expect(incoming(page).first()).toContainText('Zed');
+    await app.screen('Snapshots');
+    await page.getByRole('link', { name: 'Mine' }).click();
+    await expect(page.getByRole('heading', { name: 'Mine' })).toBeVisible();
+    await expect(incoming(page).first()).toContainText('Zed');
+  },
+);
 
 test("a library's snapshot replays on example rows @desktop", async ({ app }) => {
-  const page = await app.start();
-  await app.openSample();
+  const { page } = app;
   await app.screen('Snapshots');
   await page.getByRole('link', { name: 'Replay plans_history on example rows' }).click();
   await expect(page.getByText('Made-up rows', { exact: true })).toBeVisible();
@@ -197,7 +201,7 @@ test('dropped exports become frames, and an ambiguous date is asked about @deskt
 });
 
 test('a replay from a starting table lists where the real table differs @desktop', async ({ app }) => {
-  const page = await app.start();
+  const { page } = app;
   await app.drop(
     ...[
       'customers.yml',
@@ -228,7 +232,7 @@ test('endless SQL can be cancelled, and the workbench goes on', async ({ app }) 
   await expect(incoming(page)).toHaveCount(4);
 });
 
-test('a million rows can be browsed to the last one @desktop', async ({ app }) => {
+testAlone('a million rows can be browsed to the last one @desktop', async ({ app }) => {
   const duckdb = await (await DuckDBInstance.create()).connect();
   for (const frame of [1, 2]) {
     await duckdb.run(`COPY (SELECT range AS id, if(range % 20 = 19, ${frame}, 1) AS amount FROM range(1000000))

@@ -4,16 +4,24 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { cliPath, runback } from '../../support/cli.js';
 import { tempFolder } from '../../support/folders.js';
-import { formatZip, libraryAt, libraryWith, openLibrary, sampleZip } from '../../support/library.js';
+import { formatZip, libraryAt, openLibrary, sampleZip } from '../../support/library.js';
 
 const isPosix = process.platform !== 'win32';
 const archives = [sampleZip, ...['rotated', 'midnight', 'fusion-text', 'microbatch'].map(formatZip)];
 const SIZES = 'select run_id, count(*) from log_events group by all';
 const newLibrary = () => join(tempFolder(), 'library');
+
+let whole;
+beforeAll(async () => {
+  const library = libraryAt();
+  await library.import(...archives);
+  whole = await library.pairs(SIZES);
+  await library.close();
+});
 
 function start(...args) {
   const child = spawn(process.execPath, [cliPath, ...args], { stdio: ['ignore', 'pipe', 'ignore'] });
@@ -29,7 +37,7 @@ async function startHolder(folder) {
 }
 
 /** Each archive that the library lists is there whole, and importing again completes the rest. */
-async function expectWhole(folder, whole) {
+async function expectWhole(folder) {
   const library = libraryAt({ library: folder });
   const listed = await library.client.library.archives();
   const sizes = await library.pairs(SIZES);
@@ -42,7 +50,6 @@ async function expectWhole(folder, whole) {
 }
 
 test('a kill at any moment of an import leaves each archive in or out', async () => {
-  const whole = await (await libraryWith(...archives)).pairs(SIZES);
   const lines = (folder) => readFileSync(join(folder, 'journal.jsonl'), 'utf8').split('\n').length;
   const exists = (name) => (folder) => existsSync(join(folder, name));
   const recorded = (folder) => exists('journal.jsonl')(folder) && lines(folder) > 2;
@@ -64,14 +71,13 @@ test('a kill at any moment of an import leaves each archive in or out', async ()
     await setTimeout(delay);
     child.kill('SIGKILL');
     await child.exited;
-    await expectWhole(folder, whole);
+    await expectWhole(folder);
   }
 }, 180_000);
 
 test.runIf(isPosix).each([1, 200, 1000, 2000])(
   'with room for only %i KB a file, the library stays whole',
   async (kilobytes) => {
-    const whole = await (await libraryWith(...archives)).pairs(SIZES);
     const folder = newLibrary();
     // A limit on file size fails writes as a full disk does, and needs no privilege.
     const limited = ['-c', `trap '' XFSZ; ulimit -f ${kilobytes}; exec "$@"`, '-', process.execPath, cliPath];
@@ -82,7 +88,7 @@ test.runIf(isPosix).each([1, 200, 1000, 2000])(
     });
     if (kilobytes < 2000 || error)
       expect([error.code, stderr]).toEqual([2, expect.stringContaining('disk is full')]);
-    await expectWhole(folder, whole);
+    await expectWhole(folder);
   },
 );
 
@@ -93,9 +99,7 @@ test('three imports at once lose and repeat nothing', async () => {
     batches.map((paths) => runback(['import', '--library', folder, ...paths])),
   );
   expect(outcomes.map(({ status }) => status)).toEqual([0, 0, 0]);
-  expect(await openLibrary({ library: folder }).pairs(SIZES)).toEqual(
-    await (await libraryWith(...archives)).pairs(SIZES),
-  );
+  expect(await openLibrary({ library: folder }).pairs(SIZES)).toEqual(whole);
   expect(readFileSync(join(folder, 'journal.jsonl'), 'utf8').match(/"imported"/g)).toHaveLength(
     archives.length,
   );
