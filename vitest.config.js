@@ -1,16 +1,14 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** These replace modules, so each needs a process of its own. The others share theirs, and load the engine once. */
 const MOCKING = ['test/engine/{snowflake,watch}/*.test.js'];
 
-const common = { testTimeout: 120_000, hookTimeout: 120_000 };
+const common = { testTimeout: 90_000, hookTimeout: 90_000 };
 
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build-first.js',
-    // These tests often wait for the disk and for other processes, so one worker more than cores keeps all busy.
-    maxWorkers: availableParallelism() + 1,
+    maxWorkers: '100%',
     projects: [
       { test: { ...common, name: 'apart', include: MOCKING } },
       {

@@ -9,12 +9,48 @@ import { tour } from './tour.js';
 const AXE = readFileSync(join(root, 'node_modules/axe-core/axe.min.js'), 'utf8');
 const STANDARDS = { type: 'tag', values: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'] };
 
-/** Runs in the page. */
-async function violationsOf(runOnly) {
-  const { violations } = await window.axe.run({ runOnly, resultTypes: ['violations'] });
-  return violations.map(
-    ({ id, nodes: [{ html, any }] }) => `${id}: ${html.slice(0, 120)} ${any[0]?.message ?? ''}`,
-  );
+/** Runs in the page. Contrast is most of axe's time, so text is skipped once its like has passed. */
+function defineChecks(standards) {
+  const passed = new Set();
+  const worded = ({ violations }) =>
+    violations.map(
+      ({ id, nodes: [{ html, any }] }) => `${id}: ${html.slice(0, 120)} ${any[0]?.message ?? ''}`,
+    );
+  const backingOf = (element) => {
+    if (!element) return '';
+    const { backgroundColor, backgroundImage, opacity } = getComputedStyle(element);
+    const own = `${backgroundColor} ${backgroundImage} ${opacity}`;
+    return (own === 'rgba(0, 0, 0, 0) none 1' ? '' : own) + backingOf(element.parentElement);
+  };
+  const lookOf = (element) => {
+    const { color, fontSize, fontWeight } = getComputedStyle(element);
+    return [color, fontSize, fontWeight, backingOf(element)].join();
+  };
+  const hasText = (element) =>
+    element.matches('input, select, textarea') ||
+    [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
+
+  window.structureFaults = async () =>
+    worded(
+      await window.axe.run({
+        runOnly: standards,
+        rules: { 'color-contrast': { enabled: false } },
+        resultTypes: ['violations'],
+      }),
+    );
+  window.contrastFaults = async () => {
+    const unseen = [...document.querySelectorAll('body *')].filter(
+      (element) => hasText(element) && element.checkVisibility() && !passed.has(lookOf(element)),
+    );
+    if (unseen.length === 0) return [];
+    const found = await window.axe.run(unseen, {
+      runOnly: ['color-contrast'],
+      elementRef: true,
+      selectors: false,
+    });
+    for (const { element } of found.passes[0]?.nodes ?? []) passed.add(lookOf(element));
+    return worded(found);
+  };
 }
 
 /** Runs in the page. Controls that the window cuts off, and that no scrolling brings in. */
@@ -32,21 +68,26 @@ function cutOff() {
 }
 
 test('every screen passes axe in both themes, and fits 1280 by 720 @web', async ({ app }) => {
-  test.setTimeout(420_000);
+  test.setTimeout(300_000);
   const page = await app.start();
   page.setDefaultTimeout(15_000);
   await page.setViewportSize({ width: 1280, height: 720 });
   await page.evaluate(AXE);
+  await page.evaluate(defineChecks, STANDARDS);
   const settled = await watchSettling(page, 100);
   const [found, places] = [[], []];
   async function check(place, go) {
     await go();
     await settled();
     places.push(place);
-    const faults = [...(await page.evaluate(cutOff)), ...(await page.evaluate(violationsOf, STANDARDS))];
-    await page.emulateMedia({ colorScheme: 'dark' });
-    faults.push(...(await page.evaluate(violationsOf, ['color-contrast'])));
-    await page.emulateMedia({ colorScheme: 'light' });
+    const faults = [
+      ...(await page.evaluate(cutOff)),
+      ...(await page.evaluate(() => window.structureFaults())),
+    ];
+    for (const colorScheme of ['dark', 'light']) {
+      await page.emulateMedia({ colorScheme });
+      faults.push(...(await page.evaluate(() => window.contrastFaults())));
+    }
     found.push(...faults.map((fault) => `${place}: ${fault}`));
   }
 

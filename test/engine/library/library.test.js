@@ -25,6 +25,7 @@ import {
   textOf,
 } from '../../support/library.js';
 
+const archive = formatZip('daily-2');
 const VIEWS = ['runs', 'nodes', 'edges', 'results', 'log_events', 'statements'];
 const everything = (library) => Promise.all(VIEWS.map((view) => library.sql(`from ${view} order by all`)));
 const filesBelow = (folder) =>
@@ -33,7 +34,7 @@ const filesBelow = (folder) =>
     .map((entry) => join(entry.parentPath, entry.name));
 
 /** A library on disk that has been filled and closed. */
-async function closedLibrary(fill = (library) => library.import(sampleZip, formatZip('console-info'))) {
+async function closedLibrary(fill = (library) => library.import(archive, formatZip('console-info'))) {
   const folder = join(tempFolder(), 'library');
   const library = libraryAt({ library: folder });
   await fill(library);
@@ -44,9 +45,9 @@ async function closedLibrary(fill = (library) => library.import(sampleZip, forma
 
 test('keeps originals byte for byte, in a folder that only its owner can read', async () => {
   const { folder } = await closedLibrary();
-  const sha256 = hash('sha256', readFileSync(sampleZip));
+  const sha256 = hash('sha256', readFileSync(archive));
   expect(
-    readFileSync(join(folder, 'originals', sha256.slice(0, 2), sha256)).equals(readFileSync(sampleZip)),
+    readFileSync(join(folder, 'originals', sha256.slice(0, 2), sha256)).equals(readFileSync(archive)),
   ).toBe(true);
   if (process.platform !== 'win32') expect(statSync(folder).mode & 0o777).toBe(0o700);
 });
@@ -62,14 +63,14 @@ test('chains each line of the journal to the one before', async () => {
     ...lines.slice(0, -1).map((line) => hash('sha256', line)),
   ]);
   expect(entries[0].format).toBe(1);
-  expect(entries[2]).toMatchObject({ origin: sampleZip, at: expect.stringMatching(/Z$/) });
+  expect(entries[2]).toMatchObject({ origin: archive, at: expect.stringMatching(/Z$/) });
 });
 
 test('adds nothing for an archive that it has, under any name', async () => {
   const { folder, held, journal } = await closedLibrary();
   const before = readFileSync(journal, 'utf8');
   const library = openLibrary({ library: folder });
-  const report = await library.import(sampleZip, fileOf('copy.zip', readFileSync(sampleZip)));
+  const report = await library.import(archive, fileOf('copy.zip', readFileSync(archive)));
   expect(report).toMatchObject({ imported: [], skipped: [{}, {}], runToOpen: expect.any(String) });
   expect(await everything(library)).toEqual(held);
   expect(readFileSync(journal, 'utf8')).toBe(before);
@@ -119,11 +120,11 @@ test('reports its progress while it rebuilds', async () => {
 test('opens the rest when an original is lost, and says which', async () => {
   const { folder, index } = await closedLibrary();
   rmSync(
-    filesBelow(join(folder, 'originals')).find((path) => statSync(path).size === statSync(sampleZip).size),
+    filesBelow(join(folder, 'originals')).find((path) => statSync(path).size === statSync(archive).size),
   );
   rmSync(index);
   expect(await openLibrary({ library: folder }).client.library.archives()).toMatchObject([
-    { name: 'sample.zip', runs: 0, gaps: [expect.stringContaining('cannot be read')] },
+    { name: 'daily-2.zip', runs: 0, gaps: [expect.stringContaining('cannot be read')] },
     { name: 'console-info.zip', runs: 1 },
   ]);
 });
@@ -135,7 +136,7 @@ test('an original that was changed is not believed, and importing it again resto
   rmSync(index);
   const library = openLibrary({ library: folder });
   expect(await library.values('select count(*) from runs')).toEqual([0]);
-  const { skipped } = await library.import(sampleZip, formatZip('console-info'));
+  const { skipped } = await library.import(archive, formatZip('console-info'));
   expect(skipped).toMatchObject([{ restored: true }, { restored: true }]);
   expect(await everything(library)).toEqual(held);
 });
@@ -167,9 +168,7 @@ test.each([
 
 test('does not adopt a folder that holds something else', async () => {
   const folder = folderOf({ 'staging/thesis.txt': 'years of work' });
-  await expect(openLibrary({ library: folder }).import(sampleZip)).rejects.toThrow(
-    'is not a Runback library',
-  );
+  await expect(openLibrary({ library: folder }).import(archive)).rejects.toThrow('is not a Runback library');
   expect(filesBelow(folder)).toEqual([join(folder, 'staging/thesis.txt')]);
 });
 
@@ -289,5 +288,5 @@ test('switches to another library, and stays where it is if that cannot be opene
   await expect(library.client.library.open({ folder: folderOf({ 'a.txt': '' }) })).rejects.toThrow(
     'not a Runback library',
   );
-  expect(await library.values('select count(*) from runs')).toEqual([9]);
+  expect(await library.values('select count(*) from runs')).toEqual([3]);
 });
