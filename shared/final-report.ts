@@ -9,5 +9,5 @@ export async function finalReport<Report>(
     if ('report' in event) return event.report;
     onProgress(event.progress);
   }
-  throw new Error('The import stopped before it was finished.');
+  throw new Error('The work stopped before it was finished. Try again.');
 }

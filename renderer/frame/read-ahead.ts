@@ -55,7 +55,8 @@ async function readStages(ask: AskAhead): Promise<void> {
 async function readScreens(ask: AskAhead): Promise<void> {
   const { total, rows } = await ask(pageQuery(pagesOf(api.runs.list, {}), 0));
   const results = Math.max(0, ...rows.map((run) => run.results));
-  if (rows[0]) await readSummary(rows[0].runId, ask);
+  const [newest] = rows;
+  if (newest && newest.results <= MOST_RESULTS_AHEAD) await readSummary(newest.runId, ask);
   if ((total >= LARGE.runs || results >= LARGE.results) && results <= MOST_RESULTS_AHEAD) {
     for (const read of [readAudit, readCatalog, readComparison, readStages, readAuditViews]) await read(ask);
   }

@@ -67,11 +67,14 @@ const drawing = keepingLast(
   (
     lineage: Lineage,
     statuses: Lineage['statuses'] | undefined,
-    chosen: string[] | undefined,
-    narrowing: string,
+    chosen: Narrowing['chosen'],
+    focus: Narrowing['focus'],
+    depth: Narrowing['depth'],
+    withTests: boolean,
+    withOthers: boolean,
   ) => {
     const statusOf = (id: string) => lineage.outsiders[id]?.status ?? statuses?.[id] ?? null;
-    const graph = shownGraph(lineage, { ...JSON.parse(narrowing), chosen }, statusOf);
+    const graph = shownGraph(lineage, { chosen, focus, depth, withTests, withOthers }, statusOf);
     const looks = graph.ids.map((id): NodeLook => {
       const look = lookOfStatus(statusOf(id));
       return id in lineage.outsiders ? { ...look, isDashed: true } : look;
@@ -85,5 +88,5 @@ const drawing = keepingLast(
 export const drawingOf = (
   lineage: Lineage,
   statuses: Lineage['statuses'] | undefined,
-  { chosen, ...rest }: Narrowing = { withTests: false, withOthers: true },
-) => drawing(lineage, statuses, chosen, JSON.stringify(rest));
+  { chosen, focus, depth, withTests, withOthers }: Narrowing = { withTests: false, withOthers: true },
+) => drawing(lineage, statuses, chosen, focus, depth, withTests, withOthers);

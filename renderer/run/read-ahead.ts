@@ -6,7 +6,7 @@ import { drawingOf } from '../lineage/shown.ts';
 import { firstNodesQuery } from '../runs/read-summary.ts';
 import { pageQuery, pagesOf } from '../ui/use-pages.ts';
 import { tailInput } from './player/log-so-far.tsx';
-import { stageGraphOf } from './player/stage-graph.ts';
+import { firstChoices, stageGraphOf } from './player/stage-graph.ts';
 import { recordingQuery } from './player/use-recording.ts';
 
 async function readNode(ask: AskAhead, runId: string, node: string): Promise<void> {
@@ -41,7 +41,8 @@ async function readTabs(ask: AskAhead, runId: string): Promise<void> {
   if (lineage) drawingOf(lineage, lineage.statuses);
   const project = await ask(api.timeline.graph.queryOptions({ input }));
   if (recording) {
-    stageGraphOf(recording, project, false, true);
+    const { isWhole, withTests } = firstChoices(recording);
+    stageGraphOf(recording, project, isWhole, withTests);
     await ask(api.timeline.logUntil.queryOptions({ input: tailInput(runId, recording.timeline.to, false) }));
   }
   await readSnapshot(ask, runId);

@@ -1,6 +1,7 @@
 import type { Progress } from '../../shared/contract/library.ts';
 import type { PullReport, PullRequest } from '../../shared/contract/snowflake.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { finalReport } from '../../shared/final-report.ts';
 import { api, engine, queryClient } from '../engine/client.ts';
 import { createStore, useStore } from '../ui/store.ts';
 
@@ -28,11 +29,8 @@ export async function startPull(request: Partial<PullRequest>): Promise<void> {
   const show = (progress: Progress) => pulling.set({ progress, cancel: () => stop.abort() });
   show({ done: 0, total: 1, step: 'Starting' });
   try {
-    for await (const event of await engine.snowflake.pull(request, { signal: stop.signal })) {
-      if ('report' in event) return pulling.set(event);
-      show(event.progress);
-    }
-    throw new Error('The pull stopped before it was finished.');
+    const events = await engine.snowflake.pull(request, { signal: stop.signal });
+    pulling.set({ report: await finalReport(events, show) });
   } catch (error) {
     const why = stop.signal.aborted ? 'Cancelled.' : messageOf(error);
     pulling.set({ stopped: `${why} Each run is either whole in the library or not in it at all.` });

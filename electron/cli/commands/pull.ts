@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { EngineClient } from '../../../shared/contract/index.ts';
 import type { PullReport, RemoteExecution } from '../../../shared/contract/snowflake.ts';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
+import { finalReport } from '../../../shared/final-report.ts';
 import { flagText, MAY_BE_CREATOR, NO_PROJECTS, pullLines, timeLeft } from '../../../shared/pull-words.ts';
 import { formatInstant } from '../../../shared/words.ts';
 import { type AddCommand, EXIT } from '../command.ts';
@@ -101,18 +102,8 @@ async function pull(client: EngineClient, options: Options): Promise<PullReport>
   const { project, queryId: queryIds, stage: stages, days, deadline: deadlineMinutes } = options;
   const projects = project ?? (stages && !queryIds ? [] : undefined);
   const live = options.live && !queryIds;
-  for await (const event of await client.snowflake.pull({
-    projects,
-    queryIds,
-    stages,
-    live,
-    days,
-    deadlineMinutes,
-  })) {
-    showProgress('progress' in event ? event.progress : null);
-    if ('report' in event) return event.report;
-  }
-  throw new Error('The pull stopped before it was finished.');
+  const events = await client.snowflake.pull({ projects, queryIds, stages, live, days, deadlineMinutes });
+  return finalReport(events, showProgress).finally(() => showProgress(null));
 }
 
 function printReport(report: PullReport, { json }: Options): void {

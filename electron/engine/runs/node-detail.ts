@@ -97,9 +97,16 @@ async function findNode(db: Queries, runId: string, node: string) {
 const workOn = async (db: Queries, runId: string, node: string): Promise<RunNode | null> =>
   (await listNodes(db, { runId, node, order: 'start', offset: 0, limit: 2 })).rows[0] ?? null;
 
-export async function compiledInRun(library: Library, runId: string, node: string): Promise<Code> {
+export const compiledInRun = async (library: Library, runId: string, node: string): Promise<Code> =>
+  compiledOf(library, runId, node, await findNode(library.db, runId, node));
+
+async function compiledOf(
+  library: Library,
+  runId: string,
+  node: string,
+  { definition, isOwn, manifestName }: Awaited<ReturnType<typeof findNode>>,
+): Promise<Code> {
   const { db } = library;
-  const { definition, isOwn, manifestName } = await findNode(db, runId, node);
   if (isOwn && definition?.compiledCode) return { text: definition.compiledCode, from: manifestName };
   const inResults = await compiledInResults(db, runId, node);
   if (inResults) return { text: inResults, from: 'run_results.json' };
@@ -120,10 +127,8 @@ export async function compiledInRun(library: Library, runId: string, node: strin
 
 export async function nodeDetail(library: Library, runId: string, node: string): Promise<NodeDetail> {
   const { db } = library;
-  const [{ inManifest, definition, manifestName }, run] = await Promise.all([
-    findNode(db, runId, node),
-    workOn(db, runId, node),
-  ]);
+  const [found, run] = await Promise.all([findNode(db, runId, node), workOn(db, runId, node)]);
+  const { inManifest, definition, manifestName } = found;
   const related = (wanted: string, own: string) =>
     db.values(
       z.string(),
@@ -133,7 +138,7 @@ export async function nodeDetail(library: Library, runId: string, node: string):
   const [parents, children, compiled, runSql] = await Promise.all([
     related('parent_id', 'child_id'),
     related('child_id', 'parent_id'),
-    compiledInRun(library, runId, node),
+    compiledOf(library, runId, node, found),
     runSqlOf(library, runId, run, definition),
   ]);
   const {

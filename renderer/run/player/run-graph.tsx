@@ -12,7 +12,7 @@ import { navigate, runHref, setParams, useRoute } from '../../ui/route.ts';
 import { Badge } from '../../ui/status.tsx';
 import { StateAtPlayhead, useAtPlayhead } from './node-state.tsx';
 import { playhead } from './playhead.ts';
-import { stageGraphOf } from './stage-graph.ts';
+import { firstChoices, stageGraphOf } from './stage-graph.ts';
 import { clockOf, type Playing } from './use-recording.ts';
 
 function Progress(playing: Playing) {
@@ -32,8 +32,8 @@ function NodeLine({ id, ...playing }: Playing & { id: string }) {
 function Drawn({ run, project, ...playing }: Playing & { run: RunDetail; project: Graph | null }) {
   const { runId, recording } = playing;
   const { node } = useRoute().params;
-  const [isWhole, setIsWhole] = useState(recording.tasks.size === 0);
-  const [withTests, setWithTests] = useState(true);
+  const [isWhole, setIsWhole] = useState(firstChoices(recording).isWhole);
+  const [withTests, setWithTests] = useState(firstChoices(recording).withTests);
   const { graph, diagram, looksAt } = useMemo(
     () => stageGraphOf(recording, project, isWhole, withTests),
     [recording, project, isWhole, withTests],

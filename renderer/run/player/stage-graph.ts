@@ -20,6 +20,9 @@ function graphFor({ tasks }: Recording, project: Graph | null, isWhole: boolean,
   return subgraph(all, (id, node) => (withTests || !isTest(id)) && (isWhole || isNear(id, node)));
 }
 
+/** What the graph shows until the user chooses. */
+export const firstChoices = ({ tasks }: Recording) => ({ isWhole: tasks.size === 0, withTests: true });
+
 export const stageGraphOf = keepingLast(
   (recording: Recording, project: Graph | null, isWhole: boolean, withTests: boolean) => {
     const graph = graphFor(recording, project, isWhole, withTests);
