@@ -38,10 +38,12 @@ export function dependencyOrder(parents: number[][]): number[] {
 
 /** The chosen nodes, and the edges between them. */
 export function subgraph({ ids, parents }: Graph, keeps: (id: string, node: number) => boolean): Graph {
-  const edges = ids.flatMap((id, node) =>
-    (parents[node] ?? []).map((parent) => [ids[parent] ?? '', id] as const),
-  );
-  return graphOf(ids.filter(keeps), edges);
+  const kept = [...ids.keys()].filter((node) => keeps(ids[node] ?? '', node));
+  const numbers = ids.map(() => -1);
+  for (const [number, node] of kept.entries()) numbers[node] = number;
+  const renumbered = (own: number[] = []) =>
+    own.map((node) => numbers[node] ?? -1).filter((node) => node >= 0);
+  return { ids: kept.map((node) => ids[node] ?? ''), parents: kept.map((node) => renumbered(parents[node])) };
 }
 
 /** All that can be reached in one step or more, up to `depth` steps. */

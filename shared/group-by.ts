@@ -1,10 +1,15 @@
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
+/** `Map.groupBy`, which Node 20 lacks. With `valueFor`, the groups hold what it makes of the items. */
+export function groupBy<Item, Key, Value = Item>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+  valueFor = (item: Item) => item as unknown as Value,
+): Map<Key, Value[]> {
+  const groups = new Map<Key, Value[]>();
   for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(valueFor(item));
+    else groups.set(key, [valueFor(item)]);
   }
   return groups;
 }

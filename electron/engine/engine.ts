@@ -6,6 +6,7 @@ import type { WebSocket } from 'ws';
 import type { EngineClient } from '../../shared/contract/index.ts';
 import type { Host } from './host.ts';
 import { type LibraryChoice, LibrarySession } from './library/session.ts';
+import { sendPlainly } from './plain-answers.ts';
 import type { EngineContext } from './procedure.ts';
 import { router } from './router.ts';
 import { removeAbandonedFolders } from './temporary-folder.ts';
@@ -20,13 +21,15 @@ export interface Engine {
 
 type AnyProcedure = (input: unknown, options: { signal?: AbortSignal | undefined }) => Promise<unknown>;
 
+const SENDING = { clientInterceptors: [sendPlainly] };
+
 /** The library is opened only when a procedure needs it. */
 export function startEngine(host: Host, choice: LibraryChoice): Engine {
   removeAbandonedFolders();
   const services = new Map<string, { close(): unknown }>();
   function serveSocket(socket: WebSocket): void {
     context.session.readers.yields = true;
-    new SocketHandler(router).upgrade(socket, { context });
+    new SocketHandler(router, SENDING).upgrade(socket, { context });
   }
   const context: EngineContext = {
     host,
@@ -48,7 +51,7 @@ export function startEngine(host: Host, choice: LibraryChoice): Engine {
     serveSocket,
     servePort(port) {
       context.session.readers.yields = true;
-      new PortHandler(router).upgrade(port, { context });
+      new PortHandler(router, SENDING).upgrade(port, { context });
     },
     async close() {
       closed ??= Promise.all([context.session, ...services.values()].map((service) => service.close()));

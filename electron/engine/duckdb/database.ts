@@ -11,7 +11,7 @@ const plain = (value: unknown) =>
 
 async function answerTo({ sql, values }: Statement, connection: DuckDBConnection): Promise<Answer> {
   const reader = await connection.runAndReadAll(sql, await bound(values));
-  return { names: reader.columnNames().map(camelCase), rows: reader.getRowsJS() };
+  return { names: reader.columnNames().map(camelCase), columns: reader.getColumnsJS() };
 }
 
 /** Queries with `$named` parameters. Rows come back in camel case, checked against a schema. */
@@ -24,10 +24,12 @@ export abstract class Queries {
     sql: string,
     parameters: Parameters = {},
   ): Promise<z.infer<Schema>[]> {
-    const { names, rows } = await this.read(statementOf(sql, parameters));
-    return rows.map((row) => {
+    const { names, columns } = await this.read(statementOf(sql, parameters));
+    return Array.from(columns[0] ?? [], (_, row) => {
       const named: Record<string, unknown> = {};
-      for (const [column, name] of names.entries()) named[name] = plain(row[column]);
+      names.forEach((name, column) => {
+        named[name] = plain(columns[column]?.[row]);
+      });
       return schema.parse(named);
     });
   }
@@ -46,14 +48,14 @@ export abstract class Queries {
     sql: string,
     parameters: Parameters = {},
   ): Promise<z.infer<Schema>[]> {
-    const { rows } = await this.read(statementOf(sql, parameters));
-    return rows.map(([value]) => schema.parse(plain(value)));
+    const { columns } = await this.read(statementOf(sql, parameters));
+    return (columns[0] ?? []).map((value) => schema.parse(plain(value)));
   }
 
   /** For thousands of rows, which cross from DuckDB far faster as one JSON value. `item` is an expression over `rows`. */
   async list<Item>(item: string, rows: string, parameters: Parameters): Promise<Item[]> {
     const answer = await this.read(statementOf(`select to_json(list(${item})) ${rows}`, parameters));
-    return JSON.parse(String(answer.rows[0]?.[0] ?? '[]'));
+    return JSON.parse(String(answer.columns[0]?.[0] ?? '[]'));
   }
 
   async run(template: string, parameters: Parameters = {}): Promise<void> {

@@ -3,7 +3,7 @@ import type { Statement } from './parameters.ts';
 
 export interface Answer {
   names: string[];
-  rows: unknown[][];
+  columns: unknown[][];
 }
 
 const MOST_ANSWERS = 500;
@@ -12,7 +12,8 @@ const BYTES_PER_VALUE = 24;
 
 function roughBytes(value: unknown): number {
   let bytes = BYTES_PER_VALUE + (typeof value === 'string' ? value.length : 0);
-  if (typeof value === 'object') for (const item of Object.values(value ?? {})) bytes += roughBytes(item);
+  if (typeof value === 'object')
+    for (const item of Array.isArray(value) ? value : Object.values(value ?? {})) bytes += roughBytes(item);
   return bytes;
 }
 
@@ -32,7 +33,8 @@ export class KeptAnswers {
     const isCurrent = () => this.#kept.peek(key)?.answer === answer;
     this.#kept.set(key, { answer }, { size: key.length });
     answer.then(
-      ({ rows }) => isCurrent() && this.#kept.set(key, { answer }, { size: key.length + roughBytes(rows) }),
+      ({ columns }) =>
+        isCurrent() && this.#kept.set(key, { answer }, { size: key.length + roughBytes(columns) }),
       () => isCurrent() && this.#kept.delete(key),
     );
     return answer;

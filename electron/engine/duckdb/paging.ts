@@ -29,7 +29,7 @@ export async function pageOf<Schema extends z.ZodType>(
   parameters: Parameters & Range,
 ): Promise<Page<z.infer<Schema>>> {
   const rows = await db.rows(
-    z.looseObject({ pageTotal: z.number() }),
+    z.custom<{ pageTotal: number }>(),
     `select *, count(*) over () as page_total from (${query}) order by ${order} limit $limit offset $offset`,
     parameters,
   );

@@ -15,16 +15,17 @@ const leafOf = (entry: Named) => entry.fqn.at(isVersioned(entry) ? -2 : -1) ?? '
 
 /** With and without the package. A dot in a name separates, as a folder does. */
 const spellings = ({ fqn }: Named) =>
-  [fqn, fqn.slice(1)].map((own) => own.flatMap((part) => part.split('.')));
+  [fqn, fqn.slice(1)].filter((own) => own.length > 0).map((own) => own.join('.'));
 
 /** The dotted words, without wildcards, that select the node. */
-export function wordsFor(entry: Named): string[] {
-  const prefixes = spellings(entry).flatMap((parts) =>
-    parts.map((_, end) => parts.slice(0, end + 1).join('.')),
-  );
-  return [
-    ...new Set([...prefixes, leafOf(entry), ...(isVersioned(entry) ? [entry.fqn.slice(-2).join('_')] : [])]),
-  ];
+export function wordsFor(entry: Named): Set<string> {
+  const words = new Set([leafOf(entry)]);
+  for (const dotted of spellings(entry)) {
+    for (let end = dotted.indexOf('.'); end >= 0; end = dotted.indexOf('.', end + 1))
+      words.add(dotted.slice(0, end));
+    words.add(dotted);
+  }
+  return isVersioned(entry) ? words.add(entry.fqn.slice(-2).join('_')) : words;
 }
 
 /** `matchesLeaf`: since dbt 1.12, a pattern without a dot is also tried on the bare name of a node in a folder. */
@@ -38,11 +39,11 @@ export function fqnMatcher(selector: string, matchesLeaf: boolean): (entry: Name
     fitsRest(parts.slice(fixed).join('.'));
   return (entry) => {
     if (isVersioned(entry) && entry.fqn.slice(-2).join('_') === steps.slice(-2).join('_')) return true;
-    if (fixed === -1) return wordsFor(entry).includes(selector);
+    if (fixed === -1) return wordsFor(entry).has(selector);
     const leaf = leafOf(entry);
     return (
       leaf === selector ||
-      spellings(entry).some(fitsPattern) ||
+      spellings(entry).some((dotted) => fitsPattern(dotted.split('.'))) ||
       (matchesLeaf && steps.length === 1 && fitsRest(leaf))
     );
   };

@@ -16,11 +16,10 @@ export class Graph {
 
   constructor(edges: string[][], contentId: number, origin: Graph['origin']) {
     const links = (from: number, to: number): Links =>
-      new Map(
-        [...groupBy(edges, (edge) => edge[from] ?? '')].map(([node, own]) => [
-          node,
-          own.map((edge) => edge[to] ?? ''),
-        ]),
+      groupBy(
+        edges,
+        (edge) => edge[from] ?? '',
+        (edge) => edge[to] ?? '',
       );
     this.#children = links(0, 1);
     this.#parents = links(1, 0);

@@ -30,7 +30,7 @@ function namer(all: Selectable[]): (node: string) => string[] {
     // A word that ends like a file is taken for one.
     const isUsable = plain(name) === name && !/\.(?:sql|py|csv)$/i.test(name);
     if (!entry?.fqn.length) return [isUsable ? name : `fqn:*.${plain(name)}`];
-    if (isUsable && matches.get(name) === 1 && wordsFor(entry).includes(name)) return [name];
+    if (isUsable && matches.get(name) === 1 && wordsFor(entry).has(name)) return [name];
     const dotted = entry.fqn.join('.');
     const isAlone = matches.get(dotted) === 1 || !entry.path;
     const path = (entry.path ?? '').split('/').map(plain).join('/');

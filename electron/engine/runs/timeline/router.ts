@@ -19,9 +19,9 @@ const inMicroseconds = <Moment extends { clock: number }>(moment: Moment) => ({
 const timeline = procedure.timeline.use(withLibrary);
 
 export default {
-  get: timeline.get.handler(({ context, input }) => timelineOf(context.library.db, input.runId)),
+  get: timeline.get.handler(({ context, input }) => timelineOf(context.library, input.runId)),
   graph: timeline.graph.handler(({ context, input }) => runGraph(context.library.db, input.runId)),
-  writes: timeline.writes.handler(({ context, input }) => writesOf(context.library.db, input.runId)),
+  writes: timeline.writes.handler(({ context, input }) => writesOf(context.library, input.runId)),
   statements: timeline.statements.handler(({ context, input }) =>
     statementsOf(context.library.db, input.runId, input.node),
   ),

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Task, Timeline } from '../../../../shared/contract/timeline.ts';
 import { hullOf, lengthOf } from '../../../../shared/intervals.ts';
 import type { Queries } from '../../duckdb/database.ts';
+import { remembered } from '../../library/remember.ts';
 import { criticalPath, type Timed } from './critical-path.ts';
 import { lanesOf } from './lanes.ts';
 import { runGraph } from './run-graph.ts';
@@ -59,7 +60,7 @@ function timesAtWork(tasks: Task[], isCoarse: boolean): Map<string, Timed> {
   return times;
 }
 
-export async function timelineOf(db: Queries, runId: string): Promise<Timeline | null> {
+export const timelineOf = remembered(async ({ db }, runId: string): Promise<Timeline | null> => {
   const run = await db.row(Outline, OUTLINE, { runId });
   if (!run) return null;
   const { first, last, isFusion, isCoarse, threads } = run;
@@ -73,8 +74,17 @@ export async function timelineOf(db: Queries, runId: string): Promise<Timeline |
   const lanes = lanesOf(works, isFusion);
   const tasks = works.map((work): Task => {
     const { node, status, seconds, steps, isCutOff } = work;
-    const history = { usual: usual.get(node) ?? null, waits: waits.get(node) ?? [] };
-    return { node, status, seconds, steps, isCutOff, spans: lanes.spansOf(work), ...history };
+    const spans = lanes.spansOf(work);
+    return {
+      node,
+      status,
+      seconds,
+      steps,
+      isCutOff,
+      spans,
+      usual: usual.get(node) ?? null,
+      waits: waits.get(node) ?? [],
+    };
   });
 
   const worked = hullOf(tasks.flatMap((task) => task.spans));
@@ -91,4 +101,4 @@ export async function timelineOf(db: Queries, runId: string): Promise<Timeline |
     tasks,
     criticalPath: graph && criticalPath(graph, timesAtWork(tasks, isCoarse), run.command === 'build'),
   };
-}
+});

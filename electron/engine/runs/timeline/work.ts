@@ -78,37 +78,41 @@ const RECORDED = `
   )
   from results full join logged using (node) order by first_seq nulls last, started_at nulls last, seq, node`;
 
+const timedStretch = (phase: Span['phase'], from: number, to: number): Stretch => ({
+  phase,
+  from,
+  to,
+  opens: from,
+  closes: to,
+});
+
 function fromResults({ startedAt: from, endedAt, compileMs, runMs }: Recorded): Stretch[] {
   if (from === null) return [];
   const to = Math.max(from, endedAt ?? from);
-  const spans: Omit<Span, 'lane'>[] = [];
-  if (compileMs !== null) spans.push({ phase: 'compile', from, to: from + compileMs });
-  if (runMs !== null) spans.push({ phase: 'run', from: Math.max(spans[0]?.to ?? from, to - runMs), to });
-  if (spans.length === 0) spans.push({ phase: null, from, to });
-  return spans.map((span) => ({ ...span, opens: span.from, closes: span.to }));
+  const stretches: Stretch[] = [];
+  if (compileMs !== null) stretches.push(timedStretch('compile', from, from + compileMs));
+  if (runMs !== null) stretches.push(timedStretch('run', Math.max(stretches[0]?.to ?? from, to - runMs), to));
+  return stretches.length > 0 ? stretches : [timedStretch(null, from, to)];
 }
 
 function fromLog(row: Recorded, { hasDebugLog, isFusion }: WorkSources): Stretch[] {
-  const {
-    first: from,
-    last: to,
-    firstSeq: opens,
-    lastSeq: closes,
-    compileTo,
-    compileSeq,
-    runFrom,
-    runSeq,
-  } = row;
+  const { first: from, last: to, firstSeq: opens, lastSeq: closes } = row;
+  const { compileTo, compileSeq, runFrom, runSeq } = row;
   if (from === null || to === null || opens === null || closes === null) return [];
-  const whole = { from, to, opens, closes };
-  if (!hasDebugLog || row.status === 'skipped') return [{ ...whole, phase: null }];
-  if (compileTo === null || compileSeq === null) return [{ ...whole, phase: 'run' }];
-  if (runFrom === null || runSeq === null) return [{ ...whole, phase: 'compile' }];
+  const whole = (phase: Span['phase']) => [{ phase, from, to, opens, closes }];
+  if (!hasDebugLog || row.status === 'skipped') return whole(null);
+  if (compileTo === null || compileSeq === null) return whole('run');
+  if (runFrom === null || runSeq === null) return whole('compile');
   // dbt 2.0 renders a node early and lets it wait; Python dbt keeps its thread throughout.
-  const compiled = isFusion ? { to: compileTo, closes: compileSeq } : { to: runFrom, closes: runSeq };
   return [
-    { ...whole, ...compiled, phase: 'compile' },
-    { ...whole, from: runFrom, opens: runSeq, phase: 'run' },
+    {
+      phase: 'compile',
+      from,
+      to: isFusion ? compileTo : runFrom,
+      opens,
+      closes: isFusion ? compileSeq : runSeq,
+    },
+    { phase: 'run', from: runFrom, to, opens: runSeq, closes },
   ];
 }
 

@@ -4,6 +4,7 @@ import { bareName, isHook } from '../../../../shared/node-names.ts';
 import { ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import { baseName } from '../../archive/paths.ts';
 import type { Queries } from '../../duckdb/database.ts';
+import type { Library } from '../../library/library.ts';
 import { nearestArtifact } from '../find.ts';
 import { statedPlace } from '../written-file.ts';
 import { timelineOf } from './timeline.ts';
@@ -72,7 +73,8 @@ function impliedWrites({ tasks }: Timeline, runsNodes: boolean, pathOf: PathOf):
 }
 
 /** What the run wrote into `target/`, and when. */
-export async function writesOf(db: Queries, runId: string): Promise<FileWrite[]> {
+export async function writesOf(library: Library, runId: string): Promise<FileWrite[]> {
+  const { db } = library;
   const pathOf = await nodePaths(db, runId);
   const [writes, kinds, run] = await Promise.all([
     loggedWrites(db, runId, pathOf),
@@ -91,7 +93,7 @@ export async function writesOf(db: Queries, runId: string): Promise<FileWrite[]>
   const unlogged = kinds
     .map((kind) => `${kind}.json`)
     .filter((name) => !writes.some(({ path }) => path === name));
-  const timeline = run && (unlogged.length > 0 || !run.hasDebugLog) ? await timelineOf(db, runId) : null;
+  const timeline = run && (unlogged.length > 0 || !run.hasDebugLog) ? await timelineOf(library, runId) : null;
   if (!run || !timeline) return writes.sort((a, b) => a.clock - b.clock);
 
   // dbt saves its manifest once it has parsed, and the other artifacts at the end.
