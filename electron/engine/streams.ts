@@ -23,6 +23,29 @@ export async function inParallel<Item>(
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 }
 
+const STARTED_AHEAD = 3;
+
+/** Gives each item with its work, which starts at once for the first few and then keeps that far ahead. */
+export function startedAhead<Item, Result>(
+  items: Item[],
+  start: (item: Item, index: number) => Promise<Result>,
+) {
+  const begin = (item: Item, index: number) => {
+    const started = start(item, index);
+    // A failure is met when its turn comes.
+    started.catch(() => {});
+    return { item, index, started };
+  };
+  const queue = items.slice(0, STARTED_AHEAD).map(begin);
+  function* inTurn() {
+    for (let next = STARTED_AHEAD; queue.length > 0; next++) {
+      yield* queue.splice(0, 1);
+      if (next < items.length) queue.push(begin(items[next] as Item, next));
+    }
+  }
+  return inTurn();
+}
+
 /**
  * Turns a task that reports as it goes into a stream. A slow reader gets only the newest report,
  * but always the last one. The task is aborted when the reader stops.

@@ -4,6 +4,7 @@ import { type LogEvent, LogFilter, Phase } from '../../../shared/contract/logs.t
 import type { RunDetail } from '../../../shared/contract/runs.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { bareName, isUniqueId } from '../../../shared/node-names.ts';
+import { startedAhead } from '../../engine/streams.ts';
 import type { AddCommand } from '../command.ts';
 import { inert, printMessage, write } from '../output.ts';
 import { showingRebuild } from '../progress.ts';
@@ -25,11 +26,16 @@ async function findNode(client: EngineClient, runId: string, name: string): Prom
   return only.node;
 }
 
+/** The next pages are fetched while one is printed. */
 async function* pagesOf(client: EngineClient, filter: LogFilter): AsyncIterable<LogEvent[]> {
-  for (let offset = 0; ; offset += PAGE) {
-    const { rows } = await client.logs.events({ ...filter, offset, limit: PAGE, whole: true });
+  const pageAt = (offset: number) => client.logs.events({ ...filter, offset, limit: PAGE, whole: true });
+  const first = await pageAt(0);
+  const offsets = Array.from({ length: Math.ceil(first.total / PAGE) }, (_, page) => page * PAGE);
+  for (const { started } of startedAhead(offsets, async (offset) =>
+    offset === 0 ? first : pageAt(offset),
+  )) {
+    const { rows } = await started;
     if (rows.length > 0) yield rows;
-    if (rows.length < PAGE) return;
   }
 }
 

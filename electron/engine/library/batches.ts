@@ -5,7 +5,6 @@ import type { ImportEntry } from './holdings.ts';
 
 const FIRST_BATCH_MS = 1500;
 const LONGEST_BATCH_MS = 6000;
-const STARTED_AHEAD = 3;
 
 export const recordOf = ({ archiveId, name, origin, at, sample, files }: ImportEntry): ArchiveRecord => ({
   archiveId,
@@ -22,30 +21,6 @@ export async function discardStaged(shares: Shares): Promise<void> {
   const staged = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value.staged : []));
   const files = staged.flatMap(({ paths }) => Object.values(paths));
   await Promise.allSettled(files.map((path) => unlink(path)));
-}
-
-/**
- * Gives each item with its work, which starts at once for the first few and then keeps that far ahead.
- * So the reader threads wait neither for the disk nor for each other.
- */
-export function startedAhead<Item, Result>(
-  items: Item[],
-  start: (item: Item, index: number) => Promise<Result>,
-) {
-  const begin = (item: Item, index: number) => {
-    const started = start(item, index);
-    // A failure is met when its turn comes.
-    started.catch(() => {});
-    return { item, index, started };
-  };
-  const queue = items.slice(0, STARTED_AHEAD).map(begin);
-  function* inTurn() {
-    for (let next = STARTED_AHEAD; queue.length > 0; next++) {
-      yield* queue.splice(0, 1);
-      if (next < items.length) queue.push(begin(items[next] as Item, next));
-    }
-  }
-  return inTurn();
 }
 
 /**

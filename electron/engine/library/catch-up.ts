@@ -5,7 +5,8 @@ import { isDiskFull } from '../faults.ts';
 import { type IncomingArchive, loadArchives, unloadArchives } from '../indexing/load-archives.ts';
 import { placeRuns } from '../indexing/place-runs.ts';
 import { onlyGap, wholeOf } from '../indexing/reading.ts';
-import { discardStaged, inBatches, recordOf, startedAhead } from './batches.ts';
+import { startedAhead } from '../streams.ts';
+import { discardStaged, inBatches, recordOf } from './batches.ts';
 import type { Holdings, ImportEntry } from './holdings.ts';
 import type { Library } from './library.ts';
 

@@ -22,14 +22,17 @@ export default {
       const matches = await matchesOf(library, filter);
       const seqs = matches.slice(offset, offset + limit);
       if (seqs.length === 0) return { total: matches.total, rows: [] };
+      const [first = 0, last = 0] = [seqs[0], seqs.at(-1)];
+      const hasGaps = last - first >= seqs.length;
       const rows = await library.db.list<LogEvent>(
         `{seq: seq, clock: clock / 1000, level: level, thread: thread, phase: phase, node: node, length: length(message),
         found: ${filter.search ? `left(regexp_extract(message, $search, 0, '${filter.isPattern ? 'i' : 'il'}'), 200)` : 'null'},
-        message: ${whole ? 'message' : `left(message, ${PREVIEW_CHARACTERS})`}} order by seq`,
-        'from store.run_events where run_id = $runId and seq between $first and $last and seq in (select unnest($seqs))',
-        { ...filter, seqs, first: seqs[0], last: seqs.at(-1) },
+        message: ${whole ? 'message' : `left(message, ${PREVIEW_CHARACTERS})`}}`,
+        `from store.run_events where run_id = $runId and seq between $first and $last
+        ${hasGaps ? 'and seq in (select unnest($seqs))' : ''}`,
+        { ...filter, seqs, first, last },
       );
-      return { total: matches.total, rows };
+      return { total: matches.total, rows: rows.sort((a, b) => a.seq - b.seq) };
     },
   ),
 
