@@ -1,9 +1,11 @@
-import { app } from 'electron';
+import { app, Menu } from 'electron';
 import { startDesktop } from './desktop.ts';
 import { launchOf, mayBeCommand } from './launch.ts';
 import { declarePageProtocol } from './page-protocol.ts';
 
 declarePageProtocol();
+// Spares building Electron's own menu.
+Menu.setApplicationMenu(null);
 // Without a listener, closing the hidden window that prints a PDF would end a command.
 app.on('window-all-closed', () => {});
 
