@@ -50,16 +50,12 @@ function Catalog({ runId }: { runId: string }) {
 
 export default function CatalogScreen() {
   const { run } = useRoute().params;
+  const projects = useQuery(api.catalog.projects.queryOptions({ enabled: run === undefined }));
+  const runId = run ?? projects.data?.[0]?.runId;
+  if (runId) return <Catalog runId={runId} />;
   return (
-    <Loaded query={useQuery(api.catalog.projects.queryOptions())}>
-      {([newest]) => {
-        const runId = run ?? newest?.runId;
-        return runId ? (
-          <Catalog runId={runId} />
-        ) : (
-          <NoManifest>The catalog is made from manifest.json, and the library has none yet.</NoManifest>
-        );
-      }}
+    <Loaded query={projects}>
+      {() => <NoManifest>The catalog is made from manifest.json, and the library has none yet.</NoManifest>}
     </Loaded>
   );
 }

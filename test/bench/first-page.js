@@ -25,7 +25,8 @@ const untilHeading = (page, selector) =>
     ([selector, name]) =>
       [...document.querySelectorAll(selector)].some((heading) => heading.textContent.includes(name)),
     [selector, model.name],
-    { timeout: 30_000 },
+    // Looking in every frame would have an idle page draw sixty a second.
+    { timeout: 30_000, polling: 20 },
   );
 
 async function timeDbtDocs(address) {
@@ -49,7 +50,7 @@ async function timeRunback(start) {
   await page.waitForTimeout(START_MS);
   // As a link would, the moment that the import opens its run.
   await page.evaluate((hash) => {
-    const look = () => (location.hash.startsWith('#/runs/') ? location.assign(hash) : setTimeout(look, 5));
+    const look = () => (location.hash.startsWith('#/runs/') ? location.assign(hash) : setTimeout(look, 20));
     look();
   }, `#/catalog?run=${metadata.invocation_id}&node=${model.unique_id}`);
   const started = performance.now();

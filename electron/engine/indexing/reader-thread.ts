@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import { readShare } from './read-share.ts';
 import type { ReaderMessage, ReadingJob } from './reading.ts';
 
-const PROGRESS_INTERVAL_MS = 100;
+const PROGRESS_INTERVAL_MS = 250;
 
 /** About a quarter of a core's time while another thread wants it, so that a busy machine does not starve an import. */
 const YIELDING_PRIORITY = Math.min(constants.priority.PRIORITY_LOW, getPriority() + 5);
