@@ -52,6 +52,7 @@ test.each([
     zip64Of({ 'manifest.json': Buffer.from('{}') }, { size: 2 ** 30 }),
     /manifest\.json unpacks to more than 500 MB/,
   ],
+  ['twice.zip', zip64Of(log, { method: 0, size: 100 }), /dbt\.log is corrupt \(the zip states two sizes/],
   [
     'liar.zip',
     zip64Of({ 'dbt.log': deflateRawSync(Buffer.alloc(50_000_000)) }, { size: 100 }),
@@ -93,6 +94,14 @@ test('among many small files, the one with a wrong CRC and those with a secret a
     gaps: [expect.stringContaining('run.zip/target/run/600.sql is corrupt (its CRC')],
     secrets: ['run.zip/target/run/507.sql', 'run.zip/target/run/7.sql'],
   });
+});
+
+test('a list of files that takes megabytes is read to its end', async () => {
+  const names = Array.from({ length: 3000 }, (_, at) => `target/run/${'é'.repeat(at % 1500)}${at}.sql`);
+  const files = Object.fromEntries(names.map((name) => [name, "alter user u set password = 'x'"]));
+  const { report } = await libraryWith(fileOf('run.zip', zipOf({ ...files, ...run })));
+  expect(report.imported).toMatchObject([{ gaps: [], newRuns: 2 }]);
+  expect(report.imported[0].secrets).toEqual(names.map((name) => `run.zip/${name}`).sort());
 });
 
 test('an archive whose manifest is over the limit is refused whole, though its log was loaded first', async () => {

@@ -21,7 +21,7 @@ export function zip64Of(files, claims = {}) {
   let offset = 0;
   for (const [path, data] of Object.entries(files)) {
     const name = Buffer.from(path);
-    const method = claims.size ? 8 : (claims.method ?? 0);
+    const method = claims.method ?? (claims.size ? 8 : 0);
     const common = [
       [2, 45],
       [2, claims.flags ?? 0],
