@@ -3,6 +3,7 @@ import { type LogEvent, LogFacets, LogHit } from '../../../shared/contract/logs.
 import { pageOf } from '../duckdb/paging.ts';
 import { withLibrary } from '../library/with-library.ts';
 import { procedure } from '../procedure.ts';
+import { eventRange } from './event-range.ts';
 import { NEWEST_FIRST } from './list.ts';
 import { conditionsOf, filteredEvents, matchesOf } from './log-filter.ts';
 
@@ -28,9 +29,9 @@ export default {
         `{seq: seq, clock: clock / 1000, level: level, thread: thread, phase: phase, node: node, length: length(message),
         found: ${filter.search ? `left(regexp_extract(message, $search, 0, '${filter.isPattern ? 'i' : 'il'}'), 200)` : 'null'},
         message: ${whole ? 'message' : `left(message, ${PREVIEW_CHARACTERS})`}}`,
-        `from store.run_events where run_id = $runId and seq between $first and $last
+        `from store.run_events where run_id = $runId and ${await eventRange(library.db, filter.runId, first, last)}
         ${hasGaps ? 'and seq in (select unnest($seqs))' : ''}`,
-        { ...filter, seqs, first, last },
+        { ...filter, seqs },
       );
       return { total: matches.total, rows: rows.sort((a, b) => a.seq - b.seq) };
     },

@@ -48,6 +48,9 @@ describe.each(['midnight', 'twin-json'])('overlapping pieces of %s', (name) => {
       const library = openLibrary();
       for (const piece of isHeadFirst ? pieces : pieces.toReversed()) await library.import(piece);
       expect(await library.sql(events)).toEqual(await whole.sql(events));
+      const pageAtSeam = ({ client }) =>
+        client.logs.events({ runId: whole.report.runToOpen, offset: from - 1, limit: overlap + 3 });
+      expect(await pageAtSeam(library)).toEqual(await pageAtSeam(whole));
       const facts = 'select run_id, command, status, duration_s, conflicting from runs';
       expect(await library.sql(facts)).toEqual(await whole.sql(facts));
     }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { LogEvent } from '../../../../shared/contract/logs.ts';
 import { withLibrary } from '../../library/with-library.ts';
 import { procedure } from '../../procedure.ts';
+import { eventRange } from '../event-range.ts';
 import { runGraph } from './run-graph.ts';
 import { statementsOf } from './statements.ts';
 import { timelineOf } from './timeline.ts';
@@ -33,11 +34,12 @@ export default {
       inMicroseconds(input),
     );
     if (!seqs?.length) return [];
+    const range = await eventRange(library.db, input.runId, Math.min(...seqs), Math.max(...seqs));
     return library.db.rows(
       LogEvent,
       `select * replace (clock / 1000 as clock, left(message, ${SHOWN_CHARACTERS}) as message), length(message) as length
-      ${EVENTS} and clock <= $clock::bigint and seq between $first::integer and $last::integer order by seq`,
-      { ...inMicroseconds(input), first: Math.min(...seqs), last: Math.max(...seqs) },
+      ${EVENTS} and clock <= $clock::bigint and ${range} order by seq`,
+      inMicroseconds(input),
     );
   }),
 
