@@ -11,7 +11,9 @@ const STANDARDS = { type: 'tag', values: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag2
 
 /** Runs in the page. Contrast is most of axe's time, so text is skipped once its like has passed. */
 function defineChecks(standards) {
-  const passed = new Set();
+  // Axe gives no verdict on some text, such as a symbol or what is covered, so a look gets several tries.
+  const TRIES = 5;
+  const tries = new Map();
   const worded = ({ violations }) =>
     violations.map(
       ({ id, nodes: [{ html, any }] }) => `${id}: ${html.slice(0, 120)} ${any[0]?.message ?? ''}`,
@@ -40,7 +42,7 @@ function defineChecks(standards) {
     );
   window.contrastFaults = async () => {
     const unseen = [...document.querySelectorAll('body *')].filter(
-      (element) => hasText(element) && element.checkVisibility() && !passed.has(lookOf(element)),
+      (element) => hasText(element) && element.checkVisibility() && (tries.get(lookOf(element)) ?? 0) < TRIES,
     );
     if (unseen.length === 0) return [];
     const found = await window.axe.run(unseen, {
@@ -48,7 +50,8 @@ function defineChecks(standards) {
       elementRef: true,
       selectors: false,
     });
-    for (const { element } of found.passes[0]?.nodes ?? []) passed.add(lookOf(element));
+    for (const look of new Set(unseen.map(lookOf))) tries.set(look, (tries.get(look) ?? 0) + 1);
+    for (const { element } of found.passes[0]?.nodes ?? []) tries.set(lookOf(element), TRIES);
     return worded(found);
   };
 }

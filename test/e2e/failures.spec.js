@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './sample-app.js';
 
-test('Summary answers the questions about a failure, and saves a masked report', async ({ app }) => {
+test('Summary answers the questions about a failure, and saves a masked report @desktop', async ({ app }) => {
   const { page } = app;
   const answer = page.getByRole('tabpanel');
   const ask = (name) => page.getByRole('tab', { name }).click();

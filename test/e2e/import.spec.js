@@ -48,7 +48,7 @@ test('a dropped folder opens, and a killed run shows what never finished', async
   await expect(page.getByRole('article')).toHaveAccessibleName('proofing');
 });
 
-test('a bad file is named with its cause, and the good one beside it opens', async ({ app }) => {
+test('a bad file is named with its cause, and the good one beside it opens @web', async ({ app }) => {
   const cut = join(app.folder, 'cut.zip');
   writeFileSync(cut, readFileSync(sampleZip).subarray(0, 9000));
   const page = await app.start();
@@ -58,7 +58,9 @@ test('a bad file is named with its cause, and the good one beside it opens', asy
   await expect(heading(page)).toHaveText(/^dbt /);
 });
 
-test('a command works while the app is open, and the window shows what it imports', async ({ app }) => {
+test('a command works while the app is open, and the window shows what it imports @desktop', async ({
+  app,
+}) => {
   const page = await app.start();
   await expect(heading(page)).toHaveText('Drop a dbt run here');
   expect(await runback(['import', '--library', app.library, formatZip('rotated')])).toMatchObject({

@@ -46,7 +46,7 @@ test('the replay on seeds says what it inferred, and an export makes its ids the
   await expect(page.getByText(firstId).last()).toBeVisible();
 });
 
-test("a dropped export is replayed under the snapshot's config", async ({ app }) => {
+test("a dropped export is replayed under the snapshot's config @desktop", async ({ app }) => {
   const page = await openTab(app);
   const path = join(app.folder, 'bikes-2026-05-01.csv');
   writeFileSync(path, 'bike_id,status,home_station_id\n007,new,1\n');

@@ -18,7 +18,7 @@ const test = withApp.extend({
   },
 });
 
-test('markup in an archive stays text on every screen', async ({ app, outside }) => {
+test('markup in an archive stays text on every screen @desktop', async ({ app, outside }) => {
   const markup = `<img src=${outside.url} onerror=alert(1)>`;
   const files = unzipSync(readFileSync(join(root, 'fixtures/formats/json-1.4.zip')));
   const planted = Object.entries(files).map(([name, bytes]) => [

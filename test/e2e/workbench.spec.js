@@ -148,7 +148,7 @@ test('two configs stand side by side, with the differences marked @desktop', asy
 });
 
 testAlone(
-  'a scenario is saved to the library and to a file, and exported as a dbt project',
+  'a scenario is saved to the library and to a file, and exported as a dbt project @desktop',
   async ({ app }) => {
     let page = await app.start();
     await openStarter(app);
@@ -218,7 +218,7 @@ test('a replay from a starting table lists where the real table differs @desktop
   await expect(rowsOf(page, 'Table of the real table')).toHaveText([/differs010Cy75\.00/]);
 });
 
-test('endless SQL can be cancelled, and the workbench goes on', async ({ app }) => {
+test('endless SQL can be cancelled, and the workbench goes on @desktop', async ({ app }) => {
   const page = await openStarter(app);
   await tab(page, 'Config').click();
   await type(

@@ -14,9 +14,13 @@ export function installDbt() {
   const wanted = readFileSync(requirements, 'utf8');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
   execFileSync(isWindows ? 'python' : 'python3', ['-m', 'venv', environment], { stdio: 'inherit' });
-  execFileSync(program('python'), ['-m', 'pip', 'install', '--quiet', '--requirement', requirements], {
-    stdio: 'inherit',
-  });
+  execFileSync(
+    program('python'),
+    ['-m', 'pip', 'install', '--quiet', '--no-compile', '--requirement', requirements],
+    {
+      stdio: 'inherit',
+    },
+  );
   writeFileSync(stamp, wanted);
 }
 

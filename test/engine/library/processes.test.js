@@ -11,7 +11,7 @@ import { tempFolder } from '../../support/folders.js';
 import { formatZip, libraryAt, openLibrary, sampleZip } from '../../support/library.js';
 
 const isPosix = process.platform !== 'win32';
-const archives = [sampleZip, ...['rotated', 'midnight', 'fusion-text', 'microbatch'].map(formatZip)];
+const archives = ['daily-2', 'rotated', 'midnight', 'fusion-text', 'microbatch'].map(formatZip);
 const SIZES = 'select run_id, count(*) from log_events group by all';
 const newLibrary = () => join(tempFolder(), 'library');
 
@@ -75,7 +75,7 @@ test('a kill at any moment of an import leaves each archive in or out', async ()
   }
 }, 180_000);
 
-test.runIf(isPosix).each([1, 200, 1000, 2000])(
+test.runIf(isPosix).each([1, 50, 300, 700])(
   'with room for only %i KB a file, the library stays whole',
   async (kilobytes) => {
     const folder = newLibrary();
@@ -86,7 +86,7 @@ test.runIf(isPosix).each([1, 200, 1000, 2000])(
         resolve({ error, stderr }),
       );
     });
-    if (kilobytes < 2000 || error)
+    if (kilobytes < 700 || error)
       expect([error.code, stderr]).toEqual([2, expect.stringContaining('disk is full')]);
     await expectWhole(folder);
   },
