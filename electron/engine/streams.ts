@@ -9,18 +9,20 @@ export class Turns {
   }
 }
 
-/** Ends, or fails, only when no task is still running. */
+/** After a failure it starts no more, but waits for those under way. */
 export async function inParallel<Item>(
   items: Item[],
   atOnce: number,
   task: (item: Item) => Promise<void>,
 ): Promise<void> {
   const waiting = items.values();
+  const errors: unknown[] = [];
   const takeRest = async () => {
-    for (const item of waiting) await task(item);
+    for (const item of waiting)
+      if (errors.length === 0) await task(item).catch((error) => errors.push(error));
   };
-  const outcomes = await Promise.allSettled(Array.from({ length: atOnce }, takeRest));
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  await Promise.all(Array.from({ length: atOnce }, takeRest));
+  if (errors.length > 0) throw errors[0];
 }
 
 const STARTED_AHEAD = 3;

@@ -143,11 +143,14 @@ class Import {
   /** Ends when the archive is ready to load. The last one's logs are loaded while the rest of it is read. */
   async #read(index: number, work: Unfinished): Promise<Shares> {
     const { readers, paths } = this.#library;
-    work.shares ??= readers.read(work.copies, paths.staging, this.#signal, (step, fraction) =>
-      this.#showStep(index, step, 0.1 + 0.6 * fraction),
-    );
-    if (index < this.#total - 1) await wholeOf(work.shares);
-    else readers.finishWith(work.shares);
+    const isLast = index === this.#total - 1;
+    if (!work.shares) {
+      work.shares = readers.read(work.copies, paths.staging, this.#signal, (step, fraction) =>
+        this.#showStep(index, step, 0.1 + 0.6 * fraction),
+      );
+      if (isLast) readers.finishWith(work.shares);
+    }
+    if (!isLast) await wholeOf(work.shares);
     return work.shares;
   }
 

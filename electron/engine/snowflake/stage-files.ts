@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { groupBy } from '../../../shared/group-by.ts';
 import { getFiles, listFiles } from '../../../shared/snowflake-sql.ts';
 import { baseName, isZipName } from '../archive/paths.ts';
+import { inParallel } from '../streams.ts';
 import { Fault, transferFault } from './faults.ts';
 import { type Asking, type Session, textOf } from './session.ts';
 import { damageOfZip } from './zip-checks.ts';
@@ -64,17 +65,8 @@ function transfersFor(paths: string[], isWanted: (path: string) => boolean, pref
   });
 }
 
-/** After a failure it starts no more, but waits for those under way. */
-export async function fourAtOnce<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
-  const waiting = items.values();
-  const errors: unknown[] = [];
-  const workThrough = async () => {
-    for (const item of waiting)
-      if (errors.length === 0) await work(item).catch((error) => errors.push(error));
-  };
-  await Promise.all(Array.from({ length: 4 }, workThrough));
-  if (errors.length > 0) throw errors[0];
-}
+export const fourAtOnce = <Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> =>
+  inParallel(items, 4, work);
 
 /** To the driver a failed file is only a row, and a damaged one a success. */
 async function transfer(
