@@ -16,6 +16,12 @@ const MOMENTS = 5 * SECOND;
 /** Logs write 1.0.0-rc1 where artifacts write 1.0.0rc1. */
 const SAME_VERSION = "replace(a.dbt_version, '-', '') = replace(b.dbt_version, '-', '')";
 
+/** As a console prints them. */
+const nodeSecondsIn = (part: string) => `(
+  select list(printf('%.2f', duration_s)) from store.results
+  where content_id = ${part}.content_id and duration_s is not null and not starts_with(node, 'operation.')
+)`;
+
 /** A fragment that begins inside another copy of a log is the same invocation. */
 async function matchOverlaps(db: Queries, firstNewPart: number): Promise<void> {
   const pairs = await db.rows(
@@ -53,15 +59,24 @@ const JOINED_BY_TIME = `
     -- A dated log, and an artifact that was written while it ran.
     select a.matched_run_id as unnamed, b.own_run_id as named, a.layout
     from unnamed a join named b on ${SAME_VERSION}
-    where a.kind = 'log' and a.dated and b.generated_at between a.first_clock and a.last_clock + ${SECOND}
+    where a.kind = 'log' and a.layout <> 'console' and a.dated
+      and b.generated_at between a.first_clock and a.last_clock + ${SECOND}
       and coalesce(a.command = b.command, true)
       and not exists (from named c where c.own_run_id = b.own_run_id and c.command <> a.command)
     union
-    -- A console capture has only UTC times of day, which tell nothing beyond its own archive.
+    -- A console capture, and an artifact in its own archive. Most have only UTC times of day.
     select a.matched_run_id, b.own_run_id, a.layout
     from unnamed a join named b on a.archive_id = b.archive_id and ${SAME_VERSION}
     where a.layout = 'console'
-      and ${timeOfDayFrom('a.first_clock', 'b.generated_at')} <= a.last_clock - a.first_clock + ${2 * SECOND}
+      and if(a.dated, b.generated_at - a.first_clock, ${timeOfDayFrom('a.first_clock', 'b.generated_at')})
+        between 0 and a.last_clock - a.first_clock + ${2 * SECOND}
+    union
+    -- A dated one, and results from elsewhere. A scheduler runs many at once, so the nodes' times must agree too.
+    select a.matched_run_id, b.own_run_id, a.layout
+    from unnamed a join named b on ${SAME_VERSION}
+    where a.layout = 'console' and a.dated and b.kind = 'run_results'
+      and b.generated_at between a.first_clock and a.last_clock + ${2 * SECOND}
+      and list_has_all(${nodeSecondsIn('b')}, ${nodeSecondsIn('a')})
     union
     -- The end of a log, and the results beside it that were written in its last seconds, in whatever zone.
     select a.matched_run_id, b.own_run_id, a.layout

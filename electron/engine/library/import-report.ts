@@ -11,7 +11,7 @@ import { type Gap, wholeOf } from '../indexing/reading.ts';
 function whyNothingWasRead({ name, bytes }: ArchiveRecord, gaps: Gap[]): string {
   if (gaps.length > 0) return gaps.map(({ message }) => message).join('\n');
   if (bytes === 0) return `${name} is empty.`;
-  return `${name} holds nothing that dbt wrote, in a form that Runback reads: artifacts of dbt 0.19 or later, and logs in UTF-8 with at most a UTC time put before their lines; loose, zipped or gzipped. Unpack a tar first, and save a UTF-16 capture as UTF-8. An export of Snowflake's execution history or event table must be CSV or JSON in UTF-8, with its column names.`;
+  return `${name} holds nothing that dbt wrote, in a form that Runback reads: artifacts of dbt 0.19 or later, and its logs or console output in UTF-8; loose, zipped or gzipped. Unpack a tar first, and save a UTF-16 capture as UTF-8. An export of Snowflake's execution history or event table must be CSV or JSON in UTF-8, with its column names.`;
 }
 
 /** Waits only until something worth importing has been read. */

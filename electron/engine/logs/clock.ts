@@ -10,6 +10,7 @@ export class LogClock {
   dated = false;
   first: number | null = null;
   last = 0;
+  firstMidnight = 0;
   #midnight = 0;
   #latest: number | null = null;
   /** Where the clock moved on by an hour or more between two records. */
@@ -17,7 +18,8 @@ export class LogClock {
 
   start(time: number, day: number | null): void {
     this.dated = day !== null;
-    this.#midnight = day ?? 0;
+    this.firstMidnight = day ?? 0;
+    this.#midnight = this.firstMidnight;
     this.#latest = this.#midnight + time;
   }
 

@@ -38,6 +38,7 @@ export class InvocationSplitter implements RecordSink {
 
   record(record: LogRecord): void {
     record.message = this.#masker.logMessage(record.message);
+    record.asWritten &&= this.#masker.logMessage(record.asWritten);
     const current = record.layout === null ? undefined : this.#byLayout.get(record.layout);
     const hasEnded = record.layout === 'core' && current?.facts.status && !TRAILER.test(record.message);
     // From 1.5 the first tracking line is written before the banner.

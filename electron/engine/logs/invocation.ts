@@ -111,8 +111,12 @@ export class Invocation {
     });
 
     // A console's first line is the same every day that a scheduler starts dbt on the same second.
-    if (seq === 0 || this.layout === 'console')
-      this.#fingerprint.update(`${clock} ${level} ${thread} ${asMaskedForIds(message)}\0`);
+    const isConsole = this.layout === 'console';
+    if (seq > 0 && !isConsole) return;
+    const hashedClock = isConsole ? clock - this.#clock.firstMidnight : clock;
+    this.#fingerprint.update(
+      `${hashedClock} ${level} ${thread} ${asMaskedForIds(record.asWritten ?? message)}\0`,
+    );
   }
 
   finish(): LoggedInvocation {

@@ -12,7 +12,7 @@ const DEBUG_LINE = at(String.raw`${COLOUR}${TIME} \[([a-z]{4,5}) ?\](?: \[([^\]\
 const LEGACY_LINE = at(
   String.raw`${DATE} (\d\d):(\d\d):(\d\d)(?:[.,](\d{1,6}))? \(([^\n]{1,60}?)\): ?(?:${COLOUR}\d\d:\d\d:\d\d(?: \|(?: |(?=\s))|  ))?`,
 );
-const CONSOLE_LINE = at(String.raw`(?:\[?${DATE}T[\d:.]{8,20}Z\]? )?${COLOUR}${TIME}(?:  | ?(?=\r?\n))`);
+const CONSOLE_LINE = at(String.raw`${COLOUR}${TIME}(?:  | ?(?=\r?\n))`);
 const BANNER = at(
   String.raw`${COLOUR}={20,40} (?:${DATE}([ T]))?${TIME}(?:Z|\+00:00)? \| ([0-9a-f-]{36}) ={20,40}[ \r]{0,4}(?=\n)`,
 );
@@ -22,7 +22,7 @@ export type LineHead = { record: LogRecord; textStart: number } | { banner: Bann
 
 export function textRecord(layout: Layout | null, time: number, fields: Partial<LogRecord> = {}): LogRecord {
   const { day = null, level = null, thread = null, message = '', invocationId = null, data = null } = fields;
-  return { layout, time, day, level, thread, message, invocationId, data };
+  return { layout, time, day, level, thread, message, invocationId, data, asWritten: null };
 }
 
 /** `Thread-1 (worker)`, and the same cut to ten characters, are `Thread-1`. */
@@ -72,7 +72,7 @@ function jsonHead(text: string, start: number, end: number): LineHead | null {
 export function lineHead(text: string, start: number, end: number, inConsole: boolean): LineHead | null {
   const first = text.charCodeAt(start);
   if (first === 0x7b) return jsonHead(text, start, end);
-  if (first !== 0x1b && first !== 0x3d && first !== 0x5b && (first < 0x30 || first > 0x39)) return null;
+  if (first !== 0x1b && first !== 0x3d && (first < 0x30 || first > 0x39)) return null;
 
   let match = matchAt(DEBUG_LINE, text, start);
   if (match) {
@@ -99,8 +99,16 @@ export function lineHead(text: string, start: number, end: number, inConsole: bo
   }
   match = matchAt(CONSOLE_LINE, text, start);
   if (match && (inConsole || text.startsWith('Running with dbt', CONSOLE_LINE.lastIndex))) {
-    const record = textRecord('console', timeOfDay(match[2], match[3], match[4], match[5]));
+    const record = textRecord('console', timeOfDay(match[1], match[2], match[3], match[4]));
     return { record, textStart: CONSOLE_LINE.lastIndex };
   }
   return null;
+}
+
+/** The time of day at which an invocation begins, if its first line or its banner stands at `start`. */
+export function startingTime(text: string, start: number): number | undefined {
+  const head = lineHead(text, start, text.indexOf('\n', start), false);
+  if (!head || 'banner' in head) return head?.banner.time;
+  const { message, time } = head.record;
+  return (message || text.slice(head.textStart)).startsWith('Running with dbt') ? time : undefined;
 }

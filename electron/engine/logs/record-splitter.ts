@@ -1,5 +1,6 @@
-import { lineHead, textRecord } from './line-heads.ts';
+import { type LineHead, lineHead, textRecord } from './line-heads.ts';
 import type { Banner, LogRecord } from './record.ts';
+import { Unwrapper } from './unwrapper.ts';
 
 /** A longer record goes on as further records, so that no single one can exhaust memory. */
 const LONGEST_RECORD = 4 * 1024 ** 2;
@@ -24,6 +25,7 @@ export function cleanText(raw: string): string {
 /** Cuts a stream of log text into records. */
 export class RecordSplitter {
   readonly #sink: RecordSink;
+  #unwrapper = new Unwrapper();
   #unfinishedLine = '';
   #open: LogRecord = textRecord(null, 0);
   #inConsole = true;
@@ -37,21 +39,23 @@ export class RecordSplitter {
     let textStart = 0;
     let lineStart = 0;
     for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', lineStart)) {
-      const head = lineHead(text, lineStart, end, this.#inConsole);
+      const isWrapped = this.#unwrapper.isAtWork;
+      const head = isWrapped ? null : lineHead(text, lineStart, end, this.#inConsole);
       if (head) {
         this.#open.message += text.slice(textStart, lineStart);
-        this.#close();
-        if ('banner' in head) this.#sink.banner(head.banner);
-        this.#open = 'record' in head ? head.record : textRecord(null, 0);
-        this.#inConsole = this.#open.layout === 'console' || this.#open.layout === null;
+        this.#begin(head);
         textStart = head.textStart;
+      } else if (isWrapped || this.#inConsole) {
+        this.#open.message += text.slice(textStart, lineStart);
+        textStart = this.#unwrap(text.slice(lineStart, end)) ? end + 1 : lineStart;
       }
       lineStart = end + 1;
     }
     this.#open.message += text.slice(textStart, lineStart);
     this.#unfinishedLine = text.slice(lineStart);
     if (this.#unfinishedLine.length > 4 * LONGEST_RECORD) this.push('\n');
-    else if (this.#open.message.length > LONGEST_RECORD) this.#continueInNewRecord();
+    else if ((this.#open.asWritten ?? this.#open.message).length > LONGEST_RECORD)
+      this.#continueInNewRecord();
   }
 
   /** Ends a file. The next one may continue the invocation, but dbt never rotates inside a record. */
@@ -59,10 +63,37 @@ export class RecordSplitter {
     if (this.#unfinishedLine) this.push('\n');
     this.#close();
     this.#open = textRecord(null, 0);
+    this.#unwrapper = new Unwrapper();
+  }
+
+  /** False if the line is not yet known to be another program's. */
+  #unwrap(line: string): boolean {
+    const isFirst = !this.#unwrapper.isAtWork;
+    const lines = this.#unwrapper.linesIn(line, this.#inConsole);
+    if (!lines) return false;
+    if (isFirst && this.#open.layout === null) {
+      this.#open.asWritten = this.#open.message;
+      this.#open.message = this.#unwrapper.opening(this.#open.message);
+    }
+    if (!lines[0]?.head) this.#open.asWritten = `${this.#open.asWritten ?? ''}${line}\n`;
+    for (const { text, head } of lines) {
+      if (head) this.#begin(head);
+      const rest = text.slice(head?.textStart);
+      this.#open.message += rest;
+      if (head) this.#open.asWritten = rest;
+    }
+    return true;
+  }
+
+  #begin(head: LineHead): void {
+    this.#close();
+    if ('banner' in head) this.#sink.banner(head.banner);
+    this.#open = 'record' in head ? head.record : textRecord(null, 0);
+    this.#inConsole = this.#open.layout === 'console' || this.#open.layout === null;
   }
 
   #continueInNewRecord(): void {
-    const next = { ...this.#open, message: '', data: null };
+    const next = { ...this.#open, message: '', data: null, asWritten: null };
     this.#close();
     this.#open = next;
   }
@@ -70,6 +101,7 @@ export class RecordSplitter {
   #close(): void {
     const record = this.#open;
     record.message = cleanText(record.message);
+    record.asWritten &&= cleanText(record.asWritten);
     if (record.layout !== null || record.message.trim() !== '') this.#sink.record(record);
   }
 }

@@ -31,6 +31,8 @@ export interface LogRecord {
   message: string;
   invocationId: string | null;
   data: EventData | null;
+  /** In another program's log, the message with all that stands around and after its lines. Run ids derive from it. */
+  asWritten: string | null;
 }
 
 /** The line of `=` that opens an invocation. */

@@ -93,3 +93,20 @@ test('a console capture keeps its id, though the word that Jinja expected is no 
     'derived-3a3f05b9f8da3eb439ae': message,
   });
 });
+
+test("a CI job's log keeps its id, though the job's own lines are no longer read as dbt's", async () => {
+  const lines = [
+    '##[group]Run dbt build',
+    "export password='hunter2'",
+    '23:59:58  Running with dbt=1.8.2',
+    '00:00:01  Encountered an error:',
+    'Runtime Error',
+    '##[error]Process completed with exit code 2.',
+  ];
+  const library = openLibrary();
+  const log = lines.map((line) => `2026-03-01T23:59:58.1234567Z ${line}\r\n`).join('');
+  await library.import(folderOf({ 'log.txt': log }));
+  expect(await library.pairs('select run_id, message from log_events where seq = 2')).toEqual({
+    'derived-17ec0fbe09c215f41fb1': 'Encountered an error:\nRuntime Error',
+  });
+});

@@ -1,30 +1,9 @@
 import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InvocationSplitter } from '../../../electron/engine/logs/invocation-splitter.ts';
 import { HOUR, SECOND } from '../../../electron/engine/logs/record.ts';
-import { RecordSplitter } from '../../../electron/engine/logs/record-splitter.ts';
-import { Masker } from '../../../electron/engine/secrets/mask.ts';
-import { filesIn, formatZip, textOf } from '../../support/library.js';
+import { logOf, read } from '../../support/log-reader.js';
 
-function read(...chunks) {
-  const rows = [];
-  const invocations = new InvocationSplitter(new Masker(), () => {
-    const own = { events: [], statements: [] };
-    rows.push(own);
-    return {
-      event: (event) => own.events.push(event),
-      statement: (statement) => own.statements.push(statement),
-    };
-  });
-  const records = new RecordSplitter(invocations);
-  for (const chunk of chunks) records.push(chunk);
-  records.end();
-  return invocations.finish().map((invocation, index) => ({ ...invocation, ...rows[index] }));
-}
-
-const logOf = (name) =>
-  textOf(Object.entries(filesIn(formatZip(name))).find(([path]) => /\.(log|txt)$/.test(path))[1]);
 const layouts = ['twin-text', 'twin-json', 'json-1.0', 'fusion-text', 'fusion-json', 'console-info'].map(
   logOf,
 );
@@ -213,14 +192,3 @@ test('dbt 2.0 ties a long test name to the shortened one in its id', () => {
   expect(nodeNames).toEqual([id]);
   expect(results).toMatchObject([{ status: 'fail', failures: 3 }]);
 });
-
-test.each(['2026-12-04T05:30:01.1234567Z ', '[2026-12-04T05:30:01.123Z] '])(
-  'a console with "%s" before each line has the same results',
-  (prefix) => {
-    const outcomes = (log) =>
-      read(log).map(({ results }) => results.map(({ slot, status }) => [slot, status]));
-    const plain = logOf('console-info');
-    expect(outcomes(plain)[0].length).toBeGreaterThan(3);
-    expect(outcomes(plain.replace(/^/gm, prefix))).toEqual(outcomes(plain));
-  },
-);

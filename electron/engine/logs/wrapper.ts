@@ -1,0 +1,89 @@
+// What a scheduler, a CI system or a container runtime puts around each line that dbt prints.
+// Its shape is learnt from the line on which dbt starts, so no list of such programs is needed.
+
+import { asObject } from '../artifacts/lenient.ts';
+import { startingTime } from './line-heads.ts';
+
+export interface Wrapper {
+  /** What dbt printed, or null if the line is not wrapped in this way. */
+  innerOf(line: string): string | null;
+  /** Whether a line that is not wrapped goes on from the one before it. */
+  isContinuation(line: string): boolean;
+}
+
+export const NO_WRAPPER: Wrapper = { innerOf: (line) => line, isContinuation: () => false };
+
+const LONGEST_AFFIX = 400;
+const AFTER_VERSION = new RegExp(
+  String.raw`Running with dbt=[\w.+-]+(?![\w.+-])(.{0,${LONGEST_AFFIX}}\S)\s*$`,
+);
+
+const STAMP = String.raw`\d+(?:[-/:T]\d+){2,}(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?`;
+const NAMED_DAY = String.raw`\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\b(?: +\d\d?(?= ))?`;
+const LEVEL = String.raw`\b(?:DEBUG|INFO|WARN(?:ING)?|ERROR)\b`;
+const PADDING = ' +(?=[^ ])';
+/** The parts that differ from line to line. All else, such as `subprocess.py:93`, tells whose line it is. */
+const VARYING = [STAMP, NAMED_DAY, LEVEL, PADDING];
+const PIECE = new RegExp(`${VARYING.map((pattern) => `(${pattern})`).join('|')}|\\W`, 'g');
+const STAMPED = new RegExp(String.raw`^\[?${STAMP}`);
+
+/** The members of a JSON line that say who wrote it. */
+const SOURCE_MEMBERS = ['logger', 'filename', 'lineno'];
+
+/** Each varying part is matched once and for all, since many in a row could otherwise backtrack without end. */
+function patternOf(text: string, name: string): string {
+  return text.replace(PIECE, (piece, ...found) => {
+    const varying = VARYING.find((_, at) => found[at]);
+    const group = `${name}${found[VARYING.length]}`;
+    return varying ? `(?=(?<${group}>${varying}))\\k<${group}>` : `\\${piece}`;
+  });
+}
+
+function textWrapper(prefix: string, suffix: string): Wrapper {
+  // The space after the prefix may have been trimmed from an empty line.
+  const before = patternOf(prefix, 'before').replace(/\\ $/, String.raw`(?: |(?=\r?$))`);
+  const wrapped = new RegExp(String.raw`^${before}(?<inner>.*?)${patternOf(suffix, 'after')}\r?$`, 's');
+  return {
+    innerOf: (line) => wrapped.exec(line)?.groups?.inner ?? null,
+    // A logger stamps a message once, however many lines it has.
+    isContinuation: (line) => STAMPED.test(prefix) && !STAMPED.test(line),
+  };
+}
+
+function membersOf(line: string): Record<string, unknown> {
+  try {
+    return asObject(JSON.parse(line));
+  } catch {
+    return {};
+  }
+}
+
+function jsonWrapper(first: Record<string, unknown>, name: string): Wrapper {
+  return {
+    innerOf(line) {
+      const members = membersOf(line);
+      const text = members[name];
+      const isOwn = typeof text === 'string' && SOURCE_MEMBERS.every((key) => members[key] === first[key]);
+      return isOwn ? text.replace(/\r?\n$/, '') : null;
+    },
+    isContinuation: () => false,
+  };
+}
+
+/** Undefined unless dbt starts on this line. `time` is dbt's own time of day. */
+export function wrapperOf(line: string): { wrapper: Wrapper; time: number } | undefined {
+  if (!/Running with dbt|={20} /.test(line)) return undefined;
+  const members = membersOf(line);
+  for (const [name, text] of Object.entries(members)) {
+    const time = typeof text === 'string' ? startingTime(`${text}\n`, 0) : undefined;
+    if (time !== undefined) return { wrapper: jsonWrapper(members, name), time };
+  }
+  const ended = `${line}\n`;
+  for (let start = 0; start < Math.min(line.length, LONGEST_AFFIX); start++) {
+    const time = startingTime(ended, start);
+    if (time === undefined) continue;
+    const suffix = line[start] === '{' ? '' : AFTER_VERSION.exec(line)?.[1];
+    return { wrapper: textWrapper(line.slice(0, start), suffix ?? ''), time };
+  }
+  return undefined;
+}
