@@ -8,7 +8,7 @@ import { startsLikeZip } from './zip.ts';
 export type Role = 'artifact' | 'log' | 'query_log' | 'export' | 'other';
 
 const SIGN_OF_A_LOG =
-  /Running with dbt(-\w+)?=|={20} \S+( \S+)? \| [0-9a-f-]{36} =|\d\d:\d\d:\d\d\.\d{6} \[(debug|info )\]|"invocation_id": ?"[^\n]{0,4000}"msg":|\d \((MainThread|Thread-\d+)\): Began running node/;
+  /Running with dbt(-\w+)?=|\d {2}Running dbt\.\.\.|={20} \S+( \S+)? \| [0-9a-f-]{36} =|\d\d:\d\d:\d\d\.\d{6} \[(debug|info )\]|"invocation_id": ?"[^\n]{0,4000}"msg":|\d \((MainThread|Thread-\d+)\): Began running node/;
 
 /** By name where dbt chose the name, and by content where a person may have. */
 export function roleByName(path: string, cameAlone: boolean): Role | 'unsure' {

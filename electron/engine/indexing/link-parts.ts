@@ -13,8 +13,9 @@ const timeOfDayFrom = (from: string, to: string) => `((${to} - ${from}) % ${DAY}
 /** How far apart two records may be to count as following each other. */
 const MOMENTS = 5 * SECOND;
 
-/** Logs write 1.0.0-rc1 where artifacts write 1.0.0rc1. */
-const SAME_VERSION = "replace(a.dbt_version, '-', '') = replace(b.dbt_version, '-', '')";
+/** Logs write 1.0.0-rc1 where artifacts write 1.0.0rc1, and dbt Cloud's start with no version. */
+const SAME_VERSION =
+  "coalesce(replace(a.dbt_version, '-', '') = replace(b.dbt_version, '-', ''), a.has_start and a.dbt_version is null)";
 
 /** As a console prints them. */
 const nodeSecondsIn = (part: string) => `(

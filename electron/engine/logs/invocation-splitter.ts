@@ -4,6 +4,7 @@ import type { Banner, Layout, LogRecord } from './record.ts';
 import type { RecordSink } from './record-splitter.ts';
 
 const STARTS = /^Running with dbt(?:-\w+)?=/;
+const CLOUD_START = 'Running dbt...';
 const ANNOUNCES_START = /^Sending event: \{'category': 'dbt', 'action': 'invocation', 'label': 'start'/;
 const TRAILER =
   /^(?:Sending event|Flushing usage|An error was encountered while trying to flush|Error sending)/;
@@ -80,7 +81,11 @@ export class InvocationSplitter implements RecordSink {
       return known && !isAnotherCopy ? known : this.#open(layout, invocationId, starts);
     }
     const current = this.#byLayout.get(layout);
-    const awaitsStart = current?.id && current.hasStart && current.facts.dbtVersion === null;
+    // Where a log names dbt's version, these words are the project's own.
+    if (message === CLOUD_START && !current?.id && !current?.facts.dbtVersion)
+      return this.#open(layout, null, true);
+    const awaitsStart =
+      current?.hasStart && current.facts.dbtVersion === null && (current.id || current.eventCount === 1);
     return current && (!starts || awaitsStart) ? current : this.#open(layout, null, starts);
   }
 

@@ -1,7 +1,16 @@
 // Recognizes the line that starts a record, in each layout that dbt has written.
 
 import { asObject, asText } from '../artifacts/lenient.ts';
-import { type Banner, DAY, dayOf, type Layout, type LogRecord, parseInstant, timeOfDay } from './record.ts';
+import {
+  type Banner,
+  DAY,
+  dayOf,
+  FIRST_WORDS,
+  type Layout,
+  type LogRecord,
+  parseInstant,
+  timeOfDay,
+} from './record.ts';
 
 const COLOUR = String.raw`(?:\x1b\[[0-9;]{0,12}m){0,4}`;
 const TIME = String.raw`(\d\d):(\d\d):(\d\d)(?:\.(\d{1,9}))?`;
@@ -13,6 +22,7 @@ const LEGACY_LINE = at(
   String.raw`${DATE} (\d\d):(\d\d):(\d\d)(?:[.,](\d{1,6}))? \(([^\n]{1,60}?)\): ?(?:${COLOUR}\d\d:\d\d:\d\d(?: \|(?: |(?=\s))|  ))?`,
 );
 const CONSOLE_LINE = at(String.raw`${COLOUR}${TIME}(?:  | ?(?=\r?\n))`);
+const FIRST_MESSAGE = at(FIRST_WORDS);
 const BANNER = at(
   String.raw`${COLOUR}={20,40} (?:${DATE}([ T]))?${TIME}(?:Z|\+00:00)? \| ([0-9a-f-]{36}) ={20,40}[ \r]{0,4}(?=\n)`,
 );
@@ -98,7 +108,7 @@ export function lineHead(text: string, start: number, end: number, inConsole: bo
     return { banner, textStart: end + 1 };
   }
   match = matchAt(CONSOLE_LINE, text, start);
-  if (match && (inConsole || text.startsWith('Running with dbt', CONSOLE_LINE.lastIndex))) {
+  if (match && (inConsole || matchAt(FIRST_MESSAGE, text, CONSOLE_LINE.lastIndex))) {
     const record = textRecord('console', timeOfDay(match[1], match[2], match[3], match[4]));
     return { record, textStart: CONSOLE_LINE.lastIndex };
   }
@@ -110,5 +120,5 @@ export function startingTime(text: string, start: number): number | undefined {
   const head = lineHead(text, start, text.indexOf('\n', start), false);
   if (!head || 'banner' in head) return head?.banner.time;
   const { message, time } = head.record;
-  return (message || text.slice(head.textStart)).startsWith('Running with dbt') ? time : undefined;
+  return matchAt(FIRST_MESSAGE, message || text.slice(head.textStart), 0) ? time : undefined;
 }

@@ -4,6 +4,9 @@ export const SECOND = 1_000_000;
 export const HOUR = 3600 * SECOND;
 export const DAY = 24 * HOUR;
 
+/** How an invocation's first message begins. dbt Cloud's names no version. */
+export const FIRST_WORDS = String.raw`Running (?:with dbt|dbt\.\.\.)`;
+
 /** What a JSON event says beyond its text. */
 export interface EventData {
   name: string | null;

@@ -3,6 +3,7 @@
 
 import { asObject } from '../artifacts/lenient.ts';
 import { startingTime } from './line-heads.ts';
+import { FIRST_WORDS } from './record.ts';
 
 export interface Wrapper {
   /** What dbt printed, or null if the line is not wrapped in this way. */
@@ -13,9 +14,10 @@ export interface Wrapper {
 
 export const NO_WRAPPER: Wrapper = { innerOf: (line) => line, isContinuation: () => false };
 
+const MAY_START = new RegExp(`${FIRST_WORDS}|={20} `);
 const LONGEST_AFFIX = 400;
 const AFTER_VERSION = new RegExp(
-  String.raw`Running with dbt=[\w.+-]+(?![\w.+-])(.{0,${LONGEST_AFFIX}}\S)\s*$`,
+  String.raw`${FIRST_WORDS}[=\w.+-]*(?![=\w.+-])(.{0,${LONGEST_AFFIX}}\S)\s*$`,
 );
 
 const STAMP = String.raw`\d+(?:[-/:T]\d+){2,}(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?`;
@@ -72,7 +74,7 @@ function jsonWrapper(first: Record<string, unknown>, name: string): Wrapper {
 
 /** Undefined unless dbt starts on this line. `time` is dbt's own time of day. */
 export function wrapperOf(line: string): { wrapper: Wrapper; time: number } | undefined {
-  if (!/Running with dbt|={20} /.test(line)) return undefined;
+  if (!MAY_START.test(line)) return undefined;
   const members = membersOf(line);
   for (const [name, text] of Object.entries(members)) {
     const time = typeof text === 'string' ? startingTime(`${text}\n`, 0) : undefined;

@@ -179,23 +179,28 @@ describe('a log without an id', () => {
     ]);
   });
 
-  test("from a console joins the artifacts beside it, and takes their date and their nodes' ids", async () => {
-    const files = filesIn(formatZip('midnight'));
-    const [expected] = formatFacts['midnight.zip'].invocations;
-    const toUtc = (time) => new Date(Date.parse(`2000-01-02T${time}+05:30`)).toISOString().slice(11, 19);
-    const infoLines = [
-      ...textOf(files['logs/dbt.log']).matchAll(/(\d\d:\d\d:\d\d)\.\d+ \[info \] \[[^\]]+\]: (.*)/g),
-    ];
-    const { 'logs/dbt.log': _, ...artifacts } = files;
-    const capture = infoLines.map(([, time, message]) => `${toUtc(time)}  ${message}\n`).join('');
-    const library = await libraryWith(folderOf({ ...artifacts, 'dbt-output.log': capture }));
+  test.each(['$&', 'Running dbt...'])(
+    "from a console joins the artifacts beside it, and takes their date and their nodes' ids",
+    async (start) => {
+      const files = filesIn(formatZip('midnight'));
+      const [expected] = formatFacts['midnight.zip'].invocations;
+      const toUtc = (time) => new Date(Date.parse(`2000-01-02T${time}+05:30`)).toISOString().slice(11, 19);
+      const infoLines = [
+        ...textOf(files['logs/dbt.log']).matchAll(/(\d\d:\d\d:\d\d)\.\d+ \[info \] \[[^\]]+\]: (.*)/g),
+      ];
+      const { 'logs/dbt.log': _, ...artifacts } = files;
+      const capture = infoLines.map(([, time, message]) => `${toUtc(time)}  ${message}\n`).join('');
+      const library = await libraryWith(
+        folderOf({ ...artifacts, 'dbt-output.log': capture.replace(/Running with dbt.*/, start) }),
+      );
 
-    expect(await library.values('select run_id from runs')).toEqual([expected.run_id]);
-    expect(await library.values('select count(*) - count(logged_at) from log_events')).toEqual([0]);
-    expect(
-      await library.values('select distinct unique_id from log_events where node is not null order by 1'),
-    ).toEqual(Object.keys(expected.results).sort());
-  });
+      expect(await library.values('select run_id from runs')).toEqual([expected.run_id]);
+      expect(await library.values('select count(*) - count(logged_at) from log_events')).toEqual([0]);
+      expect(
+        await library.values('select distinct unique_id from log_events where node is not null order by 1'),
+      ).toEqual(Object.keys(expected.results).sort());
+    },
+  );
 });
 
 test('a killed run that lasted hours is dated by its manifest', async () => {

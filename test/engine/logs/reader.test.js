@@ -192,3 +192,21 @@ test('dbt 2.0 ties a long test name to the shortened one in its id', () => {
   expect(nodeNames).toEqual([id]);
   expect(results).toMatchObject([{ status: 'fail', failures: 3 }]);
 });
+
+describe("dbt Cloud's console, which names no version", () => {
+  const plain = logOf('console-info');
+  const cloud = plain.replace(/Running with dbt=.*\n.*Registered adapter.*/, 'Running dbt...');
+  const outcomes = (log) =>
+    read(log).map(({ hasStart, status, results }) => [hasStart, status, results.length]);
+
+  test('has an invocation for each command', () => {
+    expect(cloud).not.toContain('dbt=');
+    expect(outcomes(cloud + cloud)).toEqual([...outcomes(plain), ...outcomes(plain)]);
+  });
+
+  test("is not taken up by a script's or a project's own words", () => {
+    const words = '05:30:00  Running dbt...\n';
+    expect(outcomes(words + plain)).toEqual(outcomes(plain));
+    expect(outcomes(plain.replace('\n', `\n${words}`))).toEqual(outcomes(plain));
+  });
+});
