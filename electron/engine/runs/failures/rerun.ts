@@ -70,17 +70,20 @@ function whyWhole({ run, faults }: Scene): string | null {
   return onlyHooks ? 'A project hook runs only as part of a command.' : null;
 }
 
-/** Only a retry's results say which command it repeats. Otherwise this is the narrowest that runs all its nodes. */
-async function retriedCommand(db: Queries, { run, statuses }: Scene): Promise<string> {
+/** Without debug lines, a log calls a skipped model a relation. */
+const typeIn = (node: string) => typeOf(node).replace('relation', 'model');
+
+/** Only a retry's results say which command it repeats. Otherwise this is the narrowest that runs all the nodes. */
+async function standInCommand(db: Queries, { run, statuses }: Scene): Promise<string> {
   const [recorded] = await db.values(
     z.string(),
     'select retried_command from store.parts where run_id = $runId and retried_command is not null',
     { runId: run.runId },
   );
   if (recorded) return recorded;
-  const types = [...statuses.keys()].filter((node) => !isHook(node)).map(typeOf);
+  const types = [...statuses.keys()].filter((node) => !isHook(node)).map(typeIn);
   const runsAll = (command: string) => types.every((type) => RUNS.get(command)?.includes(type));
-  return ['run', 'test', 'seed', 'snapshot'].find(runsAll) ?? 'build';
+  return ['run', 'test', 'seed', 'snapshot', 'source freshness'].find(runsAll) ?? 'build';
 }
 
 /** The option with which the command was given its SQL. dbt logs that without quotes, so where it ends is unknown. */
@@ -106,9 +109,8 @@ export async function rerunOf(db: Queries, scene: Scene, masked = false): Promis
   if (run.status === 'success' && run.failed === 0) return null;
   const [recorded, all] = await Promise.all([argumentsOf(db, run.runId), selectables(db, graph.contentId)]);
   const notes: string[] = [];
-  // `dbt build` can run any node, so it stands in where the command is not known.
-  const standIn = run.command === 'retry' ? await retriedCommand(db, scene) : 'build';
-  const command = (run.command ?? 'retry') === 'retry' && !whyWhole(scene) ? standIn : run.command;
+  const needsStandIn = (run.command ?? 'retry') === 'retry' && !whyWhole(scene);
+  const command = needsStandIn ? await standInCommand(db, scene) : run.command;
   if (!command) return null;
 
   // `dbt retry` records the options of the command that it repeats, and takes few of them itself.
@@ -124,15 +126,15 @@ export async function rerunOf(db: Queries, scene: Scene, masked = false): Promis
     options[inline] = ['<sql>'];
     notes.push('Put the SQL that it was given in place of <sql>.');
   } else if (command === 'run-operation') options.macro ??= ['<macro>'];
+  if (!run.command)
+    notes.push(`The archive does not name the command. dbt ${command} is the narrowest that runs its nodes.`);
   if (!recorded.options) notes.push("The archive does not record this run's options. Add any that it had.");
 
   const types = (RUNS.get(command) ?? []).filter((type) => takesType(options, type));
   const left = [...statuses].filter(([, status]) => hasFailed(status) || status === 'skipped');
-  // Without debug lines, a log calls a skipped model a relation.
-  const wanted = new Set(
-    left.map(([node]) => node).filter((node) => types.includes(typeOf(node).replace('relation', 'model'))),
-  );
+  const wanted = new Set(left.map(([node]) => node).filter((node) => types.includes(typeIn(node))));
   const reason = whyWhole(scene) ?? (wanted.size === 0 ? 'It has no nodes to choose from.' : null);
+  if (reason && !run.command) return null;
   if (!reason) {
     const { words, extraTests } = selectionOf(wanted, types, graph, all);
     const wasNarrowed = options.exclude ?? options.selector ?? options['indirect-selection'];
