@@ -1,4 +1,4 @@
-import type { Masker } from '../secrets/mask.ts';
+import { type Masker, maskedAsInFormat1 } from '../secrets/mask.ts';
 import { Invocation, type InvocationSink, type LoggedInvocation } from './invocation.ts';
 import type { Banner, Layout, LogRecord } from './record.ts';
 import type { RecordSink } from './record-splitter.ts';
@@ -37,7 +37,9 @@ export class InvocationSplitter implements RecordSink {
   }
 
   record(record: LogRecord): void {
-    record.message = this.#masker.logMessage(record.message);
+    const { message } = record;
+    record.message = this.#masker.logMessage(message);
+    if (record.message !== message) record.messageForIds = maskedAsInFormat1(message);
     const current = record.layout === null ? undefined : this.#byLayout.get(record.layout);
     const hasEnded = record.layout === 'core' && current?.facts.status && !TRAILER.test(record.message);
     // From 1.5 the first tracking line is written before the banner.

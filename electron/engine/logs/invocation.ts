@@ -112,7 +112,9 @@ export class Invocation {
 
     // A console's first line is the same every day that a scheduler starts dbt on the same second.
     if (seq === 0 || this.layout === 'console')
-      this.#fingerprint.update(`${clock} ${level} ${thread} ${asMaskedForIds(message)}\0`);
+      this.#fingerprint.update(
+        `${clock} ${level} ${thread} ${asMaskedForIds(record.messageForIds ?? message)}\0`,
+      );
   }
 
   finish(): LoggedInvocation {

@@ -29,6 +29,8 @@ export interface LogRecord {
   level: string | null;
   thread: string | null;
   message: string;
+  /** What a derived run id hashes in place of a message in which something was masked. */
+  messageForIds?: string;
   invocationId: string | null;
   data: EventData | null;
 }

@@ -4,6 +4,7 @@ import {
   DEBUG_BLOCK_FIELD,
   DEBUG_LINE,
   DEBUG_LINE_AFTER_TIME,
+  FORMAT_1_SECRETS,
   JINJA_WANTED,
   JSON_REFUSED,
   LIKELY_HOLDS_SECRET,
@@ -19,9 +20,14 @@ const mayHoldSecret = (text: string) => hasSecretCue(text) && LIKELY_HOLDS_SECRE
 /** Hides credentials in everything that is indexed, shown or exported, and remembers whether it found any. */
 export class Masker {
   found = false;
+  readonly #secrets: RegExp[];
+
+  constructor(secrets = SECRETS) {
+    this.#secrets = secrets;
+  }
 
   text(text: string): string {
-    return mayHoldSecret(text) ? SECRETS.reduce(this.#hide, text) : text;
+    return mayHoldSecret(text) ? this.#secrets.reduce(this.#hide, text) : text;
   }
 
   logMessage(message: string): string {
@@ -61,6 +67,10 @@ export class Masker {
       return kept + MASK;
     });
 }
+
+/** A log message as library format 1 masked it. It may still hold a secret, and is only ever hashed. */
+export const maskedAsInFormat1 = (message: string): string =>
+  new Masker(FORMAT_1_SECRETS).logMessage(message);
 
 const HARMLESS_TOKEN = new RegExp(`(?=${JINJA_WANTED}|${JSON_REFUSED}) (['"])((?:(?!\\1).)+)`, 'gi');
 

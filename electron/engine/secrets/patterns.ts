@@ -33,14 +33,15 @@ export const CUES =
 
 /** A second, stricter pass, since URLs and some of those pieces are common. */
 export const LIKELY_HOLDS_SECRET = pattern(
-  `${WORD}|private key|identified by|://\\S{1,700}@|bearer |a[ks]ia|dapi|gh[pousr]_|xox|github_pat_|glpat-|signature=|basic |sig=`,
+  `${WORD}|access\\.key|private key|identified by|://\\S{1,700}@|bearer |a[ks]ia|dapi|gh[pousr]_|xox|github_pat_|glpat-|signature=|basic |sig=`,
   'i',
 );
 
 /** Not secrets: absent values, and code that fetches a secret from elsewhere. */
 export const PLACEHOLDER = /^(?:none|null|true|false|\*+|)$|^\{[{%]|^\$\{/i;
 
-export const SECRETS = [
+/** Derived run ids hash text that these have masked, so a new pattern goes into the list below. */
+export const FORMAT_1_SECRETS = [
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)((?:[^-]|-(?!----)){0,20000})/g,
   pattern(String.raw`(${BEFORE_QUOTE}')((?:[^'\\\n]|\\.|''){1,8000})`),
   pattern(String.raw`(${BEFORE_QUOTE}")((?:[^"\\\n]|\\.){1,8000})`),
@@ -62,6 +63,22 @@ export const SECRETS = [
   /(https?:\/\/)([\w-]{16,500})(?=@)/g,
   /(\bBearer |Authorization["']?: ["']?Basic )([\w.~+/=-]{16,8000})/g,
   /()\b((?:AKIA|ASIA)[A-Z0-9]{16}|dapi[0-9a-f]{32}|(?:gh[pousr]_|github_pat_|glpat-)[\w-]{20,255}|xox[abprs]-[\w-]{10,255})\b/g,
+];
+
+/** A setting of Spark or Hadoop, whose name may go on after the telling word, as with an account's host. */
+const SPARK_SETTING = String.raw`\b(?:fs|spark)\.(?![\w.-]{0,200}\.(?:provider|type|enabled|endpoint)\b)[\w.-]{1,200}\.(?:secret|password|token|(?:access|account)\.key)\b[\w.-]{0,200}`;
+
+export const SECRETS = [
+  ...FORMAT_1_SECRETS,
+  pattern(
+    String.raw`(${SPARK_SETTING}(?:["'\x60]?${GAP}=${GAP}["'\x60]?|["']${GAP}[,:]?${GAP}["']))([^\s"'\x60;\\]{1,8000})`,
+  ),
+  // Spark's options, whose names are strings: options ('password' 'x') and .option("password", "x")
+  pattern(
+    String.raw`((?:[(,]${GAP}["'][\w.]{0,60}${WORD}["'] {1,40}|\.option\(["'][\w.]{0,60}${WORD}["'],${GAP})["'])([^"'\\\n]{1,8000})`,
+  ),
+  // dbt prints a profile's value that should have been text, such as a password of digits, and does not name its field.
+  /(Credentials in profile .{1,300}? invalid: )([^\s'"].{0,8000}?)(?= is not (?:valid under any|of type 'string'))/g,
 ];
 
 /** `dbt debug` prints who connects and where to: one line each in dbt Core, one JSON block in dbt 2.0. */

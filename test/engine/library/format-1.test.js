@@ -93,3 +93,12 @@ test('a console capture keeps its id, though the word that Jinja expected is no 
     'derived-3a3f05b9f8da3eb439ae': message,
   });
 });
+
+test('a console capture keeps its id, though it holds a secret that the first release missed', async () => {
+  const library = openLibrary();
+  const log = '10:00:00  Running with dbt=1.8.2\n10:00:01  On master: set fs.s3a.secret.key=hunter2\n';
+  await library.import(folderOf({ 'log.txt': log }));
+  expect(await library.pairs('select run_id, message from log_events where seq = 1')).toEqual({
+    'derived-746390212c739262b63d': 'On master: set fs.s3a.secret.key=••••••',
+  });
+});
