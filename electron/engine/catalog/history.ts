@@ -16,7 +16,8 @@ async function resultsOf(library: Library, runId: string, uniqueId: string): Pro
   const labels = (await labelsOf(library, runId)).filter((own) => own.uniqueId === uniqueId);
   return library.db.list<Result>(
     `{runId: run_id, node: node, status: ${STATUS}, nodeStartedAt: ${iso('r.started_at')}, nodeEndedAt: ${iso('r.ended_at')},
-      seconds: if(r.status = 'skipped', null, r.duration_s), "rows": rows_affected, failures: failures,
+      seconds: if(r.status = 'skipped', null, r.duration_s), "rows": store.counted_rows(rows_affected, adapter_response),
+      failures: failures,
       message: if(length(message) > ${LONGEST_MESSAGE}, left(message, ${LONGEST_MESSAGE}) || '…', message),
       loadedAt: ${iso('loaded_at')}, ageSeconds: age_s, isOrdinary: ${IS_ORDINARY},
       hasLog: run_id in (select run_id from store.run_contents where kind in ('log', 'query_log'))}`,

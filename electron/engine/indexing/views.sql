@@ -2,6 +2,15 @@ create macro store.instant(microseconds) as make_timestamptz(microseconds::bigin
 
 create macro store.unique_id_of(node) as case when regexp_matches(node, '^[a-z_]+\.[^\s.]+\.') then node end;
 
+-- Snowflake answers DDL with one row of status text, which dbt reports as one row affected. Where its adapter has
+-- the counts by kind, it reports the inserted rows alone.
+create macro store.counted_rows(rows_affected, response) as if(
+  contains(response, '"code":"SUCCESS"'),
+  coalesce(
+    nullif(list_sum(try_cast(response->>['rows_inserted', 'rows_updated', 'rows_deleted'] as double[])), 0),
+    nullif(rows_affected, 1)),
+  rows_affected);
+
 -- A unit test has its tags in its config only, where one tag need not be in a list.
 create macro store.tags_of(facts, config) as coalesce(
   if(json_type(coalesce(facts->'tags', config->'tags')) = 'VARCHAR',

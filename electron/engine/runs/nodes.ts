@@ -46,7 +46,7 @@ export async function listNodes(db: Queries, query: NodeQuery): Promise<Page<Run
         if(status = 'skipped', null, coalesce(run_s, (run_to - run_from) / 1e6)) as run_seconds,
         -- Without debug lines, a log cannot tell compile from run.
         case when run_s is not null then 'run' when compile_from is not null then last_phase end as last_phase,
-        thread, rows_affected, query_id, first_seq, started_at, seq
+        thread, store.counted_rows(rows_affected, adapter_response) as rows_affected, query_id, first_seq, started_at, seq
       from (from store.run_results where ${ofRun}) full join logged using (node)
     )
     from nodes where ${allOf(query, { search: containsWords('node'), group: query.group && GROUPS[query.group] })}`;

@@ -9,8 +9,8 @@ type Kind = SnapshotStep['kind'];
 
 /** The first that fits a statement's code. dbt-snowflake before 1.0 sends several statements as one. */
 const KINDS: [Kind, RegExp[]][] = [
-  // A look at the table's grants, which reads like one at its columns.
-  ['other', [/^\W*(show\s+grants|select\s+(grantee|privilege_type))\b/i]],
+  // A look at the table's grants or the session's query tag, which reads like one at its columns.
+  ['other', [/^\W*(show\s+(grants|parameters)|select\s+(grantee|privilege_type))\b/i]],
   [
     'inspect',
     [/^\W*(describe|show)\b|^\W*select\b.*(\b__dbt_sbq\b|\binformation_schema\b|\(\s*describe\b|\bpg_\w+)/is],
@@ -45,12 +45,15 @@ export const kindOf = (code: string): Kind =>
   KINDS.find(([, signs]) => signs.every((sign) => sign.test(code)))?.[0] ?? 'other';
 
 function reportedRows(kind: Kind, code: string, response: string | null): string | null {
-  const [, word = '', digits] = /^(SUCCESS|SELECT|INSERT 0|MERGE|OK) (\d+)$/.exec(response ?? '') ?? [];
+  const [, word = '', digits] =
+    /^(SUCCESS|SELECT|INSERT 0|MERGE|OK|CREATE TABLE) \(?(\d+)(?: rows?\))?$/.exec(response ?? '') ?? [];
   if (digits === undefined) return null;
   const rows = counted(Number(digits), 'row');
-  // Snowflake answers a CREATE with one row of status text, whatever the table holds.
+  // Snowflake answers a CREATE with one row of status text. Only newer adapters put the real count in its place.
   if (kind === 'create' || kind === 'stage')
-    return word === 'SUCCESS' ? null : `${rows} ${kind === 'create' ? 'stored' : 'staged'}`;
+    return word === 'SUCCESS' && Number(digits) <= 1
+      ? null
+      : `${rows} ${kind === 'create' ? 'stored' : 'staged'}`;
   if (kind !== 'merge') return null;
   // Of an update and an insert sent together, only the last is answered.
   return /\bmerge\s+into\b/i.test(code) ? `${rows} reported` : `${rows} inserted`;
