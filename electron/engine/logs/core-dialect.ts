@@ -190,9 +190,10 @@ export class CoreDialect implements Dialect {
       if (response)
         statements.answered(thread, clock, response, Number(seconds), record.data?.queryId ?? null);
     } else if (ADAPTER_ERROR.test(message)) statements.refused(thread);
-    else if (message.startsWith('Snowflake ')) {
-      const queryId = /Snowflake query id: (\S+)$/.exec(message)?.[1];
-      if (queryId) statements.identified(thread, queryId);
+    else if (message.startsWith('Snowflake ') || message.startsWith('Trino ')) {
+      const queryId = /(?:Snowflake|Trino) query id: (\S+)$/.exec(message)?.[1];
+      // A statement that the server never took has no id, which Python prints as None.
+      if (queryId && queryId !== 'None') statements.identified(thread, queryId);
     }
   }
 }

@@ -18,15 +18,20 @@ interface Pending {
   clock: number;
 }
 
-const QUERY_COMMENT = String.raw`(?:/\* \{"app".{0,1000}?\*/)?\s*`;
-const BARE_TRANSACTION = new RegExp(
-  String.raw`^${QUERY_COMMENT}(?:begin|commit|rollback)\s*(?:;\s*)?${QUERY_COMMENT};?$`,
-  'i',
-);
+type TransactionWord = 'begin' | 'commit' | 'rollback';
 
-/** Some adapters add dbt's query comment even to these. */
-export const isBareTransaction = (sql: string): boolean =>
-  sql.length < 1100 && BARE_TRANSACTION.test(sql.trim());
+/** Longer than any statement of one word with its comments. */
+export const LONGEST_BARE = 1100;
+
+/** What a statement of just that word does. Some adapters add dbt's query comment, or leave a macro's own before it. */
+export function transactionWord(sql: string): TransactionWord | undefined {
+  if (sql.length >= LONGEST_BARE || !/begin|commit|rollback/i.test(sql)) return undefined;
+  const code = sql.replace(/\/\*[\s\S]*?\*\/|--.*/g, ' ').trim();
+  const word = /^(begin|commit|rollback)(?:\s+(?:transaction|work))?[\s;]*$/i.exec(code)?.[1];
+  return word?.toLowerCase() as TransactionWord | undefined;
+}
+
+export const isBareTransaction = (sql: string): boolean => transactionWord(sql) !== undefined;
 
 /** Pairs each statement with its answer, which names neither statement nor connection, only a thread. */
 export class StatementTracker {

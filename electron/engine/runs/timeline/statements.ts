@@ -3,6 +3,7 @@ import type { NodeStatements, TimedStatement } from '../../../../shared/contract
 import { typeOf } from '../../../../shared/node-names.ts';
 import { withoutQueryComment } from '../../../../shared/query-comment.ts';
 import type { Queries } from '../../duckdb/database.ts';
+import { codeOnly } from '../../snapshots/sql-text.ts';
 import { nearestArtifact } from '../find.ts';
 import { hookProduces, hooksOf } from '../hooks.ts';
 
@@ -22,6 +23,21 @@ async function ownHooks(db: Queries, runId: string, node: string | null) {
   const manifest = await nearestArtifact(db, runId, 'manifest');
   const { byNode, macros } = await hooksOf(db, manifest?.contentId ?? 0, [node ?? '']);
   return { hooks: byNode.get(node ?? '') ?? [], macros };
+}
+
+/** What a `sql_header` holds. */
+const HEADER = /^(?:alter\s+session|use|set|create\s+(?:or\s+replace\s+)?temp\w*\s+function)\b/i;
+/** What Snowflake's materializations put into the node's file after its first write. */
+const SEQUEL = /^(?:insert\s+into|alter\s+(?:\w+\s+)?table\s+\S+\s+(?:cluster\s+by|resume\s+recluster))\b/i;
+
+/** dbt-snowflake cuts a node's file at its semicolons, and the result tells of the last piece. */
+function lastPiece(sqls: string[], first: number, isHook: (sql: string) => boolean): number {
+  const [own = '', next] = sqls.slice(first, first + 2).map((sql) => codeOnly(sql).trim());
+  const goesOn =
+    next !== undefined &&
+    own.endsWith(';') &&
+    (HEADER.test(own) || (SEQUEL.test(next) && !isHook(sqls[first + 1] ?? '')));
+  return goesOn ? lastPiece(sqls, first + 1, isHook) : first;
 }
 
 export async function statementsOf(db: Queries, runId: string, node: string | null): Promise<NodeStatements> {
@@ -53,6 +69,15 @@ export async function statementsOf(db: Queries, runId: string, node: string | nu
   const next = sent.findIndex(({ clock }) => writtenAt !== null && clock !== null && clock >= writtenAt);
   // A seed's is written once its rows are in, so what follows is a grant or a hook.
   const main = node !== null && typeOf(node) === 'seed' ? -1 : next;
+  const isHook = (sql: string) => hooks.some((hook) => hookProduces(hook.sql, macros, sql));
+  const answering =
+    main === -1
+      ? -1
+      : lastPiece(
+          sent.map(({ sql }) => sql),
+          main,
+          isHook,
+        );
   const matched = new Set<(typeof hooks)[number]>();
   const statements = sent.map(({ phase, ...statement }, at): TimedStatement => {
     const isOnSide = (role: string) => next === -1 || (at !== main && (role === 'pre-hook') === at < next);
@@ -61,7 +86,7 @@ export async function statementsOf(db: Queries, runId: string, node: string | nu
     );
     const hook = fitting.find((candidate) => !matched.has(candidate)) ?? fitting[0];
     if (hook) matched.add(hook);
-    const borrowed = at === main && statement.response === result?.response ? result.queryId : null;
+    const borrowed = at === answering && statement.response === result?.response ? result.queryId : null;
     return {
       ...statement,
       sql: withoutQueryComment(statement.sql),
