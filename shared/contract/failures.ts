@@ -83,6 +83,8 @@ export interface WritingStatement {
   response: string | null;
   /** What dbt sent next to end the transaction. */
   endedBy: 'commit' | 'rollback' | null;
+  /** It followed a BEGIN, and the node sent neither COMMIT nor ROLLBACK after it. */
+  isLeftOpen: boolean;
 }
 
 export interface Explanation {

@@ -81,11 +81,16 @@ export function wroteWords({ wrote, cause }: Explanation): string | null {
   const caveat = wrote.some(({ endedBy }) => endedBy === 'rollback')
     ? ' A rollback undoes only what was inside a transaction, and some warehouses, such as Snowflake, commit DDL at once.'
     : '';
-  return `${counted(wrote.length, 'statement')}${cause.node ? ' of this node' : ''} had changed something.${caveat}`;
+  const open = wrote.some(({ isLeftOpen }) => isLeftOpen)
+    ? ' An open transaction is undone when its session ends, unless a later statement on that connection commits it, as any DDL does on Snowflake.'
+    : '';
+  return `${counted(wrote.length, 'statement')}${cause.node ? ' of this node' : ''} had changed something.${caveat}${open}`;
 }
 
-export const endingWords = ({ response, endedBy }: WritingStatement): string =>
-  [response, endedBy && `then ${endedBy.toUpperCase()}`].filter(Boolean).join(', ');
+export const endingWords = ({ response, endedBy, isLeftOpen }: WritingStatement): string =>
+  [response, endedBy && `then ${endedBy.toUpperCase()}`, isLeftOpen && 'in a transaction left open']
+    .filter(Boolean)
+    .join(', ');
 
 const ASPECTS: Record<Aspect, string> = {
   version: 'run',

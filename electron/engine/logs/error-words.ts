@@ -16,5 +16,18 @@ export const BATCH_SUMMARY = /^(?:PARTIAL SUCCESS|ERROR)(?: \(\d+\/\d+\))?$/;
 /** Postgres puts this below the text of a function's own `raise` or `assert`. */
 export const RAISED_IN_SQL = /^ *CONTEXT: {2}PL\/pgSQL function .* at (?:RAISE|ASSERT)$/m;
 
+/** Spark and Databricks begin an error with its class, such as `[CAST_INVALID_INPUT]`. */
+export const SPARK_CLASS = /(?<!\S)\[([A-Z][A-Z\d]*_[A-Z\d_.]{1,200})\](?= )/;
+
+/** Spark gives a position in this form only while it analyses a statement, before it has read a row. */
+export const SPARK_ANALYSIS = /[;(] ?line (\d+),? pos (\d+)/;
+
+/** Where the query plan begins that Spark prints below such an error, with the statement's literals unquoted. */
+export function sparkPlanAt(message: string): number | undefined {
+  const branch = message.search(/^ *[+:]- [\w'~!]/m);
+  const end = message.indexOf(';\n');
+  return end >= 0 && end < branch ? end + 1 : undefined;
+}
+
 export const CONTRACT_FAILED = 'has an enforced contract that failed';
 export const SCHEMA_CHANGED = 'schemas on this incremental model are out of sync';

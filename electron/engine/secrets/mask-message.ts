@@ -1,6 +1,13 @@
 // For what leaves the machine: hides the values in an error message. Every line break is kept.
 
-import { CONTRACT_FAILED, RAISED_IN_SQL, SCHEMA_CHANGED } from '../logs/error-words.ts';
+import {
+  CONTRACT_FAILED,
+  RAISED_IN_SQL,
+  SCHEMA_CHANGED,
+  SPARK_ANALYSIS,
+  SPARK_CLASS,
+  sparkPlanAt,
+} from '../logs/error-words.ts';
 import { MASK } from './mask.ts';
 import { blot } from './mask-values.ts';
 
@@ -18,8 +25,8 @@ const ROWS_FOLLOW = new RegExp(
   String.raw`(?:${[
     String.raw`Row Values:|Failing row contains|Original Line:|Key \([^)\n]*\)=|DETAIL: {1,2}(?!Key \(|Failing row)`,
     String.raw`actual differs from expected:|^Test failed: \S+$|Vars supplied to \S+ =|Error parsing JSON:|duplicate key(?! value)`,
-    String.raw`Bad \w+ value:|Invalid \w+(?: value)?:|Invalid Input Error:|-{30}\n|== SQL ==|\n +line \d+\n`,
-    String.raw`QUERY: {2}|\[USER_RAISED_EXCEPTION\]|Uncaught exception of type '\w+' on line \d+ at position \d+ :`,
+    String.raw`Bad \w+ value:|Invalid \w+(?: value)?:|Invalid Input Error:|-{30}\n|== SQL\b[^\n]{0,300}?==|\n +line \d+\n`,
+    String.raw`QUERY: {2}|Uncaught exception of type '\w+' on line \d+ at position \d+ :`,
     String.raw`^ *(?!(?:${PYTHONS_OWN_WORDS})(?:\. Did you mean.*)?$)[\w.]+(?:Error|Exception):`,
   ].join('|')})([\s\S]*)`,
   'dgim',
@@ -50,7 +57,7 @@ const NAMED = new RegExp(
   'gim',
 );
 const FIGURES =
-  /(\b\d{6} \(\w{5}\)|\b(?:line|position|pos) \d+|\d+ checks? failed|SUCCESS \(\d+\/\d+\)|\[\d+:\d+\]|\(\S+\.(?:sql|ya?ml|csv|py)\)|compiled \w+ at .*)|(?<![a-z_\d])\d[\d.:-]*/gi;
+  /(\b\d{6} \(\w{5}\)|SQLSTATE: \w{5}\b|query_id=\d{8}_\d{6}_\w+|\b(?:line|position|pos) \d+|\d+ checks? failed|SUCCESS \(\d+\/\d+\)|\[\d+:\d+\]|\(\S+\.(?:sql|ya?ml|csv|py)\)|compiled \w+ at .*)|(?<![a-z_\d])\d[\d.:-]*/gi;
 
 type Span = [start: number, end: number];
 
@@ -80,6 +87,20 @@ function raisedSpans(message: string): Span[] {
   return [[heading ? heading.index + heading[0].length : 0, end]];
 }
 
+/** Classes whose text is about names alone. */
+const SPARK_NAMING =
+  /^(?:UNRESOLVED_(?:COLUMN|FIELD|ROUTINE)|AMBIGUOUS_|INSUFFICIENT_PERM)|(?:VIEW|SCHEMA|COLUMN|FIELD)_(?:NOT_FOUND|ALREADY_EXISTS)/;
+
+/** Spark prints values without quotes, so the text of an error that may have seen a row is hidden whole. */
+function sparkSpans(message: string): Span[] {
+  const planAt = sparkPlanAt(message);
+  const plan: Span[] = planAt === undefined ? [] : [[planAt, message.length]];
+  const found = SPARK_CLASS.exec(message);
+  if (!found || SPARK_NAMING.test(found[1] ?? '')) return plan;
+  const start = found.index + found[0].length;
+  return SPARK_ANALYSIS.test(message) ? plan : [[start, message.length]];
+}
+
 function merged(spans: Span[]): Span[] {
   const apart: Span[] = [];
   for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
@@ -101,7 +122,7 @@ export function maskedMessage(message: string, { keepsNumbers, isBeforeRows }: M
   // All are found before any is hidden, or hiding one could take away the cue of another.
   const spans = [EXCERPT, POINTED_AT, ROWS_FOLLOW, ...(mayBeOwn ? [COMPILER_TEXT] : [])]
     .flatMap((pattern) => spansOf(message, pattern))
-    .concat(quotedSpans(message), raisedSpans(message));
+    .concat(quotedSpans(message), raisedSpans(message), sparkSpans(message));
   let [text, at] = ['', 0];
   for (const [start, end] of merged(spans)) {
     const hidden = message

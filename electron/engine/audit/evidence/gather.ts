@@ -12,7 +12,7 @@ import { archivesOf, memberHashes } from '../../integrity/hashes.ts';
 import { journalHead } from '../../integrity/journal-head.ts';
 import { verifyLibrary } from '../../integrity/verify-library.ts';
 import type { Library } from '../../library/library.ts';
-import { withoutTraceback } from '../../runs/failures/message.ts';
+import { withoutDiagnostics } from '../../runs/failures/message.ts';
 import { maskedMessage } from '../../secrets/mask-message.ts';
 import { type DetailedChange, diffOf, periodChangesOf } from '../changes.ts';
 import { factsOf } from '../facts.ts';
@@ -30,7 +30,7 @@ const masked = (incident: Incident): Incident => ({
     ...failure,
     message:
       failure.message &&
-      maskedMessage(withoutTraceback(failure.message), { keepsNumbers: failure.status === 'fail' }),
+      maskedMessage(withoutDiagnostics(failure.message), { keepsNumbers: failure.status === 'fail' }),
   })),
 });
 

@@ -12,7 +12,7 @@ import { lateResults } from '../late-results.ts';
 import { nodeDetail } from '../node-detail.ts';
 import { causesOf, exposuresBelow, skippedBy, untracedSkips } from './causes.ts';
 import type { Fault } from './faults.ts';
-import { isFromWarehouse } from './message.ts';
+import { isFromWarehouse, queryIdIn } from './message.ts';
 import { offendingLine, offendingSourceLine, sameLineIn } from './offending-line.ts';
 import { ownersOf } from './owners.ts';
 import type { Scene } from './scene.ts';
@@ -107,13 +107,15 @@ export async function explain(library: Library, scene: Scene, fault: Fault): Pro
   } else compiled = { ...compiled, line: mark?.line };
   const inSource = source.text ? offendingSourceLine(message, source.text) : undefined;
   source = inSource ? { ...source, line: inSource.line } : alsoIn(source, sent.text ? sent : compiled);
+  // A Python model's code stands in the statement too.
+  if (inSource && !mark?.line) [sent, compiled] = [alsoIn(sent, source), alsoIn(compiled, source)];
 
   // A unit test makes nothing but a temporary table.
   const mayWrite = node ? typeOf(node) !== 'unit_test' : run.command === 'run-operation';
   return {
     ...{ cause, sent, compiled, source, affected },
     message: fault.message,
-    queryId: failing?.queryId ?? fault.queryId,
+    queryId: failing?.queryId ?? fault.queryId ?? queryIdIn(message),
     seq: failing?.seq ?? null,
     markNote: (inSource ?? mark)?.note ?? null,
     wrote: listsStatements
@@ -129,7 +131,8 @@ export async function explain(library: Library, scene: Scene, fault: Fault): Pro
 export async function writtenNodes(db: Queries, runId: string): Promise<WrittenNode[]> {
   const rows = await db.rows(
     z.object({ node: z.string(), status: z.string(), rowsAffected: z.number().nullable() }),
-    `select node, r.status, rows_affected from store.run_results r join store.runs using (run_id)
+    `select node, r.status, store.counted_rows(rows_affected, adapter_response) as rows_affected
+    from store.run_results r join store.runs using (run_id)
     where run_id = $runId and r.status in ('success', 'partial success')
       and list_contains($types, regexp_extract(node, '^[a-z_]+'))
       and coalesce(not list_contains($onlyCompiling, command), true)

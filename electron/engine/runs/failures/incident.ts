@@ -14,7 +14,7 @@ import { causesOf, untracedSkips } from './causes.ts';
 import { changesSince } from './changes.ts';
 import { explain, faultOf, writtenNodes } from './explain.ts';
 import { historyOf } from './history.ts';
-import { gistOf, hasFoundRows, withoutTraceback } from './message.ts';
+import { gistOf, hasFoundRows, withoutDiagnostics } from './message.ts';
 import { rerunOf } from './rerun.ts';
 import type { Scene } from './scene.ts';
 
@@ -28,7 +28,7 @@ export async function overviewOf(db: Queries, scene: Scene, masked = false): Pro
 /** Only a test's count of rows and an error in the code are known to hold no number from a row. */
 const hidden = (text: string | null, { kind, status, phase }: Cause) =>
   text &&
-  maskedMessage(withoutTraceback(text), {
+  maskedMessage(withoutDiagnostics(text), {
     keepsNumbers: kind.name === 'code' || hasFoundRows(status, text),
     isBeforeRows: phase === 'start' || phase === 'parse',
   });

@@ -1,16 +1,18 @@
 import type { ErrorKind } from '../../../../shared/contract/failures.ts';
 import { CONTRACT_FAILED, RAISED_IN_SQL, SCHEMA_CHANGED } from '../../logs/error-words.ts';
-import { DISCONNECTED, gistOf, hasFoundRows, INTERRUPTED, UNREACHED } from './message.ts';
+import { DISCONNECTED, gistOf, hasFoundRows, INTERRUPTED, KEY_UNREADABLE, UNREACHED } from './message.ts';
 
 type Rule = [name: ErrorKind['name'], pattern: RegExp, reason: string];
 
 const anyOf = (...phrases: string[]) => new RegExp(phrases.join('|'), 'i');
 
 const NOT_COMPILED = 'The warehouse could not compile the SQL.';
+const NOT_FITTING = 'A value or a row did not fit.';
 
 /** The first that fits decides, so the narrow ones come first. */
 const RULES: Rule[] = [
   ['unknown', RAISED_IN_SQL, 'A function or a block of SQL raised it, in words of its own.'],
+  ['unknown', /\[USER_RAISED_EXCEPTION\b|name=GENERIC_USER_ERROR/, 'The SQL raised it, in words of its own.'],
   [
     'unknown',
     /does not exist or not authorized|does not exist, or operation cannot be performed/i,
@@ -23,12 +25,13 @@ const RULES: Rule[] = [
       'division by zero|divide.by.zero|invalid input syntax for|violates [\\w -]+ constraint|value too long',
       'too long and would be truncated|(?<!index )out of (?:representable )?range|numeric field overflow|non-nullable column',
       "Can't parse .* as |Error parsing JSON|Bad (?:int64|double|bool) value|Invalid (?:date|timestamp|NUMERIC value):",
-      'CAST_INVALID_INPUT|CAST_OVERFLOW|must match at most one source row|multiple source rows matched',
+      'CAST_INVALID_INPUT|CAST_OVERFLOW|INVALID_FORMAT.MISMATCH_INPUT|must match at most one source row|multiple source rows matched',
       'more than one (?:row|element)|cannot affect row a second time|Number of columns in file',
       'could not create unique index|contains null values|is violated by some row|malformed \\w+ literal',
+      'name=(?:INVALID_CAST_ARGUMENT|SUBQUERY_MULTIPLE_ROWS)',
       'invalid value ".*" for "|invalid input value for enum|invalid byte sequence for encoding',
     ),
-    'A value or a row did not fit.',
+    NOT_FITTING,
   ],
   [
     'permission',
@@ -44,6 +47,7 @@ const RULES: Rule[] = [
       'Incorrect username or password|password authentication failed|token (?:is invalid|has expired)',
       'Invalid access token|temporarily locked|invalid_grant|is not allowed to access Snowflake',
       'no pg_hba.conf entry|no password supplied|is not permitted to log in',
+      String.raw`\(28000\): Failed to login|re-authentication required`,
     ),
     'The warehouse refused the login.',
   ],
@@ -67,7 +71,7 @@ const RULES: Rule[] = [
   ['warehouse', DISCONNECTED, 'The connection to the warehouse was lost.'],
   [
     'unknown',
-    /(?:relation|schema) "[^"]+" does not exist(?<!of relation "[^"]+" does not exist)|(?:Table|Schema) with name \S+ does not exist|Not found: (?:Table|Dataset)|TABLE_OR_VIEW_NOT_FOUND/i,
+    /(?:relation|schema) "[^"]+" does not exist(?<!of relation "[^"]+" does not exist)|(?:Table|Schema) with name \S+ does not exist|Not found: (?:Table|Dataset)|(?:TABLE|VIEW|SCHEMA)_NOT_FOUND/i,
     'A relation is missing: its name may be wrong, or it was never built.',
   ],
   [
@@ -77,6 +81,7 @@ const RULES: Rule[] = [
       'operator does not exist|is ambiguous|must appear in the GROUP BY|Unrecognized name|Name \\S+ not found inside',
       'No matching signature|UNRESOLVED_(?:COLUMN|ROUTINE)|PARSE_SYNTAX_ERROR|DATATYPE_MISMATCH|Function with name',
       'specified more than once',
+      'name=(?:SYNTAX_ERROR|(?:COLUMN|FUNCTION)_NOT_FOUND|TYPE_MISMATCH|EXPRESSION_NOT_AGGREGATE)',
     ),
     NOT_COMPILED,
   ],
@@ -88,6 +93,15 @@ const RULES: Rule[] = [
       '(?:Project|Profile) loading failed|only supports languages|Invalid setting for property|does not have a target named',
     ),
     "dbt refused the profile or the project's settings.",
+  ],
+  ['code', KEY_UNREADABLE, "dbt could not read the profile's private key."],
+  // Spark has over a thousand classes of error, which the standard's states sort.
+  ['data', /SQLSTATE: 2[123]\w{3}\b/, NOT_FITTING],
+  ['permission', /SQLSTATE: 42501\b/, 'The role lacks a privilege.'],
+  [
+    'code',
+    /SQLSTATE: (?:42(?:60[15]|70[23]|711|8\w\w)|0A000)\b|FIELD_NOT_FOUND|CANNOT_SAFELY_CAST/,
+    NOT_COMPILED,
   ],
   ['unknown', INTERRUPTED, 'dbt was interrupted, as by Ctrl+C.'],
 ];

@@ -1,14 +1,17 @@
 // Takes dbt's frame off an error message.
 
-import { ADAPTER_ERROR, BATCH_SUMMARY } from '../../logs/error-words.ts';
+import { ADAPTER_ERROR, BATCH_SUMMARY, SPARK_CLASS, sparkPlanAt } from '../../logs/error-words.ts';
 
 const TRACEBACK = /\n?Traceback \(most recent call last\):[\s\S]*/;
+const JAVA_FRAMES = /\n *\t(?:at \S+\(.*|\.{3} \d+ more)/g;
+/** Snowflake's Python connector ends each error with these from version 5. */
+const REQUEST_IDS = / \((?:request_id=[\w-]+(?:, sfqid=[\w-]+)?|sfqid=[\w-]+)\)/g;
 const EXCEPTION = /^ *[\w.]+(?:Error|Exception)(?:: .*)?$/gm;
 const HEADING =
   /^(?:(?:\[[^\]\n]{1,60}\]:? ){0,2}\w[\w ]{0,30} Error(?: in \w+ .*)?|\S+\.on-run-\w+\.\d+ failed, error:)$/;
 const TRAILER =
-  /^(?:(?:\[ERROR\]: )?Unhandled error while|Exception on worker thread|compiled (?:code|SQL) at |> (?:in|called by) |\(in \S+\)$|--> )/i;
-const EXCERPT = /^LINE \d+:[\s\S]*?^\s*\^+\s*$/gm;
+  /^(?:(?:\[ERROR\]: )?Unhandled error while|Exception on worker thread|An error occurred while calling o\d|compiled (?:code|SQL) at |> (?:in|called by) |\(in \S+\)$|--> )/i;
+const EXCERPT = /^(?:LINE \d+:|== SQL\b)[\s\S]*?^\s*\^+\s*$/gm;
 
 /** All that dbt 2.0's results say of a test that warns, or of a unit test that fails. */
 export const STATUS_WORD = /^(?:Error|Warn)$/;
@@ -16,21 +19,29 @@ export const STATUS_WORD = /^(?:Error|Warn)$/;
 export const CANCELLED = /INTERRUPT Error|canceling statement due to user request|execution canceled/;
 /** The ways in which an open connection ends. The statement under way may have been sent. */
 export const DISCONNECTED =
-  /\(0800[36]\)|server closed the connection|terminating connection due to|SSL SYSCALL error|SSL connection has been closed|connection already closed/;
+  /\(0800[36]\)|server closed the connection|terminating connection due to|SSL SYSCALL error|SSL connection has been closed|connection already closed|Session no longer exists/;
 export const INTERRUPTED = /^KeyboardInterrupt/;
 
 /** Where the message is nothing but a traceback, or only leads up to one, the exception at its end is the error. */
-export function withoutTraceback(message: string): string {
+function withoutTraceback(message: string): string {
   const lead = message.replace(TRACEBACK, '').trim();
   if (!lead) return message.match(/^[\w.]+(?:: .*)?$/gm)?.at(-1) ?? '';
   const exception = lead.endsWith(':') && TRACEBACK.exec(message)?.[0].match(EXCEPTION)?.at(-1);
   return exception ? `${lead}\n${exception}` : lead;
 }
 
-/** What went wrong, without the node's name, paths, the call stack or quoted SQL. */
+/** Without stack traces and the ids of the request. */
+export const withoutDiagnostics = (message: string): string =>
+  withoutTraceback(message).replace(JAVA_FRAMES, '').replace(REQUEST_IDS, '');
+
+export const queryIdIn = (message: string): string | null =>
+  /[( ](?:sfqid|query_id)=([\w-]+)\)/.exec(message)?.[1] ?? null;
+
+/** What went wrong, without the node's name, paths, the call stack, a query plan or quoted SQL. */
 export function gistOf(message: string, keepsHeading = false): string {
-  const lines = withoutTraceback(message)
-    .slice(0, 20_000)
+  const said = withoutDiagnostics(message).slice(0, 20_000);
+  const lines = said
+    .slice(0, sparkPlanAt(said))
     .replace(ADAPTER_ERROR, '')
     .split('\n')
     .map((line) => line.trim())
@@ -49,17 +60,22 @@ export const signatureOf = (message: string): string =>
 
 /** The ways in which opening a connection fails. dbt logs a statement before it connects, so none was sent. */
 export const UNREACHED =
-  /\(0800[14]\)|unable to connect to the specified database|could not connect to (?:server|Snowflake)|Failed to connect to DB|connection to server .* failed|could not translate host name/i;
+  /\(0800[14]\)|unable to connect to the specified database|could not connect to (?:server|Snowflake)|Failed to connect to DB|Failed to login|Failed to establish a new connection|connection to server .* failed|could not translate host name/i;
+
+/** dbt reads the profile's private key as it connects, so this too comes after a statement that was never sent. */
+export const KEY_UNREADABLE =
+  /Could not deserialize key data|Unable to load PEM file|could not decrypt key|given but private key is/;
 
 /** dbt 2.0 also calls a test failed when its SQL could not run. */
 export const hasFoundRows = (status: string | null, message: string | null): boolean =>
   (status === 'fail' || status === 'warn' || /^Test failed(?: \(|: )/.test(message ?? '')) &&
   !/^Error materializing/.test(message ?? '');
 
-/** True if the warehouse refused a statement. Some adapters call that a runtime error. */
+/** True if the warehouse refused a statement. Some adapters call that a runtime error, and dbt-spark may pass it on bare. */
 export const isFromWarehouse = (message: string): boolean =>
   ADAPTER_ERROR.test(message) ||
-  (/Database Error|Runtime Error in |DbDriverFailed|SQL compilation error|on-run-\w+\.\d+ failed, error:|Runtime Error\n\s*\w[\w ]* Error: |^(?:Binder|Catalog|Parser|Conversion) Error: /.test(
-    message,
-  ) &&
+  ((SPARK_CLASS.test(message) ||
+    /Database Error|Runtime Error in |DbDriverFailed|SQL compilation error|on-run-\w+\.\d+ failed, error:|Runtime Error\n\s*\w[\w ]* Error: |^(?:Binder|Catalog|Parser|Conversion) Error: /.test(
+      message,
+    )) &&
     !/Compilation Error in /.test(message));

@@ -1,6 +1,7 @@
 // Finds the line that an error points at. Each warehouse counts in its own way, and a wrong mark is worse than none.
 
-import { withoutTraceback } from './message.ts';
+import { SPARK_ANALYSIS } from '../../logs/error-words.ts';
+import { withoutDiagnostics } from './message.ts';
 
 export interface Mark {
   /** Counted from 1; absent if the message does not settle it. */
@@ -24,9 +25,12 @@ export function sameLineIn(text: string, line: string): number | undefined {
 
 const evenly = (text: string) => text.replace(/\s+/g, ' ').trim();
 
-/** Postgres, Redshift and DuckDB quote the line, with dots where they cut it. */
+/** Postgres, Redshift and DuckDB quote the line, with dots where they cut it. So does Spark, once it runs a statement. */
 function quotedLine(message: string, sql: string, isAsSent: boolean): Mark | undefined {
-  const [, number, quoted] = /^\s*LINE (\d+): (.*)/m.exec(message) ?? [];
+  const [, number, quoted] =
+    /^\s*LINE (\d+): (.*)/m.exec(message) ??
+    /^ *== SQL ?\(line (\d+), position \d+\) ==\n(.*)/m.exec(message) ??
+    [];
   if (quoted === undefined) return undefined;
   const excerpt = evenly(quoted.replace(/^\.{3}|\.{3}\s*$/g, ''));
   const lines = sql.split('\n').map(evenly);
@@ -60,8 +64,7 @@ function snowflakeLine(message: string, sql: string): Mark | undefined {
 
 /** BigQuery's `at [18:7]` and Spark's `line 86 pos 11` count every line that was sent. */
 function countedLine(message: string, sql: string): Mark | undefined {
-  const [, number, column] =
-    /at \[(\d+):(\d+)\]/.exec(message) ?? /[;(] ?line (\d+),? pos (\d+)/.exec(message) ?? [];
+  const [, number, column] = /at \[(\d+):(\d+)\]/.exec(message) ?? SPARK_ANALYSIS.exec(message) ?? [];
   if (!number) return undefined;
   const text = sql.split('\n')[Number(number) - 1];
   const name = /(?:with name (?:`[^`]+`\.)*`|Unrecognized name: |\bName )(\w+)/.exec(message)?.[1] ?? '';
@@ -69,10 +72,21 @@ function countedLine(message: string, sql: string): Mark | undefined {
   return fits ? { line: Number(number), note: `The message gives line ${number}.` } : MISFIT;
 }
 
+/** Trino counts every line that was sent too. A seed's values are bound, so what it quotes may be missing there. */
+function trinoLine(message: string, sql: string): Mark | undefined {
+  const [, number, column, said = ''] = /\bmessage="line (\d+):(\d+): (.*)/.exec(message) ?? [];
+  if (!number) return undefined;
+  const rest = sql.split('\n')[Number(number) - 1]?.slice(Number(column) - 1);
+  const name = /'([^']+)'/.exec(said)?.[1]?.split('.').at(-1) ?? '';
+  return rest && bare(rest).includes(bare(name))
+    ? { line: Number(number), note: `The message gives line ${number}.` }
+    : MISFIT;
+}
+
 /** A bare line number means something only in the statement exactly as it was sent. */
 export function offendingLine(fullMessage: string, sql: string, isAsSent: boolean): Mark {
-  const message = withoutTraceback(fullMessage);
-  const counted = snowflakeLine(message, sql) ?? countedLine(message, sql);
+  const message = withoutDiagnostics(fullMessage);
+  const counted = snowflakeLine(message, sql) ?? trinoLine(message, sql) ?? countedLine(message, sql);
   const unusable = counted && {
     note: "The message's line number is for the statement as sent, which is missing.",
   };

@@ -5,11 +5,11 @@ import type { WritingStatement } from '../../../../shared/contract/failures.ts';
 import type { RunDetail } from '../../../../shared/contract/runs.ts';
 import { bareName } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { isBareTransaction } from '../../logs/statements.ts';
 import { maskedSql } from '../../secrets/mask-values.ts';
 import type { Fault } from './faults.ts';
-import { isFromWarehouse, UNREACHED } from './message.ts';
+import { isFromWarehouse, KEY_UNREADABLE, UNREACHED } from './message.ts';
 import { offendingLine } from './offending-line.ts';
+import { fateAt, transactionTurns } from './transactions.ts';
 
 const text = z.string().nullable();
 const Sent = z.object({ seq: z.number(), node: text, sql: z.string(), response: text, queryId: text });
@@ -55,7 +55,8 @@ export function statementsBehind(db: Queries, { runId, command }: RunDetail, fau
 const isUnanswered = ({ response }: Sent) => response === null || response === 'error';
 
 const isUnreached = ({ message }: Fault) =>
-  UNREACHED.test(message ?? '') || !!message?.includes('Failed to use database');
+  [UNREACHED, KEY_UNREADABLE].some((words) => words.test(message ?? '')) ||
+  !!message?.includes('Failed to use database');
 
 /** dbt logs a statement before it connects, so where it could not, the last one never left. */
 export function reallySent(fault: Fault, statements: Sent[]): Sent[] {
@@ -74,11 +75,12 @@ export function failingStatement(fault: Fault, statements: Sent[]): Sent | undef
     // An adapter that logs no answers may go on to clean up, so the last statement need not be the one.
     return unanswered.findLast(({ sql }) => offendingLine(message, sql, true).line) ?? unanswered.at(-1);
   }
-  if (
-    /Compilation Error/.test(message) ||
-    !['test', 'unit_test', 'source'].includes(fault.resourceType ?? '')
-  )
-    return undefined;
+  if (/Compilation Error/.test(message)) return undefined;
+  // An adapter may pass on an exception in any words. If it logs answers, the missing one tells.
+  const last = statements.at(-1);
+  if (fault.status === 'error' && last && isUnanswered(last) && unanswered.length < statements.length)
+    return last;
+  if (!['test', 'unit_test', 'source'].includes(fault.resourceType ?? '')) return undefined;
   return statements.findLast(({ sql }) => /^(?:select|with)\b/i.test(bodyOf(sql)));
 }
 
@@ -91,7 +93,7 @@ const bodyOf = (sql: string) =>
 
 const NAME = String.raw`(?:"[^"]*"|\x60[^\x60]*\x60|[\w$.@-])+`;
 const WRITES = new RegExp(
-  `^(?:(?:create|drop|alter|truncate|comment on)(?: (?:or replace|or alter|transient|temporary|temp|secure|materialized|dynamic|external|unlogged|unique|table|view|schema|index|column|function|stage|if not exists|if exists))* ${NAME}(?: rename to ${NAME})?|(?:insert(?: overwrite)? into|merge into|delete from|update|copy into|copy|call) ${NAME}|grant\\b|revoke\\b)`,
+  `^(?:(?:create|drop|alter(?! session\\b)|truncate|comment on)(?: (?:or replace|or alter|transient|temporary|temp|secure|materialized|dynamic|external|unlogged|unique|table|view|schema|index|column|function|stage|if not exists|if exists))* ${NAME}(?: rename to ${NAME})?|(?:insert(?: overwrite)? into|merge into|delete from|update|copy into|copy|call) ${NAME}|grant\\b|revoke\\b)`,
   'i',
 );
 
@@ -105,32 +107,16 @@ function actionsOf(sql: string, adapter: string | null): string {
 
 export async function writingStatements(
   db: Queries,
-  { runId, adapter }: RunDetail,
+  run: RunDetail,
   statements: Sent[],
   failing: Sent | undefined,
 ): Promise<WritingStatement[]> {
   const writes = statements.flatMap((sent) => {
-    const action = actionsOf(sent.sql, adapter);
+    const action = actionsOf(sent.sql, run.adapter);
     const hasFinished = failing ? sent.seq < failing.seq || !isUnanswered(sent) : sent.response !== 'error';
     return action && hasFinished ? [{ ...sent, action }] : [];
   });
   if (writes.length === 0) return [];
-  const ends = await db.rows(
-    z.object({ seq: z.number(), word: z.enum(['commit', 'rollback', '']) }),
-    `select seq, lower(regexp_extract(message, '(?i)^On [^\\n]*: (?:/\\*.*\\*/)?\\s*(commit|rollback)\\s*(?:/\\*.*\\*/)?;?\\s*$', 1)) as word
-    from store.run_events where run_id = $runId and node is not distinct from $node and word <> '' order by seq`,
-    { runId, node: writes[0]?.node },
-  );
-  // A COMMIT that was refused ended nothing. dbt logs each twice: as its intent, and as sent.
-  const refused =
-    failing && isBareTransaction(failing.sql) ? ends.findIndex(({ seq }) => seq === failing.seq) : -1;
-  const effective = ends.filter(
-    ({ word }, at) => word !== 'commit' || (at !== refused && at !== refused - 1),
-  );
-  return writes.map(({ seq, action, response }) => ({
-    seq,
-    action,
-    response,
-    endedBy: effective.find((end) => end.seq > seq)?.word || null,
-  }));
+  const turns = await transactionTurns(db, run, writes[0]?.node ?? null, failing?.seq);
+  return writes.map(({ seq, action, response }) => ({ seq, action, response, ...fateAt(seq, turns) }));
 }

@@ -4,6 +4,7 @@ import {
   offendingLine,
   offendingSourceLine,
 } from '../../../../electron/engine/runs/failures/offending-line.ts';
+import { failingStatement } from '../../../../electron/engine/runs/failures/statements.ts';
 import { maskedMessage } from '../../../../electron/engine/secrets/mask-message.ts';
 import { maskedSql, maskedYaml } from '../../../../electron/engine/secrets/mask-values.ts';
 
@@ -33,6 +34,8 @@ test.each([
   ['unknown', 'connection to server at "db", port 5432 failed: FATAL:  database "shop" does not exist'],
   ['unknown', 'IO Error: No files found\n  LINE 1: from read_csv\n          ^'],
   ['unknown', 'syntax error in a rota\n  CONTEXT:  PL/pgSQL function check_rota() line 4 at RAISE'],
+  ['permission', '390114 (08001): Master token can never be renewed - full re-authentication required'],
+  ['warehouse', '390111: Session no longer exists.  New login required to access the service.'],
   ['unknown', 'Something new'],
 ])('%s: %s', (kind, text) => expect(kindOf('model', 'error', refused(text)).name).toBe(kind));
 
@@ -62,6 +65,21 @@ test('Snowflake counts from the first word, and a position that does not fit mar
   expect(offendingLine(message, `select\n  id\nfrom t\n${comment}`, true).line).toBe(2);
   expect(offendingLine(message, 'select\n  name,\n  id\nfrom t', true).line).toBeUndefined();
   expect(offendingLine(message, 'select\n  id\nfrom t', false).line).toBeUndefined();
+});
+
+test('a refused login blames no statement', () => {
+  const message =
+    'Database Error\n  390100 (28000): Failed to login: Login error: Incorrect username or password';
+  const logged = [{ seq: 1, sql: 'show terse schemas in database analytics', response: null }];
+  expect(failingStatement({ status: 'error', message }, logged)).toBeUndefined();
+});
+
+test("the connector's request ids do not spare Snowflake's position its check", () => {
+  const message = refused(
+    "SQL compilation error: error line 2 at position 2\n  invalid identifier 'ID' (request_id=62a44cef-f354, sfqid=eb72af31-e116)",
+  );
+  expect(offendingLine(message, 'select\n  id\nfrom t', true).line).toBe(2);
+  expect(offendingLine(message, 'select\n  name,\n  id\nfrom t', true).line).toBeUndefined();
 });
 
 test.each([
