@@ -38,8 +38,9 @@ export class InvocationSplitter implements RecordSink {
   }
 
   record(record: LogRecord): void {
-    record.message = this.#masker.logMessage(record.message);
-    record.asWritten &&= this.#masker.logMessage(record.asWritten);
+    const { message } = record;
+    record.message = this.#masker.logMessage(message);
+    if (record.message !== message) record.asWritten ??= message;
     const current = record.layout === null ? undefined : this.#byLayout.get(record.layout);
     const hasEnded = record.layout === 'core' && current?.facts.status && !TRAILER.test(record.message);
     // From 1.5 the first tracking line is written before the banner.
@@ -50,6 +51,10 @@ export class InvocationSplitter implements RecordSink {
         (hasEnded || ANNOUNCES_START.test(record.message)));
     if (mayPrecede && this.#held.length < MOST_HELD) this.#held.push(record);
     else this.#route(record);
+  }
+
+  lookThrough(text: string): void {
+    this.#masker.text(text);
   }
 
   finish(): LoggedInvocation[] {

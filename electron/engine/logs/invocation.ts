@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Phase } from '../../../shared/contract/logs.ts';
-import { asMaskedForIds } from '../secrets/mask.ts';
+import { asMaskedForIds, maskedAsInFormat1 } from '../secrets/mask.ts';
 import { LogClock } from './clock.ts';
 import { CoreDialect } from './core-dialect.ts';
 import type { Dialect, InvocationState, LogFacts } from './dialect.ts';
@@ -114,9 +114,8 @@ export class Invocation {
     const isConsole = this.layout === 'console';
     if (seq > 0 && !isConsole) return;
     const hashedClock = isConsole ? clock - this.#clock.firstMidnight : clock;
-    this.#fingerprint.update(
-      `${hashedClock} ${level} ${thread} ${asMaskedForIds(record.asWritten ?? message)}\0`,
-    );
+    const text = record.asWritten === null ? message : maskedAsInFormat1(record.asWritten);
+    this.#fingerprint.update(`${hashedClock} ${level} ${thread} ${asMaskedForIds(text)}\0`);
   }
 
   finish(): LoggedInvocation {

@@ -8,6 +8,8 @@ const LONGEST_RECORD = 4 * 1024 ** 2;
 export interface RecordSink {
   record(record: LogRecord): void;
   banner(banner: Banner): void;
+  /** Takes another program's lines, which are not indexed but may hold a secret. */
+  lookThrough(text: string): void;
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape byte
@@ -102,6 +104,7 @@ export class RecordSplitter {
     const record = this.#open;
     record.message = cleanText(record.message);
     record.asWritten &&= cleanText(record.asWritten);
+    if (record.asWritten) this.#sink.lookThrough(record.asWritten);
     if (record.layout !== null || record.message.trim() !== '') this.#sink.record(record);
   }
 }

@@ -34,7 +34,7 @@ export interface LogRecord {
   message: string;
   invocationId: string | null;
   data: EventData | null;
-  /** In another program's log, the message with all that stands around and after its lines. Run ids derive from it. */
+  /** The message before it was masked or taken out of another program's log, if it was. Only ever hashed, for a run's id. */
   asWritten: string | null;
 }
 

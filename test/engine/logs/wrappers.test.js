@@ -51,6 +51,12 @@ describe("Airflow's task logs", () => {
     expect(await library.values(logged)).toEqual([tasks['2/bash'].run_id]);
   });
 
+  test("are reported if only Airflow's own lines hold a credential", async () => {
+    const log = taskLog('2/bash').replace('Tmp dir root location', "export DBT_PASSWORD='hunter2'");
+    const { report } = await libraryWith(fileOf('attempt=1.log', log));
+    expect(report.imported[0].secrets).toEqual(['attempt=1.log']);
+  });
+
   test('import as a run each', async () => {
     const library = await libraryWith(airflowZip);
     expect(await library.values('select count(started_at) from runs')).toEqual([Object.keys(tasks).length]);
