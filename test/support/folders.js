@@ -9,3 +9,6 @@ export function tempFolder() {
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+
+/** On Windows only an administrator may make a symbolic link. */
+export const canLink = process.platform !== 'win32';

@@ -1,5 +1,4 @@
-import { createReadStream } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { open, readFile } from 'node:fs/promises';
 import { pipeline, Readable, type Transform } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf } from '../../../shared/errors.ts';
@@ -72,7 +71,15 @@ export function diskMember(path: string, diskPath: string, size: number): Member
     path,
     size,
     diskPath,
-    chunks: () => createReadStream(diskPath, { highWaterMark: CHUNK_BYTES }),
+    // A stream would close its file some time later, and Windows cannot remove a folder until then.
+    async *chunks() {
+      const file = await open(diskPath);
+      try {
+        yield* file.createReadStream({ highWaterMark: CHUNK_BYTES });
+      } finally {
+        await file.close();
+      }
+    },
     async read(limit) {
       if (size > limit) throw tooLarge(path, limit);
       return readFile(diskPath);

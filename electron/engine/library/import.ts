@@ -183,6 +183,7 @@ class Import {
     let restored = false;
     for (const copy of copies) {
       if (await originals.isIntact(copy.sha256)) continue;
+      await this.#library.makeWayFor([copy]);
       originals.keep(copy);
       restored = true;
     }
@@ -200,8 +201,10 @@ class Import {
         const before = await queries.values(z.string(), 'select run_id from store.runs');
         const loaded = await loadArchives(queries, batch);
         const described = await describeImported(queries, loaded, new Set(before));
+        const copies = batch.flatMap(({ copies }) => copies);
+        await library.makeWayFor(copies);
         this.#signal.throwIfAborted();
-        for (const { copies } of batch) for (const copy of copies) library.originals.keep(copy);
+        for (const copy of copies) library.originals.keep(copy);
         library.record(batch.map(({ entry }) => entry));
         imported = described;
         // The commit leaves a core free for this.

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import type { LibraryState, Progress } from '../../../shared/contract/library.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import type { StoredFile } from '../archive/walk.ts';
@@ -12,7 +12,7 @@ import type { LibraryPaths } from './folder.ts';
 import { Holdings } from './holdings.ts';
 import { discardIndex, isDamage, needsReopening, openIndex, replaceWithCompactCopy } from './index-file.ts';
 import { type Change, Journal } from './journal.ts';
-import { Originals } from './originals.ts';
+import { type Incoming, Originals } from './originals.ts';
 
 export interface LibraryOptions {
   paths: LibraryPaths;
@@ -119,6 +119,11 @@ export class Library {
     throw new Refusal(
       `The library ${this.paths.folder} is open read-only, so nothing was changed. To make changes, open a library of your own.`,
     );
+  }
+
+  /** Call it before the copies are kept, since Windows cannot replace a file that is open. */
+  async makeWayFor(copies: Incoming[]): Promise<void> {
+    if (copies.some(({ sha256 }) => existsSync(this.originals.pathOf(sha256)))) await this.files.close();
   }
 
   /** The moment at which a change becomes part of the library. */

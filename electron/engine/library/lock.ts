@@ -6,8 +6,8 @@ export interface Lock {
   release(): void;
 }
 
-const isHeldElsewhere = (error: unknown) =>
-  /Could not set lock|already open in|used by another process/i.test(messageOf(error));
+/** On Windows DuckDB gives the system's own reason, in the user's language. */
+const HELD_ELSEWHERE = process.platform === 'win32' ? 'Cannot open file' : 'Could not set lock';
 
 /**
  * Null if another process holds the lock. It is an empty DuckDB file, because Node has no file lock that
@@ -19,7 +19,7 @@ export async function tryLock(path: string, mayReplace = true): Promise<Lock | n
     const instance = await DuckDBInstance.create(path, { ...OFFLINE_SETTINGS, threads: '1' });
     return { release: () => instance.closeSync() };
   } catch (error) {
-    if (isHeldElsewhere(error)) return null;
+    if (messageOf(error).includes(HELD_ELSEWHERE)) return null;
     if (!mayReplace) throw error;
     rmSync(path, { force: true });
     return tryLock(path, false);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { ConnectionOptions } from 'snowflake-sdk';
 import type { ConnectionForm, SignIn } from '../../../shared/contract/snowflake.ts';
@@ -95,6 +96,13 @@ export function addressOf({
 const present = (options: Record<string, unknown>): ConnectionOptions =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value));
 
+/** What is given as a file but is none may be the key or token itself, which no message must repeat. */
+function fileOfSecret(typed: string): string {
+  const path = typedPath(typed);
+  if (isAbsolute(path) || existsSync(path)) return path;
+  throw new Refusal("The key or token file cannot be found. Give the file's whole path, not its content.");
+}
+
 function credentialsOf(settings: Settings, secret: string | undefined, passcode: string | undefined) {
   const { signIn, keyFile } = formOf(settings);
   const { private_key_raw: privateKey, token_file_path: tokenFile } = settings;
@@ -105,11 +113,11 @@ function credentialsOf(settings: Settings, secret: string | undefined, passcode:
   if (signIn === 'browser') return {};
   if (signIn === 'key-pair') {
     if (!keyFile && !privateKey) throw lacking('private key file', 'SNOWFLAKE_PRIVATE_KEY_FILE');
-    return { privateKey, privateKeyPath: keyFile && typedPath(keyFile), privateKeyPass: secret };
+    return { privateKey, privateKeyPath: keyFile && fileOfSecret(keyFile), privateKeyPass: secret };
   }
   if (signIn === 'token') {
     if (!secret && !tokenFile) throw lacking('token', 'SNOWFLAKE_TOKEN');
-    return { token: secret?.trim(), tokenFilePath: tokenFile && typedPath(tokenFile) };
+    return { token: secret?.trim(), tokenFilePath: tokenFile && fileOfSecret(tokenFile) };
   }
   if (!secret) throw lacking('password', 'SNOWFLAKE_PASSWORD');
   return {
@@ -119,12 +127,10 @@ function credentialsOf(settings: Settings, secret: string | undefined, passcode:
   };
 }
 
-/** All that a message must not repeat. What is given as a file but is no whole path may be the key or token itself. */
+/** All that a message must not repeat. */
 export function secretsOf({ options, credentials }: Login): string[] {
-  const { password, passcode, token, tokenFilePath, privateKey, privateKeyPass, privateKeyPath } =
-    credentials;
-  const pasted = [privateKeyPath, tokenFilePath].filter((path) => path && !isAbsolute(path));
-  return [password, passcode, token, privateKey, privateKeyPass, options.proxyPassword, ...pasted].flatMap(
+  const { password, passcode, token, privateKey, privateKeyPass } = credentials;
+  return [password, passcode, token, privateKey, privateKeyPass, options.proxyPassword].flatMap(
     (secret) => secret || [],
   );
 }

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { tempFolder } from '../../support/folders.js';
+import { canLink, tempFolder } from '../../support/folders.js';
 import { fileOf, folderOf, libraryAt, openLibrary } from '../../support/library.js';
 import { root } from '../../support/reference.js';
 
@@ -96,7 +96,7 @@ test.each([
   expect(mistakes[0]).toEqual({ line, message: expect.stringMatching(message) });
 });
 
-test('a link cannot lead out of the folder', async () => {
+test.runIf(canLink)('a link cannot lead out of the folder', async () => {
   const folder = folderOf({ 'a.lesson.yml': SOUND.replace(ROWS, 'file: rows.csv') });
   symlinkSync(fileOf('rows.csv', 'id,holder\n1,Al\n'), join(folder, 'rows.csv'));
   expect((await solve(join(folder, 'a.lesson.yml'))).mistakes[0].message).toMatch(/outside/);

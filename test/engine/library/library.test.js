@@ -4,6 +4,7 @@ import {
   existsSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   rmSync,
   statSync,
   truncateSync,
@@ -309,3 +310,17 @@ test('work that is being saved as the library closes is kept', async () => {
   expect(await second.client.work.read(work)).toBe('kept');
   await second.close();
 });
+
+test.runIf(process.platform === 'linux')(
+  'a closed library has no file open, which Windows could not remove',
+  async () => {
+    const folder = tempFolder();
+    const library = libraryAt({ library: folder });
+    const { runToOpen: runId } = await library.import(archive);
+    await library.client.files.list({ runId, wholeArchive: true, offset: 0, limit: 1 });
+    await library.close();
+    const links = readdirSync('/proc/self/fd').map((number) => `/proc/self/fd/${number}`);
+    const open = links.filter((link) => existsSync(link)).map((link) => readlinkSync(link));
+    expect(open.filter((path) => path.startsWith(folder))).toEqual([]);
+  },
+);

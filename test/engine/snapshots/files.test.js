@@ -8,7 +8,7 @@ import { openScenarioFile } from '../../../electron/engine/snapshots/inputs/scen
 import { planFiles } from '../../../electron/engine/snapshots/inputs/table-files.ts';
 import { parseScenario, scenarioAsYaml } from '../../../shared/snapshots/scenario-text.ts';
 import { questionOf } from '../../../shared/table-files.ts';
-import { tempFolder } from '../../support/folders.js';
+import { canLink, tempFolder } from '../../support/folders.js';
 import { root } from '../../support/reference.js';
 import { BY_TIME, replayTables, testReplayer } from '../../support/replay.js';
 
@@ -39,17 +39,19 @@ async function replay(path) {
 }
 
 describe('a scenario names only files in its own folder or below', () => {
-  test.each([
-    ['../secret.csv', {}],
-    ['..\\secret.csv', {}],
-    ['../*.csv', {}],
-    ['*/../../secret.csv', { 'data/a.csv': HEADER }],
-    ['link.csv', { 'link.csv': { linkTo: 'secret.csv' } }],
-    ['*.csv', { 'a.csv': HEADER, 'link.csv': { linkTo: 'secret.csv' } }],
-    ['up/secret.csv', { up: { linkTo: '.' } }],
-    ['**/*.csv', { 'data/up': { linkTo: '.' } }],
-    ['parts', { 'parts/link.csv': { linkTo: 'secret.csv' } }],
-  ])('%s is refused', async (name, files) => {
+  test.each(
+    [
+      ['../secret.csv', {}],
+      ['..\\secret.csv', {}],
+      ['../*.csv', {}],
+      ['*/../../secret.csv', { 'data/a.csv': HEADER }],
+      ['link.csv', { 'link.csv': { linkTo: 'secret.csv' } }],
+      ['*.csv', { 'a.csv': HEADER, 'link.csv': { linkTo: 'secret.csv' } }],
+      ['up/secret.csv', { up: { linkTo: '.' } }],
+      ['**/*.csv', { 'data/up': { linkTo: '.' } }],
+      ['parts', { 'parts/link.csv': { linkTo: 'secret.csv' } }],
+    ].filter(([, files]) => canLink || !Object.values(files).some(({ linkTo }) => linkTo)),
+  )('%s is refused', async (name, files) => {
     await expect(openScenarioFile(scenarioWith(files, framesOf(name)))).rejects.toThrow(
       /outside its own folder/,
     );

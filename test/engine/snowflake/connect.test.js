@@ -121,7 +121,7 @@ test('each way of signing in works, and says what to do when it does not', async
   const mistaken = await connect({ connection: form('key-pair', { keyFile: pasted }) }).catch(
     (error) => error,
   );
-  expect(mistaken.message).toMatch(/Give the file's whole path.*'••••••'/);
+  expect(mistaken.message).toMatch(/Give the file's whole path, not its content.$/);
   const connection = form('key-pair', { keyFile: `"${keyFile}"` });
   await expect(connect({ connection })).rejects.toThrow('Give its passphrase');
   expect(await connect({ connection, secret: 'sesame' })).toMatchObject({ user: 'ADA' });
