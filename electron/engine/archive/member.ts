@@ -66,20 +66,25 @@ export async function* unpack(
   }
 }
 
+/** A bare stream closes its file later or, if cancelled early, never. Until then Windows cannot remove its folder. */
+export async function* fileChunks(path: string, signal?: AbortSignal): AsyncIterable<Buffer> {
+  const file = await open(path);
+  try {
+    for await (const chunk of file.createReadStream({ highWaterMark: CHUNK_BYTES })) {
+      signal?.throwIfAborted();
+      yield chunk;
+    }
+  } finally {
+    await file.close();
+  }
+}
+
 export function diskMember(path: string, diskPath: string, size: number): Member {
   return {
     path,
     size,
     diskPath,
-    // A stream would close its file some time later, and Windows cannot remove a folder until then.
-    async *chunks() {
-      const file = await open(diskPath);
-      try {
-        yield* file.createReadStream({ highWaterMark: CHUNK_BYTES });
-      } finally {
-        await file.close();
-      }
-    },
+    chunks: () => fileChunks(diskPath),
     async read(limit) {
       if (size > limit) throw tooLarge(path, limit);
       return readFile(diskPath);

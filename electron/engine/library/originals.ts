@@ -1,10 +1,10 @@
 import assert from 'node:assert';
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { CHUNK_BYTES } from '../archive/member.ts';
+import { fileChunks } from '../archive/member.ts';
 import type { LibraryPaths } from './folder.ts';
 
 /** A copy that is not part of the library yet. */
@@ -31,7 +31,7 @@ export class Originals {
   }
 
   receiveFile(path: string, signal: AbortSignal): Promise<Incoming> {
-    return this.receive(() => createReadStream(path, { highWaterMark: CHUNK_BYTES, signal }));
+    return this.receive(() => fileChunks(path, signal));
   }
 
   /** Hashes what it writes, so the name is right even if the source changes meanwhile. */
@@ -72,10 +72,7 @@ export class Originals {
 
   async isIntact(sha256: string): Promise<boolean> {
     const digest = createHash('sha256');
-    const read = await pipeline(
-      createReadStream(this.pathOf(sha256), { highWaterMark: CHUNK_BYTES }),
-      digest,
-    ).then(
+    const read = await pipeline(fileChunks(this.pathOf(sha256)), digest).then(
       () => true,
       () => false,
     );

@@ -20,7 +20,7 @@ import { checkChain } from '../../../electron/engine/integrity/chain.ts';
 import { verify } from '../../../electron/engine/integrity/verify.ts';
 import { finalReport } from '../../../shared/final-report.ts';
 import { runback } from '../../support/cli.js';
-import { tempFolder } from '../../support/folders.js';
+import { listsOpenFiles, openFilesIn, tempFolder } from '../../support/folders.js';
 import { fileOf, folderOf, formatZip, libraryAt, openLibrary, under, zipOf } from '../../support/library.js';
 
 const sha256 = (content) => hash('sha256', content);
@@ -238,6 +238,7 @@ describe('a backup', () => {
     const stop = new AbortController();
     const onProgress = ({ done }) => done === 1 && stop.abort();
     await expect(copyLibrary(made, folder, { signal: stop.signal, onProgress })).rejects.toThrow('abort');
+    if (listsOpenFiles) expect(openFilesIn(made)).toEqual([]);
     expect(await found(folder)).toEqual([expect.stringMatching(/^removed journal.jsonl/)]);
     expect(await copyLibrary(made, folder, { signal: new AbortController().signal })).toMatchObject({
       findings: [],

@@ -4,7 +4,6 @@ import {
   existsSync,
   readdirSync,
   readFileSync,
-  readlinkSync,
   rmSync,
   statSync,
   truncateSync,
@@ -14,7 +13,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, test } from 'vitest';
-import { tempFolder } from '../../support/folders.js';
+import { listsOpenFiles, openFilesIn, tempFolder } from '../../support/folders.js';
 import {
   fileOf,
   filesIn,
@@ -311,16 +310,11 @@ test('work that is being saved as the library closes is kept', async () => {
   await second.close();
 });
 
-test.runIf(process.platform === 'linux')(
-  'a closed library has no file open, which Windows could not remove',
-  async () => {
-    const folder = tempFolder();
-    const library = libraryAt({ library: folder });
-    const { runToOpen: runId } = await library.import(archive);
-    await library.client.files.list({ runId, wholeArchive: true, offset: 0, limit: 1 });
-    await library.close();
-    const links = readdirSync('/proc/self/fd').map((number) => `/proc/self/fd/${number}`);
-    const open = links.filter((link) => existsSync(link)).map((link) => readlinkSync(link));
-    expect(open.filter((path) => path.startsWith(folder))).toEqual([]);
-  },
-);
+test.runIf(listsOpenFiles)('a closed library has no file open, which Windows could not remove', async () => {
+  const folder = tempFolder();
+  const library = libraryAt({ library: folder });
+  const { runToOpen: runId } = await library.import(archive);
+  await library.client.files.list({ runId, wholeArchive: true, offset: 0, limit: 1 });
+  await library.close();
+  expect(openFilesIn(folder)).toEqual([]);
+});
