@@ -45,7 +45,7 @@ function Chosen({ uniqueId, execution }: { uniqueId: string; execution: Executio
           <Facts
             facts={{
               Ended: nodeEndedAt ? formatInstant(nodeEndedAt) : undefined,
-              'Newest row': loadedAt ? formatInstant(loadedAt) : undefined,
+              'Last load': loadedAt ? formatInstant(loadedAt) : undefined,
             }}
           />
         </div>

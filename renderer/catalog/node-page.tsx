@@ -49,7 +49,7 @@ function Standing({ uniqueId, history }: { uniqueId: string; history: NodeHistor
           'Last status': <Status status={last?.status ?? null} />,
           'Last run': last ? linkTo(last) : undefined,
           'Last success': last ? linkTo(lastSuccess) : undefined,
-          'Newest row': age || undefined,
+          'Last load': age || undefined,
         }}
       />
       {last?.status === COMPILED && isTest(uniqueId) && (

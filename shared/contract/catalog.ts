@@ -99,7 +99,7 @@ export interface Execution extends RunStamp {
   rows: number | null;
   failures: number | null;
   message: string | null;
-  /** For a source: its newest row's time, and that row's age at the check. */
+  /** For a source: its last load, by its newest row or the table's metadata, and that load's age at the check. */
   loadedAt: string | null;
   ageSeconds: number | null;
   hasLog: boolean;

@@ -41,7 +41,8 @@ function rowOf(result: JsonObject, output: ArtifactOutput) {
     rows_affected: rowsAffected !== null && rowsAffected >= 0 ? rowsAffected : null,
     query_id: asText(response.query_id ?? response.job_id),
     adapter_response: output.masker.json(response),
-    loaded_at: parseInstant(result.max_loaded_at),
+    // dbt writes the year 1 for a source that is empty or has no load time.
+    loaded_at: asText(result.max_loaded_at)?.startsWith('0001-') ? null : parseInstant(result.max_loaded_at),
     age_s: asNumber(result.max_loaded_at_time_ago_in_s),
     compiled_id: stageText(asText(result.compiled_code), output),
   };

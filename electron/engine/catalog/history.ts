@@ -19,7 +19,7 @@ async function resultsOf(library: Library, runId: string, uniqueId: string): Pro
       seconds: if(r.status = 'skipped', null, r.duration_s), "rows": store.counted_rows(rows_affected, adapter_response),
       failures: failures,
       message: if(length(message) > ${LONGEST_MESSAGE}, left(message, ${LONGEST_MESSAGE}) || '…', message),
-      loadedAt: ${iso('loaded_at')}, ageSeconds: age_s, isOrdinary: ${IS_ORDINARY},
+      loadedAt: ${iso('loaded_at')}, ageSeconds: if(loaded_at is null, null, age_s), isOrdinary: ${IS_ORDINARY},
       hasLog: run_id in (select run_id from store.run_contents where kind in ('log', 'query_log'))}`,
     `from store.run_results r join store.runs using (run_id)
     where ${labels.length > 0 ? 'node = $uniqueId or list_contains($labels, node)' : 'node = $uniqueId'}`,

@@ -61,7 +61,7 @@ create table store.results (
   content_id integer, node varchar, seq integer, status varchar, message varchar, failures double,
   duration_s double, thread varchar, started_at bigint, ended_at bigint, compile_s double, run_s double,
   rows_affected double, query_id varchar, adapter_response varchar, compiled_id uuid,
-  loaded_at bigint, age_s double -- of a source's newest row
+  loaded_at bigint, age_s double -- of a source's last load; an age alone says that dbt found none
 );
 
 create table store.events (

@@ -1,6 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
@@ -128,12 +129,9 @@ test("the holder's socket is private, needs its token, and refuses another versi
   await startHolder(folder);
   const addressFile = join(folder, 'holder.json');
   const address = JSON.parse(readFileSync(addressFile, 'utf8'));
-  if (isPosix) {
-    expect(statSync(dirname(address.socket)).mode & 0o077).toBe(0);
-    await expect(once(new WebSocket(`ws+unix://${address.socket}:/wrong`), 'open')).rejects.toThrow(
-      'hang up',
-    );
-  }
+  if (isPosix) expect(statSync(dirname(address.socket)).mode & 0o077).toBe(0);
+  const stranger = new WebSocket('ws://holder/wrong', { createConnection: () => connect(address.socket) });
+  await expect(once(stranger, 'open')).rejects.toThrow('hang up');
   writeFileSync(addressFile, JSON.stringify({ ...address, contract: 'older' }));
   expect(await runback(['runs', '--library', folder])).toMatchObject({
     status: 2,

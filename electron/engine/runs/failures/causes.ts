@@ -56,21 +56,27 @@ function plainStep({ node, resourceType, lastPhase, status, message }: Fault): S
   return isTest(node) ? 'test' : 'execute';
 }
 
-/** A stale source's result has no message, but sources.json says how old its newest row was. */
-async function agesOf(db: Queries, runId: string, faults: Fault[]): Promise<Map<string | null, number>> {
+/** A stale source's result has no message, but sources.json gives the age of its last load. Null if it had none. */
+async function agesOf(
+  db: Queries,
+  runId: string,
+  faults: Fault[],
+): Promise<Map<string | null, number | null>> {
   if (!faults.some(({ resourceType }) => resourceType === 'source')) return new Map();
   const ages = await db.rows(
-    z.object({ node: z.string(), ageS: z.number() }),
-    'select node, age_s from store.run_results where run_id = $runId and age_s is not null',
+    z.object({ node: z.string(), ageS: z.number().nullable() }),
+    `select node, if(loaded_at is null, null, age_s) as age_s from store.run_results r
+    where run_id = $runId and r.age_s is not null`,
     { runId },
   );
   return new Map(ages.map(({ node, ageS }) => [node, ageS]));
 }
 
-function gistFor({ node, message, failures }: Fault, age: number | undefined): string | null {
+function gistFor({ node, message, failures }: Fault, age: number | null | undefined): string | null {
   if (message && !(failures && STATUS_WORD.test(message))) return gistOf(message, node === null);
+  if (age === null) return 'dbt found no load time: the source is empty, or has only NULLs there.';
   if (age !== undefined)
-    return `Its newest row was ${age > 3 * DAY_S ? counted(Math.floor(age / DAY_S), 'day') : formatSeconds(age)} old.`;
+    return `Its last load was ${age > 3 * DAY_S ? counted(Math.floor(age / DAY_S), 'day') : formatSeconds(age)} old.`;
   return failures && isTest(node ?? '') ? `${counted(failures, 'row')} failed the test.` : null;
 }
 

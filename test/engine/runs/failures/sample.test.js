@@ -154,7 +154,25 @@ test('a stale source says how old it was', async () => {
   const { client, values } = await libraryWith(formatZip('freshness-runtime-error'));
   const [runId] = await values('select run_id from runs where failed > 0');
   const { causes } = await client.failures.overview({ runId });
-  expect(causes.find(({ name }) => name === 'refunds').gist).toBe('Its newest row was 29 h 30 min old.');
+  expect(causes.find(({ name }) => name === 'refunds').gist).toBe('Its last load was 29 h 30 min old.');
+});
+
+test('an empty source, which dbt dates to the year 1, has no age', async () => {
+  const files = filesIn(formatZip('freshness'));
+  const sources = JSON.parse(textOf(files['target/sources.json']));
+  const stale = sources.results.find(({ status }) => status === 'error');
+  Object.assign(stale, {
+    max_loaded_at: '0001-01-01T00:00:00+00:00',
+    max_loaded_at_time_ago_in_s: 63935028930.2,
+  });
+  const { client } = await libraryWith(
+    fileOf('run.zip', zipOf({ ...files, 'target/sources.json': JSON.stringify(sources) })),
+  );
+  const runId = sources.metadata.invocation_id;
+  const { causes } = await client.failures.overview({ runId });
+  expect(causes.find(({ node }) => node === stale.unique_id).gist).toMatch(/^dbt found no load time/);
+  const { last } = await client.catalog.history({ runId, uniqueId: stale.unique_id });
+  expect(last).toMatchObject({ status: 'error', loadedAt: null, ageSeconds: null });
 });
 
 /** The sample's last failure, with some of its text replaced in every file. */
