@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { typeWord } from '../../shared/resource-types.ts';
 import { formatStart, shortId } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
@@ -30,11 +30,13 @@ const COMMANDS: [title: string, choose: () => void][] = [
 /** In a run, a node opens in that run; the best few are also offered in the catalog. */
 const OFFERED_TWICE = 3;
 
-function useChoices(text: string): Choice[] {
+/** Until the engine has answered, the choices are still those of the text before. */
+function useChoices(text: string): { choices: Choice[]; isCurrent: boolean } {
   const { steps, params } = useRoute();
   const openRun = steps[0] === 'runs' ? steps[1] : undefined;
   const input = { text, runId: openRun ?? params.run };
-  const hits = useQuery(api.runs.search.queryOptions({ input, placeholderData: keepPreviousData })).data;
+  const query = useQuery(api.runs.search.queryOptions({ input, placeholderData: keepPreviousData }));
+  const hits = query.data;
   const typed = text.trim().toLowerCase();
   const commands = COMMANDS.filter(([title]) => title.toLowerCase().includes(typed)).map(
     ([title, choose]) => ({ key: title, kind: 'command', title, choose }),
@@ -53,7 +55,7 @@ function useChoices(text: string): Choice[] {
     const inRun = choice(runHref(runId, 'phases', { node: uniqueId }), 'this run');
     return at < OFFERED_TWICE ? [inRun, inCatalog] : inRun;
   });
-  return [
+  const choices = [
     ...named,
     ...nodeChoices,
     ...commands.filter((command) => !named.includes(command)),
@@ -62,7 +64,7 @@ function useChoices(text: string): Choice[] {
       kind: 'run',
       title: (
         <span className="row">
-          <Status status={run.status} iconOnly /> dbt {run.command}{' '}
+          <Status status={run.status} iconOnly /> dbt {run.command ?? '(unknown command)'}{' '}
           <code className="faint">{shortId(run.runId)}</code>
         </span>
       ),
@@ -70,6 +72,7 @@ function useChoices(text: string): Choice[] {
       choose: () => navigate(runHref(run.runId)),
     })),
   ];
+  return { choices, isCurrent: !query.isPending && !query.isPlaceholderData };
 }
 
 const keepInView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
@@ -77,7 +80,8 @@ const keepInView = (element: HTMLElement | null) => void element?.scrollIntoView
 export function Palette({ onClose }: { onClose(): void }) {
   const [text, setText] = useState('');
   const [active, setActive] = useState(0);
-  const choices = useChoices(text);
+  const [isEntered, setIsEntered] = useState(false);
+  const { choices, isCurrent } = useChoices(text);
 
   function choose(choice: Choice | undefined) {
     if (!choice) return;
@@ -85,11 +89,18 @@ export function Palette({ onClose }: { onClose(): void }) {
     choice.choose();
   }
 
+  // Enter may come sooner than the answer to the last letter.
+  useEffect(() => {
+    if (!isEntered || !isCurrent) return;
+    setIsEntered(false);
+    choose(choices[active]);
+  });
+
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowDown: 1, ArrowUp: choices.length - 1, Enter: 0 }[event.key];
     if (step === undefined) return;
     event.preventDefault();
-    if (event.key === 'Enter') choose(choices[active]);
+    if (event.key === 'Enter') setIsEntered(true);
     else setActive((active + step) % choices.length || 0);
   }
 

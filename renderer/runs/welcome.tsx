@@ -22,8 +22,9 @@ export function Welcome() {
         <img src={logo} alt="" width={52} height={52} />
         <h1>Drop a dbt run here</h1>
         <p className="soft">
-          A <code>dbt_artifacts.zip</code>, a Snowflake results stage, a project folder, or loose files such
-          as <code>manifest.json</code> and <code>dbt.log</code>. Nothing leaves this machine.
+          A <code>dbt_artifacts.zip</code>, a Snowflake results stage, a project folder, loose files such as{' '}
+          <code>manifest.json</code> and <code>dbt.log</code>, or the log of an Airflow task or a CI job.
+          Nothing leaves this machine.
         </p>
         <div className="row">
           <Button look="primary" icon={FileArchive} onClick={() => pickAndOpen()}>

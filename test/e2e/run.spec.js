@@ -66,9 +66,14 @@ test('Runs filters, and a run that failed to parse shows the error from its log 
 test('Ctrl+K finds a node, and Files shows what the archive holds @desktop', async ({ app }) => {
   const { page } = app;
   await page.keyboard.press('Control+k');
-  await page.keyboard.type('daily_rev');
-  await expect(app.rows('Found').first()).toContainText('daily_revenue');
-  await page.keyboard.press('Enter');
+  await page.keyboard.type('audit');
+  await expect(app.rows('Found').first()).toContainText('Go to Audit');
+  // In one go, so that Enter comes before the engine's answer.
+  await page.getByRole('combobox', { name: /^Find a run/ }).evaluate((input) => {
+    input.select();
+    document.execCommand('insertText', false, 'daily_rev');
+    input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+  });
   await expect(page.getByRole('heading', { name: 'daily_revenue' })).toBeVisible();
 
   await app.tab('Files');

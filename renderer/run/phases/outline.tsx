@@ -21,12 +21,14 @@ interface OutlineProps {
 }
 
 function StageTime({ phase, ...playing }: Playing & { phase: Stage['phase'] }) {
-  const own = playing.recording.timeline.stages.filter((stage) => stage.phase === phase);
+  const { stages, isCoarse } = playing.recording.timeline;
+  const own = stages.filter((stage) => stage.phase === phase);
   const isNow = useAtPlayhead(playing, (clock) => playing.recording.stageAt(clock)?.phase === phase);
   const seconds = own.reduce((sum, { from, to }) => sum + to - from, 0) / 1000;
+  const time = isCoarse && seconds < 1 ? 'under 1 s' : formatSeconds(seconds);
   return (
     <span className={`numeric soft small ${isNow ? 'is-now' : ''}`}>
-      {own.length > 0 ? formatSeconds(seconds) : 'not in the log'}
+      {own.length > 0 ? time : 'not in the log'}
     </span>
   );
 }
