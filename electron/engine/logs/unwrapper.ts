@@ -1,11 +1,9 @@
 import { type LineHead, lineHead, startingTime } from './line-heads.ts';
-import { DAY, HOUR, parseInstant } from './record.ts';
+import { stampedDay } from './stamped-day.ts';
 import { NO_WRAPPER, type Wrapper, wrapperOf } from './wrapper.ts';
 
 /** GitHub Actions, Azure Pipelines and Jenkins wrap their own lines as they do dbt's. These end a step. */
 const STEP_MARK = /^(?:##\[|\[Pipeline\] |Post job cleanup)/;
-const DATED_STAMP =
-  /\b(\d{4})[-/](\d\d)[-/](\d\d)(?:T|,? )(\d\d:\d\d:\d\d)(?:[.,]\d+)? ?(Z|UTC|[-+]\d\d:?\d\d)?/;
 
 /** One of dbt's lines with its line end, and the record that it starts, if any. */
 export interface InnerLine {
@@ -14,17 +12,6 @@ export interface InnerLine {
 }
 
 const headOf = (line: string, inConsole: boolean) => lineHead(`${line}\n`, 0, line.length, inConsole);
-
-/** The midnight before dbt's UTC time of day, if the wrapper's stamp on that line leaves no doubt. */
-function dayFrom(line: string, time: number): number | null {
-  const [, year, month, date, clock, zone = ''] = DATED_STAMP.exec(line) ?? [];
-  const stamped = parseInstant(`${year}-${month}-${date}T${clock}${zone}`);
-  if (stamped === null) return null;
-  const day = Math.round((stamped - time) / DAY) * DAY;
-  const hoursAhead = (stamped - day - time) / HOUR;
-  // A clock that is 10 to 12 hours behind UTC reads as one that is 14 to 12 hours ahead.
-  return (zone ? Math.abs(hoursAhead) < 1 : hoursAhead > -9.75 && hoursAhead < 11.75) ? day : null;
-}
 
 /** Picks dbt's lines out of another program's log. */
 export class Unwrapper {
@@ -62,7 +49,7 @@ export class Unwrapper {
     return (inner ?? line).split('\n').flatMap((text) => {
       const head = headOf(text, inConsole || start !== undefined);
       if (start && head && 'record' in head && head.record.layout === 'console')
-        head.record.day = dayFrom(line, head.record.time);
+        head.record.day = stampedDay(line, head.record.time);
       this.#hasStepEnded = !head && (this.#hasStepEnded || STEP_MARK.test(text));
       return this.#hasStepEnded ? [] : { text: `${text}\n`, head };
     });

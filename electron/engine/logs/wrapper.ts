@@ -20,12 +20,14 @@ const AFTER_VERSION = new RegExp(
   String.raw`${FIRST_WORDS}[=\w.+-]*(?![=\w.+-])(.{0,${LONGEST_AFFIX}}\S)\s*$`,
 );
 
-const STAMP = String.raw`\d+(?:[-/:T]\d+){2,}(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?`;
+const STAMP = String.raw`\d+(?:[-/:T]\d+){2,}(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d| [AP]M\b)?`;
+/** Seconds or milliseconds since 1970, or seconds since a step began. Other numbers name a process or a line of code. */
+const COUNTED_TIME = String.raw`(?<![\w.])(?:\d+\.\d+|\d{13}|\d{10})(?![\w.])`;
 const NAMED_DAY = String.raw`\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\b(?: +\d\d?(?= ))?`;
 const LEVEL = String.raw`\b(?:DEBUG|INFO|WARN(?:ING)?|ERROR)\b`;
 const PADDING = ' +(?=[^ ])';
 /** The parts that differ from line to line. All else, such as `subprocess.py:93`, tells whose line it is. */
-const VARYING = [STAMP, NAMED_DAY, LEVEL, PADDING];
+const VARYING = [STAMP, COUNTED_TIME, NAMED_DAY, LEVEL, PADDING];
 const PIECE = new RegExp(`${VARYING.map((pattern) => `(${pattern})`).join('|')}|\\W`, 'g');
 const STAMPED = new RegExp(String.raw`^\[?${STAMP}`);
 

@@ -67,6 +67,7 @@ describe("Airflow's task logs", () => {
 const plain = logOf('console-info');
 const wrap = (wrapLine, log = plain) => `${log.trimEnd().split('\n').map(wrapLine).join('\n')}\n`;
 const seconds = (line) => String(line % 60).padStart(2, '0');
+const milliseconds = (line) => Date.parse('2026-12-04T05:30:00Z') + line * 100;
 
 /** Each gives a line of dbt's and a line of someone else's. */
 const WRAPPERS = {
@@ -83,6 +84,8 @@ const WRAPPERS = {
     `[2026-12-04 05:30:${seconds(line)}] INFO - ${text}: source="${isOwn ? 'stdout' : 'task'}"`,
   "Docker's JSON file": (text, line, isOwn) =>
     JSON.stringify({ [isOwn ? 'log' : 'other']: `${text}\n`, time: `2026-12-04T05:30:${seconds(line)}.1Z` }),
+  CloudWatch: (text, line, isOwn) => `${isOwn ? 'EVENTS' : 'STREAMS'}\t${milliseconds(line)}\t${text}`,
+  'docker build': (text, line, isOwn) => `#${isOwn ? 12 : 13} ${(line * 0.73).toFixed(3)} ${text}`,
   'Docker Compose': (text, _, isOwn) => `${isOwn ? 'dbt-1 ' : 'db-1  '} | ${text}`,
   journalctl: (text, line, isOwn) =>
     `${line < 9 ? 'Nov 30' : 'Dec 01'} 05:30:01 host dbt[${isOwn ? 7 : 8}]: ${text}`,
@@ -99,7 +102,7 @@ describe.each(Object.entries(WRAPPERS))('a console in the shape of %s', (name, w
   });
 
   test('has its date if the wrapper gives one', () => {
-    const isDated = !['Docker Compose', 'journalctl'].includes(name);
+    const isDated = !['docker build', 'Docker Compose', 'journalctl'].includes(name);
     expect(dateOf(read(log)[0])?.slice(0, 16)).toBe(isDated ? '2026-12-04T05:30' : undefined);
   });
 });
@@ -119,6 +122,12 @@ test.each([
   ['2026-12-04 16:30:00', '2026-12-04'],
   ['2026-12-04T18:30:00+13:00', '2026-12-04'],
   ['2026-12-03T18:30:00-1100', '2026-12-04'],
+  ['2026-12-03 09:30:00 PM', '2026-12-04'],
+  ['2026-12-04 12:30:00 AM', '2026-12-04'],
+  ['2026-12-04 1:30:00 PM', '2026-12-04'],
+  [String(milliseconds(0)), '2026-12-04'],
+  // A job's number.
+  [String(milliseconds(9000)), undefined],
   // Auckland on the 4th, or American Samoa a day later.
   ['2026-12-04 18:30:00', undefined],
   ['2026-12-04T09:30:00Z', undefined],
