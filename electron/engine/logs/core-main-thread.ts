@@ -2,6 +2,7 @@ import type { Phase } from '../../../shared/contract/logs.ts';
 import { skipsParsing } from './commands.ts';
 import type { ProgressLine } from './core-progress.ts';
 import type { InvocationState, Placement } from './dialect.ts';
+import { HookIds } from './hook-ids.ts';
 import type { LoggedResult } from './node-book.ts';
 import { ownCopy } from './own-copy.ts';
 import type { LogRecord } from './record.ts';
@@ -29,6 +30,7 @@ const SUMMARY_HEAD =
 export class CoreMainThread {
   phase: Phase;
   readonly #state: InvocationState;
+  readonly #hookIds = new HookIds();
   /** A hook's Jinja runs before any line names the hook, so its slot is named afterwards. */
   #hookSlot: number | null = null;
   #summarized: { result: LoggedResult; takesText: boolean } | undefined;
@@ -99,11 +101,12 @@ export class CoreMainThread {
     const { nodes } = this.#state;
     if (record.thread?.startsWith('ThreadPool')) return null;
     const compiled = HOOK_COMPILED.exec(record.message)?.[1];
+    const numbered = line && this.#hookIds.of(line.label);
     let slot = this.#hookSlot;
     const name = slot === null ? undefined : nodes.names[slot];
     if (compiled || line) {
       if (slot === null || (compiled && name && name !== compiled)) slot = nodes.unnamedSlot();
-      if (compiled || !name) nodes.rename(slot, compiled ?? line?.label ?? '');
+      if (compiled || !name) nodes.rename(slot, compiled ?? numbered ?? '');
     } else if (!name && (record.message === '' || record.message.startsWith('Concurrency'))) slot = null;
     else if (slot === null && !ROUTINE.test(record.message) && !LISTS_DEPENDENCIES.test(record.message))
       slot = nodes.unnamedSlot();

@@ -3,7 +3,7 @@
 export interface ProgressLine {
   /** "3 of 9", which a node's start and result share. */
   number: string;
-  /** Such as `model analytics.orders`; for a project hook, the unique id that it most likely has. */
+  /** Such as `model analytics.orders`; for a project hook, its unique id but for the number: see `HookIds`. */
   label: string;
   isHook: boolean;
   /** Null on the line that starts the node. */

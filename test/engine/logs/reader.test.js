@@ -210,3 +210,18 @@ describe("dbt Cloud's console, which names no version", () => {
     expect(outcomes(plain.replace('\n', `\n${words}`))).toEqual(outcomes(plain));
   });
 });
+
+test("a package's hook has its own number, though dbt 1.9 counts on from the project's", () => {
+  const hooks = [
+    '1 of 3 START hook: shop.on-run-end.0 ........................................... [RUN]',
+    '1 of 3 ERROR hook: shop.on-run-end.0 ........................................... [ERROR in 0.04s]',
+    '2 of 3 SKIP hook: kit.on-run-end.1 ............................................. [SKIP in 0.00s]',
+    '3 of 3 SKIP hook: kit.on-run-end.2 ............................................. [SKIP in 0.00s]',
+  ];
+  const namesIn = (messages) => {
+    const [{ results, nodeNames }] = read(messages.map((message) => line('18:22:09', message)).join(''));
+    return results.map(({ slot }) => nodeNames[slot].split('.')[2]);
+  };
+  expect(namesIn(hooks)).toEqual(['shop-on-run-end-0', 'kit-on-run-end-0', 'kit-on-run-end-1']);
+  expect(namesIn([hooks[1].replace('end.0', 'end.4')])).toEqual(['shop-on-run-end-4']);
+});
