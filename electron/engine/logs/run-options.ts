@@ -1,6 +1,7 @@
 // The options that decide what a run does, however its version of dbt recorded them.
 
 import { exactJson, keepingNumbers } from '../../../shared/json-numbers.ts';
+import { asObject } from '../artifacts/lenient.ts';
 
 /** By flag, without dashes, and with only those that were set. `macro` is what `run-operation` ran. */
 export type RunOptions = Record<string, true | string[]>;
@@ -16,7 +17,7 @@ const SWITCHES = [
 ];
 const LISTS = ['select', 'exclude', 'resource-type', 'exclude-resource-type'];
 const VALUES =
-  'macro args vars selector target profile threads state indirect-selection event-time-start event-time-end sample'.split(
+  'macro args vars selector target profile threads state indirect-selection event-time-start event-time-end sample warn-error-options'.split(
     ' ',
   );
 
@@ -36,6 +37,12 @@ const ALIASES = new Map(
 );
 const DEFAULTS = new Set(['', '{}', 'indirect-selection eager']);
 
+/** dbt records each list of events that it knows, under names that changed in 1.10. */
+const withoutEmptyLists = (value: unknown) =>
+  typeof value === 'string'
+    ? value
+    : Object.fromEntries(Object.entries(asObject(value)).filter(([, events]) => String(events ?? '') !== ''));
+
 function optionsOf(entries: [name: string, value: unknown][]): RunOptions {
   const options: RunOptions = {};
   for (const [name, value] of entries) {
@@ -47,7 +54,8 @@ function optionsOf(entries: [name: string, value: unknown][]): RunOptions {
       const words = [options[flag] ?? [], value].flat().flatMap((item) => String(item).match(/\S+/g) ?? []);
       if (words.length > 0) options[flag] = words;
     } else if (VALUES.includes(flag)) {
-      const text = typeof value === 'string' ? value.trim() : exactJson(value);
+      const given = flag === 'warn-error-options' ? withoutEmptyLists(value) : value;
+      const text = typeof given === 'string' ? given.trim() : exactJson(given);
       if (!DEFAULTS.has(text) && !DEFAULTS.has(`${flag} ${text}`)) options[flag] = [text];
     }
   }

@@ -35,3 +35,18 @@ test('the dictionary that dbt 1.1 to 1.4 log gives the options', () => {
     vars: ["{'target': 1}"],
   });
 });
+
+test.each([
+  [{ include: [], exclude: [] }, {}],
+  [{ error: [], warn: [], silence: [] }, {}],
+  [
+    { error: ['LogTestResult'], warn: [], silence: [] },
+    { 'warn-error-options': ['{"error":["LogTestResult"]}'] },
+  ],
+  [{ include: 'all', exclude: [] }, { 'warn-error-options': ['{"include":"all"}'] }],
+])(
+  'the warnings that count as errors, recorded as %j, are an option if there are any',
+  (recorded, options) => {
+    expect(optionsOfArgs({ write_json: true, warn_error_options: recorded })).toEqual(options);
+  },
+);

@@ -110,6 +110,9 @@ const RULES: Rule[] = [
 const isRefusedAsWritten = (message: string, gist: string) =>
   /^ *LINE \d+: /m.test(message) && !/\w Error: /.test(gist);
 
+const NOTHING_SELECTED =
+  /^\s*Compilation Error\s+(?:\[WARNING\]: )?(?:The selection criterion .* does not match any|Nothing to do\.)/;
+
 const PROJECT_FAULT =
   /^\s*(?:Compilation|Parsing) Error|^Found a cycle|YAML error|Failed to (?:parse|render)|JinjaError|invalid operation: Compilation Error|^dbt(?:0102|1005|1060):|could not find a macro/m;
 
@@ -128,7 +131,7 @@ export function kindOf(
     return { name: 'code', reason: 'The model gave other rows than the unit test expects.' };
   if (resourceType === 'test' && foundRows) return { name: 'data', reason: 'The test ran, and found rows.' };
   if (resourceType === 'source' && (status === 'error' || status === 'warn') && !/ Error/.test(message ?? ''))
-    return { name: 'data', reason: 'The source is older than its freshness limit.' };
+    return { name: 'data', reason: 'The source has no load within its freshness limit.' };
   if (!message) return { name: 'unknown', reason: 'The archive holds no message.' };
   if (message.includes(CONTRACT_FAILED))
     return { name: 'code', reason: "The model's columns are not those of its contract." };
@@ -137,6 +140,8 @@ export function kindOf(
       name: 'code',
       reason: "The model's columns are not those of its table, and on_schema_change is fail.",
     };
+  if (NOTHING_SELECTED.test(message))
+    return { name: 'code', reason: 'A selector matches no node, and dbt was told to stop on that warning.' };
   if (PROJECT_FAULT.test(message))
     return { name: 'code', reason: "dbt refused the project's Jinja or YAML." };
 

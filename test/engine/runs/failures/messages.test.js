@@ -161,3 +161,9 @@ test('Jinja keeps its refs, and vars their names', () => {
     '{who: "••••••", "n":"••••••", all: ["••••••", "••••••"]}',
   );
 });
+
+test('an empty selection under --warn-error is no fault of Jinja or YAML', () => {
+  const message =
+    "Compilation Error\n  The selection criterion 'nothing_here' does not match any enabled nodes";
+  expect(kindOf(null, 'error', message).reason).toMatch(/^A selector matches no node/);
+});
