@@ -25,7 +25,7 @@ export const METHOD: [subject: string, rule: string][] = [
   ],
   [
     'Incidents',
-    'An incident lasts from the end of a failed model, seed, snapshot or test to the end of its next success in this target. Being skipped, compiled or only warned about is no success. A run that failed with no failed node lasts to the next success of its command.',
+    'An incident lasts from the end of a failed model, seed, snapshot or test to the end of its next success in this target. Being skipped, compiled, cloned, run on no rows or only warned about is no success. A run that failed with no failed node lasts to the next success of its command.',
   ],
   [
     'Changes',

@@ -4,6 +4,12 @@ import { counted, formatCount, formatStart, shortId } from '../words.ts';
 /** `parsed` is for a run that got past a parse error, whatever came of it afterwards. */
 export const hasPassed = (status: string): boolean => ['success', 'pass', 'warn', 'parsed'].includes(status);
 
+/** A warning is better than a failure, but no cure for a warning. */
+export const isStillBad = (status: string, original: string | null | undefined): boolean =>
+  !hasPassed(status) || (status === 'warn' && original === 'warn');
+
+const RECOVERY_VERBS: Record<string, string> = { parsed: 'parsed', warn: 'only warned' };
+
 export const CURE_WORDS: Record<NonNullable<Attempt['cure']>, string> = {
   'same code': 'with the same code, config and vars',
   'same SQL': 'with the same SQL',
@@ -22,9 +28,9 @@ export function historySentences(attempts: Attempt[]): string[] {
   const [before = [], after = [], unplaced = []] = ['before', 'after', 'unknown'].map((side) =>
     attempts.filter(({ when }) => when === side),
   );
-  const warns = attempts.some(({ when, status }) => when === 'this' && status === 'warn');
-  const isBad = ({ status }: Attempt) => !hasPassed(status) || (warns && status === 'warn');
-  const verb = warns ? 'warned or failed' : 'failed';
+  const original = attempts.find(({ when }) => when === 'this')?.status;
+  const isBad = ({ status }: Attempt) => isStillBad(status, original);
+  const verb = original === 'warn' ? 'warned or failed' : 'failed';
   const failures = before.filter(isBad);
   const alike = failures.filter(({ sameError }) => sameError).length;
   const cures = before.filter(({ cure }) => cure && cure !== 'unknown');
@@ -51,7 +57,7 @@ export function historySentences(attempts: Attempt[]): string[] {
   const passed = after.find((attempt) => !isBad(attempt));
   if (passed)
     sentences.push(
-      `It next ${passed.status === 'parsed' ? 'parsed' : 'passed'} in ${runWords(passed)}, ${CURE_WORDS[passed.cure ?? 'unknown']}.`,
+      `It next ${RECOVERY_VERBS[passed.status] ?? 'passed'} in ${runWords(passed)}, ${CURE_WORDS[passed.cure ?? 'unknown']}.`,
     );
   else if (after.length > 0)
     sentences.push(`It has not passed since, in ${counted(after.length, 'attempt')}.`);

@@ -17,7 +17,7 @@ import { shownName } from '../../../shared/node-names.ts';
 import { counted } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { remembered } from '../library/remember.ts';
-import { type DatedRun, executes, laneParameters, populationOf, undatedMay } from './population.ts';
+import { type DatedRun, executes, laneParameters, populationOf, type Run, undatedMay } from './population.ts';
 import { QUERIES } from './queries.ts';
 
 const text = z.string().nullable();
@@ -33,12 +33,11 @@ const Failure = z.object({
 type Failure = z.infer<typeof Failure> & { command?: string | null };
 
 const endOf = (run: DatedRun) => run.endedAt ?? run.startedAt;
+const jobOf = ({ command, options }: Run) => [command ?? 'run', options?.macro].filter(Boolean).join(' ');
 
 /** A run that stopped before or between nodes is put right by the next run of its command that gets through. */
 function wholeRunFailures(runs: DatedRun[], recovering: Set<DatedRun>): Failure[] {
   const [nextGood, nextGoodAnywhere] = [new Map<string, DatedRun>(), new Map<string, DatedRun>()];
-  const jobOf = ({ command, options }: DatedRun) =>
-    [command ?? 'run', options?.macro].filter(Boolean).join(' ');
   const failures = runs.toReversed().flatMap((run): Failure[] => {
     const died = run.status === 'unknown' && run.execution?.state?.endsWith('ERROR');
     if (run.failed > 0 || !(run.status === 'error' || died)) {
@@ -82,7 +81,7 @@ export const incidentsOf = remembered(async (library, scope: Scope): Promise<Inc
   const recovering = new Set(runs.filter(({ target }) => target === scope.target));
   const ofNodes: Failure[] = await library.db.rows(Failure, QUERIES.failures, {
     ...laneParameters(runs),
-    recovers: runs.map((run) => Number(recovering.has(run) && executes(run))),
+    recovers: runs.map((run) => Number(recovering.has(run) && executes(run) && !run.options?.empty)),
   });
   const open = ofNodes.flatMap(({ node, recoveredIn }) => (node && !recoveredIn ? node : []));
   const fates = await fatesOf(library.db, runs, [...new Set(open)]);
@@ -104,9 +103,12 @@ export const incidentsOf = remembered(async (library, scope: Scope): Promise<Inc
     const unknown = notArchived.filter(
       ({ startedAt }) => startedAt && startedAt > at && startedAt < (recoveredAt ?? '9'),
     );
+    const mayHaveRun = undated.filter(
+      (run) => run.command === null || (node ? executes(run) : jobOf(run) === command),
+    );
     const notes = [
       !recoveredIn && node && fates.get(node),
-      !recoveredIn && undatedMay(undated, 'have put it right').trim(),
+      !recoveredIn && undatedMay(mayHaveRun, 'have put it right').trim(),
       unknown.length > 0 &&
         `${counted(unknown.length, 'execution')} in this time left no archive, and may have put it right.`,
     ];

@@ -5,7 +5,8 @@ import type { AuditChange } from '../../../shared/contract/audit.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { jsonOf } from '../duckdb/json-of.ts';
-import { settingsText, settingsTexts } from '../runs/compare/settings.ts';
+import { configTexts } from '../runs/compare/configs.ts';
+import { settingsText } from '../runs/compare/settings.ts';
 import { MASK } from '../secrets/mask.ts';
 import type { DatedRun } from './population.ts';
 import { QUERIES } from './queries.ts';
@@ -71,11 +72,10 @@ function editsOf(
   const isHidden = before.rawCode === after.rawCode && after.rawCode?.includes(MASK);
   const shown = (side: Side) => codeOf(side) + (isHidden ? `\nchecksum of the file: ${side.checksum}` : '');
   const code = { how: 'code', before: shown(before), after: shown(after) } as const;
-  const [old, now] = [before, after].map(({ config, relation }) => ({
-    ...config,
-    relation: before.relation && after.relation && relation,
-  }));
-  const config = { how: before.enabled ? 'config' : 'enabled', ...settingsTexts(old, now) } as const;
+  const config = {
+    how: before.enabled ? 'config' : 'enabled',
+    ...configTexts(after.uniqueId, before, after),
+  } as const;
   return [code, config].filter((edit) => edit.before !== edit.after);
 }
 

@@ -2,10 +2,11 @@
 
 import { FAILED_STATUSES } from '../../../shared/statuses.ts';
 import { quoteText } from '../duckdb/quote.ts';
+import { READS_NO_ROWS } from '../runs/empty-runs.ts';
 
 export const PARAMETERS =
   '$runIds are runs of the project and target, oldest first, and $starts and $days are when they started. ' +
-  '$recovers says which of them execute nodes and name the target. $manifests are the manifests of runs, in order.';
+  '$recovers says which of them execute nodes on real rows and name the target. $manifests are the manifests of runs, in order.';
 
 const FAILED = `(${FAILED_STATUSES.map(quoteText).join(', ')})`;
 
@@ -23,6 +24,7 @@ const DECLARED = `json_object(
       'constraints',
       'freshness',
       'loaded_at_field',
+      'latest_version',
       'type_params',
       'filter',
       'measures',
@@ -91,7 +93,7 @@ from failure asof left join success on success.node = failure.node and success.e
 order by failure.ended, failure.node`,
 
   fates: `select node, case
-    when definition_id is null and store.unique_id_of(node) is not null and not starts_with(node, 'macro.')
+    when enabled is not true and store.unique_id_of(node) is not null and not starts_with(node, 'macro.')
       then 'It has since been removed or disabled, without a success.'
     when lower(config->>'severity') = 'warn' then 'It has since been lowered to a warning, without a pass.'
   end as fate
@@ -137,9 +139,12 @@ manifests as (select distinct content_id, day from lane join store.run_contents 
 marks as (
   select node, day, case when status in ${FAILED} then 'F' when status = 'warn' then 'W'
     when status in ('pass', 'success') then 'P' else 'S' end as mark
-  from store.run_results join lane using (run_id) where ${isControl('node')} or starts_with(node, 'test ')
+  from store.run_results join lane using (run_id)
+  where (${isControl('node')} or starts_with(node, 'test '))
+    and not (status in ('pass', 'success') and run_id in (select run_id from store.runs where ${READS_NO_ROWS}))
   union all
-  select unique_id, day, 'N' from manifests join store.members using (content_id) where ${isControl('unique_id')}
+  select unique_id, day, if(definition_id in (select definition_id from store.definitions where not enabled), 'D', 'N')
+  from manifests join store.members using (content_id) where ${isControl('unique_id')}
   union all
   select unique_id, day, 'D' from manifests join store.disabled using (content_id)
   join store.definitions using (definition_id) where ${isControl('unique_id')}
@@ -151,6 +156,10 @@ due as (
   select run_id, child_id as node from store.run_contents join store.edges using (content_id)
   left join (select run_id, node as parent_id, status from built) using (run_id, parent_id)
   where run_id in (select unnest($runIds::varchar[])) and starts_with(child_id, 'test.')
+    and not exists (
+      from store.members m join store.definitions using (definition_id)
+      where m.content_id = edges.content_id and m.unique_id = child_id and not enabled
+    )
   group by all having bool_or(status = 'success')
 )
 select node, list(run_id) as run_ids from due anti join built using (run_id, node) group by node`,

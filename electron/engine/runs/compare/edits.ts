@@ -52,7 +52,8 @@ export async function editsBetween(
     finding.then((found) => callsOf(db, runs.after, found)),
     db.list<string>(
       "run_id || ' ' || unique_id",
-      'from store.run_disabled where run_id in ($before, $after)',
+      `from (select run_id, unique_id from store.run_disabled union all select run_id, unique_id from store.run_nodes where not enabled)
+      where run_id in ($before, $after)`,
       runs,
     ),
   ]);

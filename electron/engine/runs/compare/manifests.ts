@@ -6,7 +6,7 @@ import { shownName } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../duckdb/json-of.ts';
 import type { Difference } from './compare-runs.ts';
-import { settingsTexts } from './settings.ts';
+import { configTexts } from './configs.ts';
 
 const text = z.string().nullable();
 const Side = z.object({
@@ -39,7 +39,8 @@ async function definitionDifferences(db: Queries, runs: RunPair): Promise<Unscop
     `with ${UNSHARED_DEFINITIONS},
     sides as (
       select run_id, unique_id, name, to_json({code: raw_code, checksum: checksum, config: config, relation: relation}) as side
-      from unshared join store.definitions using (definition_id)
+      -- A full parse leaves a disabled model's tests among the nodes, and a partial one may not.
+      from unshared join store.definitions using (definition_id) where enabled
     )
     select unique_id as node, any_value(name) as name,
       any_value(side) filter (run_id = $before) as before, any_value(side) filter (run_id = $after) as after
@@ -54,11 +55,7 @@ async function definitionDifferences(db: Queries, runs: RunPair): Promise<Unscop
     const hasNewCode = node.startsWith('seed.')
       ? before.checksum !== after.checksum
       : code.before !== code.after;
-    const [old, now] = [before, after].map(({ config, relation }) => ({
-      ...config,
-      relation: before.relation && after.relation && relation,
-    }));
-    const configs = settingsTexts(old, now);
+    const configs = configTexts(node, before, after);
     // A macro's config only documents it.
     const hasNewConfig = aspect !== 'macro' && configs.before !== configs.after;
     return [

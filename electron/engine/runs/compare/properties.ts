@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { asList, asObject, type JsonObject } from '../../artifacts/lenient.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../duckdb/json-of.ts';
+import { comparableConfigs } from './configs.ts';
 import { type RunPair, UNSHARED_DEFINITIONS } from './manifests.ts';
 import { settingsText, settingsTexts } from './settings.ts';
 
@@ -57,13 +58,19 @@ export async function propertyDifferences(db: Queries, runs: RunPair) {
       }) as side
       from (from unshared union select definition_id, run_id from store.run_nodes where run_id in ($before, $after) and resource_type = 'exposure')
       join store.definitions using (definition_id) left join read using (run_id, unique_id)
-      where resource_type <> 'macro'
+      where resource_type <> 'macro' and enabled
     )
     select unique_id as node, old.side as before, now.side as after
     from sides old join sides now using (unique_id) where old.run_id = $before and now.run_id = $after`,
     runs,
   );
   return pairs
-    .map(({ node, before, after }) => ({ node, ...settingsTexts(propertiesOf(before), propertiesOf(after)) }))
+    .map(({ node, before, after }) => {
+      const [old, now] = comparableConfigs(node, asObject(before.config), asObject(after.config));
+      return {
+        node,
+        ...settingsTexts(propertiesOf({ ...before, config: old }), propertiesOf({ ...after, config: now })),
+      };
+    })
     .filter(({ before, after }) => before !== after);
 }

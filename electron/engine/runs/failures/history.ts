@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Attempt } from '../../../../shared/contract/failures.ts';
 import { type RunDetail, RunError } from '../../../../shared/contract/runs.ts';
-import { hasPassed } from '../../../../shared/failures/history-words.ts';
+import { isStillBad } from '../../../../shared/failures/history-words.ts';
 import { hasFailed, ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../duckdb/json-of.ts';
@@ -10,6 +10,7 @@ import { skipsParsing } from '../../logs/commands.ts';
 import { argumentsOf } from '../compare/arguments.ts';
 import { relatedRuns } from '../compare/related-runs.ts';
 import { sentByBoth } from '../compare/sent.ts';
+import { READS_NO_ROWS } from '../empty-runs.ts';
 import type { Fault } from './faults.ts';
 import { isOperation, lacksError, loggedErrors } from './logged-errors.ts';
 import { hasFoundRows, signatureOf } from './message.ts';
@@ -27,13 +28,20 @@ const compilationsOf = (db: Queries, node: string, runIds: string[]) =>
     { node, runIds },
   );
 
-const resultsOf = (db: Queries, { command }: RunDetail, node: string, runIds: string[]) =>
+/** To pass without running the node, or on no rows, says nothing of a run that did more. */
+const resultsOf = (db: Queries, { runId, command }: RunDetail, node: string, runIds: string[]) =>
   db.rows(
     Outcome,
     `select run_id, r.status, message from store.run_results r join store.runs using (run_id)
     where node = $node and run_id in (select unnest($runIds)) and r.status <> 'skipped'
-      and ($compiles or r.status <> 'success' or coalesce(not list_contains($onlyCompile, command), true))`,
-    { node, runIds, onlyCompile: ONLY_COMPILING, compiles: ONLY_COMPILING.includes(command ?? '') },
+      and ($compiles or r.status <> 'success' or coalesce(not list_contains($onlyCompile, command), true))
+      and (r.status <> 'success' or command is distinct from 'clone' or $clones)
+      and (r.status not in ('success', 'pass') or not ${READS_NO_ROWS}
+        or (select ${READS_NO_ROWS} from store.runs where run_id = $runId))`,
+    {
+      ...{ node, runIds, runId, onlyCompile: ONLY_COMPILING },
+      ...{ compiles: ONLY_COMPILING.includes(command ?? ''), clones: command === 'clone' },
+    },
   );
 
 async function outcomesOf(db: Queries, run: RunDetail, fault: Fault, runIds: string[]) {
@@ -101,7 +109,7 @@ async function codeDigest(db: Queries, runId: string): Promise<string | null> {
   const [digest = null] = await db.values(
     z.string().nullable(),
     `select bit_xor(hash(unique_id, checksum, raw_code, config::varchar))::varchar from (
-      select unique_id, checksum, raw_code, config from store.run_nodes where run_id = $runId
+      select unique_id, checksum, raw_code, config from store.run_nodes where run_id = $runId and enabled
       union all select unique_id, checksum, raw_code, config from store.run_macros where run_id = $runId
     )`,
     { runId },
@@ -142,11 +150,9 @@ export async function historyOf(db: Queries, run: RunDetail, fault: Fault): Prom
   const placed = attempts.filter(({ when }) => when !== 'unknown');
   const recoveries = placed.flatMap((passed, at) => {
     const failed = placed[at - 1];
-    const isBetter =
-      failed &&
-      (!hasPassed(failed.status) ||
-        (fault.status === 'warn' && failed.status === 'warn' && passed.status !== 'warn'));
-    return isBetter && hasPassed(passed.status) ? [{ failed, passed }] : [];
+    return failed && isStillBad(failed.status, fault.status) && !isStillBad(passed.status, fault.status)
+      ? [{ failed, passed }]
+      : [];
   });
   const examined = [
     ...recoveries.filter(({ passed }) => passed.when !== 'after').slice(-CURES_EXAMINED),

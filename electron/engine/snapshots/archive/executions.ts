@@ -51,7 +51,7 @@ export async function executionsOf(db: Queries, snapshot: SnapshotInRun): Promis
       `with related as (
         select other.* from store.run_list me join store.run_list other using (project_id)
         where me.run_id = $runId and coalesce(other.target = me.target, true)
-          and coalesce(other.command, '') not in (select unnest($onlyCompiling))
+          and coalesce(other.command, '') not in (select unnest($takingNone))
       ),
       logged as (
         select run_id, store.instant(min(clock) filter (dated)) as began, store.instant(max(clock) filter (dated)) as ended
@@ -71,7 +71,7 @@ export async function executionsOf(db: Queries, snapshot: SnapshotInRun): Promis
       where logged.run_id is not null or results.run_id is not null
       qualify row_number() over (partition by run_id order by results.seq desc) = 1
       order by (select min(part_id) from store.parts log where log.run_id = related.run_id and kind = 'log'), related.position`,
-      { ...snapshot, onlyCompiling: ONLY_COMPILING },
+      { ...snapshot, takingNone: [...ONLY_COMPILING, 'clone'] },
     ),
     db.rows(
       Statement,

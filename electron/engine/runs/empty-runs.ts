@@ -1,0 +1,2 @@
+/** For a row of `store.runs`. Under `--empty` every `ref` and `source` gives no rows, so no test can find any. */
+export const READS_NO_ROWS = "coalesce(json_exists(options, '$.empty'), false)";
