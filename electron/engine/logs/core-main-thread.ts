@@ -1,9 +1,9 @@
 import type { Phase } from '../../../shared/contract/logs.ts';
 import { skipsParsing } from './commands.ts';
 import type { ProgressLine } from './core-progress.ts';
+import { CoreSummary } from './core-summary.ts';
 import type { InvocationState, Placement } from './dialect.ts';
 import { HookIds } from './hook-ids.ts';
-import type { LoggedResult } from './node-book.ts';
 import { ownCopy } from './own-copy.ts';
 import type { LogRecord } from './record.ts';
 
@@ -23,8 +23,6 @@ const ROUTINE =
   /^(?:$|Using \w+ connection|Acquiring new|Re-using an|Opening a new|On \S+: (?:BEGIN|COMMIT|ROLLBACK|Close)$|SQL status|Sending event|Wrote artifact|Failed to rollback|Concurrency:|Running \d+ on-run)/;
 /** Postgres and Redshift finish listing relations on the connection that the hooks then use. */
 const LISTS_DEPENDENCIES = /^On master: (?=[\s\S]*\bdependent_name\b)[\s\S]*\breferenced_name\b/;
-const SUMMARY_HEAD =
-  /^(?:(?:Failure|Warning|\[(?:ERROR|WARNING)\]:) in|(\w[\w ]{0,30} Error) in) (?:unit_test|\w+) (\S+) \(/;
 
 /** Follows the invocation through its phases, and places the events that belong to no node's thread. */
 export class CoreMainThread {
@@ -33,7 +31,7 @@ export class CoreMainThread {
   readonly #hookIds = new HookIds();
   /** A hook's Jinja runs before any line names the hook, so its slot is named afterwards. */
   #hookSlot: number | null = null;
-  #summarized: { result: LoggedResult; takesText: boolean } | undefined;
+  readonly #summary: CoreSummary;
   #awaitsErrorText = false;
   /** After Ctrl+C dbt prints its summary, though the run was not done. */
   #isInterrupted = false;
@@ -42,6 +40,7 @@ export class CoreMainThread {
 
   constructor(state: InvocationState, fromStart: boolean) {
     this.#state = state;
+    this.#summary = new CoreSummary(state.nodes);
     this.phase = fromStart ? 'start' : 'run';
     this.#workedIn = this.phase;
   }
@@ -72,7 +71,7 @@ export class CoreMainThread {
       this.phase = 'finish';
     }
     if (phase === 'run') return { phase, slot: this.#hook(record, seq, hookLine) };
-    return { phase, slot: phase === 'finish' ? this.#summary(record) : null };
+    return { phase, slot: phase === 'finish' ? this.#summary.slotOf(message) : null };
   }
 
   /** Moves on as the message demands, and gives the message's own phase. */
@@ -117,26 +116,5 @@ export class CoreMainThread {
       nodes.addResult({ slot, seq, status, message, failures, durationSeconds, thread: record.thread });
     }
     return slot;
-  }
-
-  /** The closing summary repeats each failure by name, and is the only place that says why a test failed. */
-  #summary(record: LogRecord): number | null {
-    const message = record.message.replace(/^\[(?:ERROR|WARNING)\]: (?=Got \d)/, '');
-    const [isHead, errorKind, name = ''] = SUMMARY_HEAD.exec(message) ?? [];
-    if (isHead) {
-      const result = this.#state.nodes.failedByName(name);
-      this.#summarized = result && { result, takesText: result.message === null };
-    } else if (!/^(?:$| {2}|Got \d)/.test(message)) this.#summarized = undefined;
-    if (!this.#summarized) return null;
-
-    const { result, takesText } = this.#summarized;
-    if (result.message !== null && (message === '' || /^ {2}compiled (code|SQL) at/i.test(message))) {
-      this.#summarized.takesText = false;
-    } else if (takesText && message && (errorKind || !isHead)) {
-      result.message = ownCopy(
-        result.message === null ? message.trimStart() : `${result.message}\n${message}`,
-      );
-    }
-    return result.slot;
   }
 }

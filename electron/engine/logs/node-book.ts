@@ -1,4 +1,5 @@
-import { bareName } from '../../../shared/node-names.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import { bareName, typeOf } from '../../../shared/node-names.ts';
 import { ownCopy } from './own-copy.ts';
 
 export interface LoggedResult {
@@ -10,6 +11,8 @@ export interface LoggedResult {
   durationSeconds: number | null;
   thread: string | null;
 }
+
+const wentWrong = ({ status }: LoggedResult) => !['success', 'pass', 'skipped'].includes(status);
 
 /**
  * The nodes that one invocation mentions. Events point at a slot and not at a name, because a node's
@@ -47,19 +50,32 @@ export class NodeBook {
 
   /** The failed node that dbt's closing summary calls by this bare name, if only one fits. */
   failedByName(name: string): LoggedResult | undefined {
-    this.#failed ??= this.#indexFailures();
-    return this.#failed.get(name) ?? undefined;
+    const [only, another] = this.#summarized().byName.get(name)?.filter(wentWrong) ?? [];
+    return another ? undefined : only;
   }
 
-  #failed: Map<string, LoggedResult | null> | undefined;
+  /** A result line names the table, which an alias or a version sets apart from its model. The last one unexplained must be it. */
+  failedUnderAlias(type: string, name: string): LoggedResult | undefined {
+    const { byName, failed } = this.#summarized();
+    if (byName.has(name)) return undefined;
+    const fits = ({ slot, message }: LoggedResult) =>
+      message === null && typeOf(this.names[slot] ?? '') === type;
+    const first = failed.find(fits);
+    return first === failed.findLast(fits) ? first : undefined;
+  }
 
-  #indexFailures(): Map<string, LoggedResult | null> {
-    const failed = new Map<string, LoggedResult | null>();
-    for (const result of this.results.values()) {
-      if (['success', 'pass', 'skipped'].includes(result.status)) continue;
-      const name = bareName(this.names[result.slot] ?? '');
-      failed.set(name, failed.has(name) ? null : result);
-    }
-    return failed;
+  /** dbt skips the hooks after one that fails, so the start of its name is enough. */
+  failedHook(start: string): LoggedResult | undefined {
+    return this.#summarized().failed.find(({ slot }) => bareName(this.names[slot] ?? '').startsWith(start));
+  }
+
+  #index: { byName: Map<string, LoggedResult[]>; failed: LoggedResult[] } | undefined;
+
+  #summarized() {
+    this.#index ??= {
+      byName: groupBy([...this.results.values()], ({ slot }) => bareName(this.names[slot] ?? '')),
+      failed: [...this.results.values()].filter(wentWrong),
+    };
+    return this.#index;
   }
 }

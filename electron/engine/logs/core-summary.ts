@@ -1,0 +1,54 @@
+import type { LoggedResult, NodeBook } from './node-book.ts';
+import { ownCopy } from './own-copy.ts';
+
+const HEADING = /^(?:Failure|Warning|\[(?:ERROR|WARNING)\]:) in (\w+) (\S+) \(/;
+/** Up to dbt 1.9 an error has no heading, and its own first line names the node. */
+const ERROR_START = /^(?: {2})?(\w[\w ]{0,30} Error) in (\w+) (\S+) \(/;
+const HOOK_ERROR = /^ {2}(\w+)\.(on-run-\w+)\.\d+ failed, error:/;
+
+/** dbt's closing summary repeats each failure by name. Without debug lines, nothing else says why a node failed. */
+export class CoreSummary {
+  readonly #nodes: NodeBook;
+  #current: { result: LoggedResult; takesText: boolean } | undefined;
+  #followsHeading = false;
+
+  constructor(nodes: NodeBook) {
+    this.#nodes = nodes;
+  }
+
+  /** The node that the line is about. Its result takes the text, if it has none. */
+  slotOf(line: string): number | null {
+    const message = line.replace(/^\[(?:ERROR|WARNING)\]: (?=Got \d)/, '');
+    const [isHeading, type = '', name = ''] = HEADING.exec(message) ?? [];
+    if (isHeading) this.#begin(this.#nodes.failedByName(name) ?? this.#nodes.failedUnderAlias(type, name));
+    else if (!this.#followsHeading || !message.startsWith(' ')) this.#beginUnheaded(message);
+    this.#followsHeading = isHeading !== undefined;
+    if (!this.#current) return null;
+
+    const { result, takesText } = this.#current;
+    if (result.message !== null && (message === '' || /^ {2}compiled (code|SQL) at/i.test(message))) {
+      this.#current.takesText = false;
+    } else if (takesText && message && !isHeading) {
+      result.message = ownCopy(
+        result.message === null ? message.trimStart() : `${result.message}\n${message}`,
+      );
+    }
+    return result.slot;
+  }
+
+  #beginUnheaded(message: string): void {
+    const nodes = this.#nodes;
+    const [, kind, type = '', name = ''] = ERROR_START.exec(message) ?? [];
+    const [, home, stage] = HOOK_ERROR.exec(message) ?? [];
+    if (kind) {
+      // A compilation error may name an ephemeral model, which has no result.
+      const isOwn = kind !== 'Compilation Error';
+      this.#begin(nodes.failedByName(name) ?? (isOwn ? nodes.failedUnderAlias(type, name) : undefined));
+    } else if (stage) this.#begin(nodes.failedHook(`${home}-${stage}-`));
+    else if (!/^(?:$| {2}|Got \d)/.test(message)) this.#current = undefined;
+  }
+
+  #begin(result: LoggedResult | undefined): void {
+    this.#current = result && { result, takesText: result.message === null };
+  }
+}

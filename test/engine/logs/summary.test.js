@@ -1,0 +1,48 @@
+// The closing summary in a console, where no other line gives a node's error.
+
+import { expect, test } from 'vitest';
+import { read } from '../../support/log-reader.js';
+
+function errorsIn(results, summary) {
+  const messages = [
+    'Running with dbt=1.9.4',
+    'Found 11 models, 478 macros',
+    ...results.map((result, at) => `${at + 1} of 9 ${result} ....... [ERROR in 0.15s]`),
+    'Finished running 9 table models in 0 hours 0 minutes and 3.10 seconds (3.10s).',
+    ...summary.flatMap((entry) => ['', entry].flat()),
+    '',
+    'Done. PASS=7 WARN=0 ERROR=2 SKIP=0 TOTAL=9',
+  ];
+  const [invocation] = read(messages.map((message) => `18:21:37  ${message}\n`).join(''));
+  return invocation.results.map(({ message }) => message);
+}
+
+const failed = (table) => `ERROR creating sql table model shop_marts.${table}`;
+const refused = (name) =>
+  `Database Error in model ${name} (models/${name}.sql)\n  002003 (42S02): No ${name}`;
+
+test('dbt 1.9 gives each error without a heading', () => {
+  const hook = 'shop.on-run-start.1 failed, error:\n 000904 (42000): No such column';
+  const source = 'Database Error in source missing_t (models/schema.yml)\n  002003 (42S02): No such table';
+  const results = [
+    'ERROR hook: shop.on-run-start.1',
+    failed('a'),
+    failed('b'),
+    'ERROR freshness of raw.missing_t',
+  ];
+  const summary = [hook, refused('b'), refused('a'), source].map((text) => `  ${text}`);
+  expect(errorsIn(results, summary)).toEqual([hook, refused('a'), refused('b'), source]);
+});
+
+test('a model with an alias gets its error, unless it could be that of another', () => {
+  const [a, b] = ['a', 'b'].map((name) => `  ${refused(name)}`);
+  expect(errorsIn([failed('a'), failed('fct_b')], [a, b])).toEqual([refused('a'), refused('b')]);
+  expect(errorsIn([failed('fct_b')], [['Failure in model b (models/b.sql)', b]])).toEqual([refused('b')]);
+  expect(errorsIn([failed('fct_a'), failed('fct_b')], [b, a])).toEqual([null, null]);
+});
+
+test("an ephemeral model's error goes to the node whose heading it follows, and to no other", () => {
+  const broken = "  Compilation Error in model eph (models/eph.sql)\n  'x' is undefined";
+  expect(errorsIn([failed('a')], [['Failure in model a (models/a.sql)', broken]])).toEqual([broken.trim()]);
+  expect(errorsIn([failed('fct_b')], [broken])).toEqual([null]);
+});
