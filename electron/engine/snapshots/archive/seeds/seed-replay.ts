@@ -7,6 +7,7 @@ import type { Library } from '../../../library/library.ts';
 import { DIALECTS } from '../../translate/constructs.ts';
 import { createdTable, type Execution, executionsOf } from '../executions.ts';
 import { type AskScratch, type Clock, clocksOf, usesClock } from './clocks.ts';
+import { otherTargetNotes } from './other-targets.ts';
 import { planRun, UnknownRows } from './plan.ts';
 import type { SeedRows } from './run-query.ts';
 import { SeedFiles } from './seed-files.ts';
@@ -108,10 +109,11 @@ export async function replayOnSeeds(
   const executions = lifeAround(await executionsOf(library.db, { runId, uniqueId }), runId).filter(
     ({ status }) => status === 'success' || status === null,
   );
-  const [{ clocks, notes }, upstreamOf, files] = await Promise.all([
+  const [{ clocks, notes }, upstreamOf, files, shared] = await Promise.all([
     clocksOf(executions, realTable, ask),
     upstreamIn(library.db, { runId, uniqueId }, executions),
     SeedFiles.near(library, runId),
+    otherTargetNotes(library.db, { runId, uniqueId }),
   ]);
   const maker = new FrameMaker(upstreamOf, files, ask, uniqueId);
   const frames = new Map<Execution, Frame>();
@@ -148,6 +150,6 @@ export async function replayOnSeeds(
     inferredClocks: replayed.filter(
       (execution) => usesClock(execution.config ?? {}) && clocks.get(execution)?.isInferred,
     ).length,
-    notes: [...notes, ...maker.notes],
+    notes: [...notes, ...maker.notes, ...shared],
   };
 }

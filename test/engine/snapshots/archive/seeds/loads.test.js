@@ -17,7 +17,7 @@ test("a replay reads what dbt loaded into the seed's table, and gives dbt's own 
   const { input, leftOut, notes } = await replayOf(fixture('reseeded.zip'));
   expect([input.scenario.frames.length, leftOut]).toEqual([3, []]);
   expect(notes).toContainEqual(expect.stringContaining('edited but not loaded'));
-  expect(notes.join()).not.toContain('full refresh');
+  expect(notes.join()).not.toMatch(/full refresh|table of this name/);
 
   const { columns, rows } = (await replayTables(await testReplayer({ input }), input.scenario)).at(-1);
   const replayed = rows.map((row) => [...row.slice(0, 3), row[columns.indexOf('dbt_valid_to')] === null]);
@@ -39,4 +39,17 @@ test('without the logs, a type that a missing full refresh would change is point
   const files = Object.entries(filesIn(fixture('reseeded.zip'))).filter(([path]) => !path.endsWith('.log'));
   const { notes } = await replayOf(fileOf('no-logs.zip', zipOf(Object.fromEntries(files))));
   expect(notes).toContainEqual(expect.stringMatching(/^`cows\.\w+` keeps the type/));
+});
+
+test('a run of another target that wrote to a table of the same name is pointed out', async () => {
+  const files = filesIn(fixture('reseeded.zip'));
+  const first = Object.keys(files).sort()[0].split('/')[0];
+  const retargeted = (text) =>
+    text.replace(/target='\w+'/g, "target='other'").replace(/"target": "\w+"/g, '"target": "other"');
+  const edited = Object.entries(files).map(([path, bytes]) => [
+    path,
+    path.startsWith(`${first}/`) ? retargeted(Buffer.from(bytes).toString()) : bytes,
+  ]);
+  const { notes } = await replayOf(fileOf('shared.zip', zipOf(Object.fromEntries(edited))));
+  expect(notes).toContainEqual(expect.stringMatching(/^1 run against `other` wrote to a table of this name/));
 });
