@@ -17,6 +17,7 @@ import { shownName } from '../../../shared/node-names.ts';
 import { counted } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { remembered } from '../library/remember.ts';
+import { isOperation } from '../runs/failures/logged-errors.ts';
 import { type DatedRun, executes, laneParameters, populationOf, type Run, undatedMay } from './population.ts';
 import { QUERIES } from './queries.ts';
 
@@ -79,10 +80,17 @@ export const incidentsOf = remembered(async (library, scope: Scope): Promise<Inc
   if (runs.length === 0) return [];
   // A success under an unknown target does not prove that this one was put right.
   const recovering = new Set(runs.filter(({ target }) => target === scope.target));
-  const ofNodes: Failure[] = await library.db.rows(Failure, QUERIES.failures, {
+  const recorded: Failure[] = await library.db.rows(Failure, QUERIES.failures, {
     ...laneParameters(runs),
     recovers: runs.map((run) => Number(recovering.has(run) && executes(run) && !run.options?.empty)),
   });
+  // Before dbt 1.12 only the log has the error of a macro.
+  const errors = new Map(runs.map(({ runId, error }) => [runId, error?.message ?? null]));
+  const ofNodes = recorded.map((failure) =>
+    isOperation(failure.node)
+      ? { ...failure, message: failure.message ?? errors.get(failure.runId) ?? null }
+      : failure,
+  );
   const open = ofNodes.flatMap(({ node, recoveredIn }) => (node && !recoveredIn ? node : []));
   const fates = await fatesOf(library.db, runs, [...new Set(open)]);
   const dayOfRun = new Map(runs.map(({ runId, day }) => [runId, day]));

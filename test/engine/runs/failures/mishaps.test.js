@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { scopeOf } from '../../../../shared/audit/scope.ts';
 import { asMarkdown } from '../../../../shared/documents/text.ts';
 import { historySentences } from '../../../../shared/failures/history-words.ts';
 import { FULL, reportOf } from '../../../../shared/failures/report.ts';
@@ -52,6 +53,12 @@ test.each([
     expect(historySentences(history)).toEqual(['It failed in 1 of 1 earlier attempt, once with this error.']);
   },
 );
+
+test("an audit has a macro's error where only the log does", async () => {
+  const { audit } = (await edited(/^operation-again/, withoutMessages)).client;
+  const [{ failures }] = await audit.incidents({ scope: scopeOf((await audit.projects())[0], {}) });
+  expect(failures[0].message).toContain('"goats" not found');
+});
 
 test("a macro's write shows from the log alone, and its result alone invents no error", async () => {
   const logged = await incidentOf('operation', false, await edited(/^operation\/logs/));
