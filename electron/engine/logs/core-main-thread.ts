@@ -5,10 +5,11 @@ import { CoreSummary } from './core-summary.ts';
 import type { InvocationState, Placement } from './dialect.ts';
 import { HookIds } from './hook-ids.ts';
 import { ownCopy } from './own-copy.ts';
-import type { LogRecord } from './record.ts';
+import { FIRST_WORDS, type LogRecord } from './record.ts';
 
-const STARTING =
-  /^(?:Running with dbt|Running dbt\.\.\.|running dbt with|Tracking:|Sending event|Registered adapter)/;
+const STARTING = new RegExp(
+  `^(?:${FIRST_WORDS}|running dbt with|Tracking:|Sending event|Registered adapter)`,
+);
 const PARSING = /^(?:checksum:|Partial pars|Unable to do partial|Parsing |Got an exception|1[67]\d\d: )/;
 const PARSED = /^Found \d+ \w/;
 /** Before 1.5 `run-operation` goes to work without saying what it found. */

@@ -1,13 +1,13 @@
 // Writes an evidence pack: whole, or not at all.
 
 import { randomUUID } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, readdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { Zip, ZipPassThrough } from 'fflate';
 import type { Pack, PackOptions } from '../../../../shared/contract/audit.ts';
 import { messageOf, Refusal } from '../../../../shared/errors.ts';
-import { diskMember } from '../../archive/member.ts';
+import { diskMember, fileChunks } from '../../archive/member.ts';
 import type { Host } from '../../host.ts';
 import { hashOf } from '../../integrity/held-files.ts';
 import type { Library } from '../../library/library.ts';
@@ -120,7 +120,7 @@ export async function* zippedPack(
     for (const path of pack.files) {
       const entry = new ZipPassThrough(path);
       zip.add(entry);
-      for await (const chunk of createReadStream(join(folder, path), { highWaterMark: 1024 ** 2 })) {
+      for await (const chunk of fileChunks(join(folder, path))) {
         entry.push(chunk);
         yield* pieces.splice(0);
       }
