@@ -1,6 +1,6 @@
 // dbt Core's lines about a statement: that it was sent, its id, and its answer.
 
-import { ADAPTER_ERROR } from './error-words.ts';
+import { ADAPTER_ERROR, BIGQUERY_JOB } from './error-words.ts';
 import type { LogRecord } from './record.ts';
 import { isBareTransaction, type StatementTracker } from './statements.ts';
 
@@ -9,8 +9,9 @@ const NOT_SQL = /^(?:Close$|No close available|All grants are in place)/;
 const ANSWER = /^SQL status: ([\s\S]*) in ([\d.]+) seconds$/;
 /** Before 1.0 an adapter's lines have no such start. */
 const FROM_ADAPTER = /^(?:[\w.]+ adapter: |Snowflake |Trino )/;
-const QUERY_ID =
-  /(?:(?:Snowflake|Trino) query id:|adapter: Athena query ID) (\S+)$|adapter: Athena query (\S+) started$|^BigQuery adapter: https:\S+&j=bq:[\w-]+:([\w-]+)/;
+const QUERY_ID = new RegExp(
+  String.raw`(?:(?:Snowflake|Trino) query id:|adapter: Athena query ID) (\S+)$|adapter: Athena query (\S+) started$|^BigQuery adapter: https:\S+${BIGQUERY_JOB.source}`,
+);
 /** dbt-clickhouse 1.9 logs its statements and their answers in its own name. */
 const CLICKHOUSE = 'dbt_clickhouse adapter: ';
 

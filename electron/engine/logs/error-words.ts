@@ -16,6 +16,15 @@ export const BROKEN_TEST = /Error materializing test /;
 /** All that a microbatch model's result says of its errors. */
 export const BATCH_SUMMARY = /^(?:PARTIAL SUCCESS|ERROR)(?: \(\d+\/\d+\))?$/;
 
+/** The lines that dbt puts above and below a warehouse's error. */
+export const ERROR_HEADING =
+  /^(?:(?:\[[^\]\n]{1,60}\]:? ){0,2}\w[\w ]{0,30} Error(?: in \w+ .*)?|\S+\.on-run-\w+\.\d+ failed, error:)$/;
+export const ERROR_TRAILER =
+  /^(?:(?:\[ERROR\]: )?Unhandled error while|Exception on worker thread|An error occurred while calling o\d|compiled (?:code|SQL) at |> (?:in|called by) |\(in \S+\)(?:\. Treating as failing test\.)?$|--> |Error materializing test \S+ \(\S+\)$|:?HTTPDriver for \S+ re\w+ [\w ]+\)?$)/i;
+
+/** The job's id in a link to BigQuery's console. */
+export const BIGQUERY_JOB = /&j=bq:[\w-]+:([\w-]+)/;
+
 /** Postgres puts this below the text of a function's own `raise` or `assert`. */
 export const RAISED_IN_SQL = /^ *CONTEXT: {2}PL\/pgSQL function .* at (?:RAISE|ASSERT)$/m;
 

@@ -1,13 +1,17 @@
 // For what leaves the machine: hides the values in an error message. Every line break is kept.
 
 import {
+  BATCH_SUMMARY,
   CONTRACT_FAILED,
+  ERROR_HEADING,
+  ERROR_TRAILER,
   RAISED_IN_SQL,
   SCHEMA_CHANGED,
   SPARK_ANALYSIS,
   SPARK_CLASS,
   sparkPlanAt,
 } from '../logs/error-words.ts';
+import { isErrorWord } from './error-vocabulary.ts';
 import { MASK } from './mask.ts';
 import { blot } from './mask-values.ts';
 
@@ -62,6 +66,8 @@ const HOOK_NAME = String.raw`^ *\w+\.on-run-(?:start|end)\.\d+ failed, error:|\b
 const HARMLESS_FIGURES = String.raw`\b\d{6} \(\w{5}\)|SQLSTATE: \w{5}\b|query_id=\d{8}_\d{6}_\w+|\b(?:line|position|pos) \d+|\d+ checks? failed|SUCCESS \(\d+\/\d+\)|\[\d+:\d+\]|\(\S+\.(?:sql|ya?ml|csv|py)\)|compiled \w+ at .*`;
 const FIGURES = new RegExp(String.raw`(${HOOK_NAME}|${HARMLESS_FIGURES})|(?<![a-z_\d])\d[\d.:-]*`, 'gim');
 
+const RUN_OF_MASKS = new RegExp(`${MASK}(?:[ .:/@-]${MASK})+`, 'g');
+
 type Span = [start: number, end: number];
 
 const spansOf = (message: string, pattern: RegExp): Span[] =>
@@ -104,6 +110,28 @@ function sparkSpans(message: string): Span[] {
   return SPARK_ANALYSIS.test(message) ? plan : [[start, message.length]];
 }
 
+const UNQUOTED_NAME = String.raw`\b(?:column|field|table|view|relation|schema|function) [\w$.]+`;
+const KNOWN_TEXT = new RegExp([NAMED.source, UNQUOTED_NAME, HARMLESS_FIGURES].join('|'), 'gim');
+const WORD = /[\p{L}\p{M}\p{N}_]+(?:'t)?/gu;
+/** In the middle of a sentence, and not in a label such as `Row Values:`. */
+const PROPER_NAME = /(?<=[\p{L},] )\p{Lu}\p{Ll}+\b(?!(?: \p{Lu}\p{L}+){0,2}:)/uy;
+
+const isFrame = (line: string) =>
+  [ERROR_HEADING, ERROR_TRAILER, BATCH_SUMMARY, RAISED_IN_SQL].some((pattern) => pattern.test(line.trim()));
+
+/** A value can stand anywhere in a message of unknown shape, so only the words that errors are made of stay. */
+function withoutOtherWords(message: string): string {
+  const spaces = (text: string) => ' '.repeat(text.length);
+  const open = message
+    .replace(/.+/g, (line) => (isFrame(line) ? spaces(line) : line))
+    .replace(KNOWN_TEXT, spaces);
+  const hidden = [...open.matchAll(WORD)].flatMap(({ 0: word, index }): Span[] => {
+    PROPER_NAME.lastIndex = index;
+    return isErrorWord(word) && !PROPER_NAME.test(message) ? [] : [[index, index + word.length]];
+  });
+  return blotted(message, hidden).replace(RUN_OF_MASKS, MASK);
+}
+
 function merged(spans: Span[]): Span[] {
   const apart: Span[] = [];
   for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
@@ -114,18 +142,7 @@ function merged(spans: Span[]): Span[] {
   return apart;
 }
 
-interface MessageMasking {
-  keepsNumbers: boolean;
-  /** dbt had sent no query yet. */
-  isBeforeRows?: boolean;
-}
-
-export function maskedMessage(message: string, { keepsNumbers, isBeforeRows }: MessageMasking): string {
-  const mayBeOwn = !isBeforeRows && !DBTS_OWN_WORDS.test(message);
-  // All are found before any is hidden, or hiding one could take away the cue of another.
-  const spans = [EXCERPT, POINTED_AT, ROWS_FOLLOW, ...(mayBeOwn ? [COMPILER_TEXT] : [])]
-    .flatMap((pattern) => spansOf(message, pattern))
-    .concat(quotedSpans(message), raisedSpans(message), sparkSpans(message));
+function blotted(message: string, spans: Span[]): string {
   let [text, at] = ['', 0];
   for (const [start, end] of merged(spans)) {
     const hidden = message
@@ -134,9 +151,30 @@ export function maskedMessage(message: string, { keepsNumbers, isBeforeRows }: M
     text += message.slice(at, start) + hidden;
     at = end;
   }
-  text = (text + message.slice(at)).replace(
+  return text + message.slice(at);
+}
+
+interface MessageMasking {
+  keepsNumbers: boolean;
+  /** dbt had sent no query yet. */
+  isBeforeRows?: boolean;
+  /** Its wording is not known to be about names alone. */
+  mayQuoteRow?: boolean;
+}
+
+export function maskedMessage(
+  message: string,
+  { keepsNumbers, isBeforeRows, mayQuoteRow }: MessageMasking,
+): string {
+  const mayBeOwn = !isBeforeRows && !DBTS_OWN_WORDS.test(message);
+  // All are found before any is hidden, or hiding one could take away the cue of another.
+  const spans = [EXCERPT, POINTED_AT, ROWS_FOLLOW, ...(mayBeOwn ? [COMPILER_TEXT] : [])]
+    .flatMap((pattern) => spansOf(message, pattern))
+    .concat(quotedSpans(message), raisedSpans(message), sparkSpans(message));
+  const unlinked = blotted(message, spans).replace(
     /[\w.+-]{1,100}@[\w-]+\.[\w.-]+|https?:\/\/(?!docs\.getdbt)\S+/g,
     MASK,
   );
-  return keepsNumbers ? text : text.replace(FIGURES, (_, kept) => kept ?? MASK);
+  const text = keepsNumbers ? unlinked : unlinked.replace(FIGURES, (_, kept) => kept ?? MASK);
+  return mayQuoteRow && !isBeforeRows ? withoutOtherWords(text) : text;
 }

@@ -7,13 +7,14 @@ import { runIdsOf } from '../../../../shared/audit/lists.ts';
 import type { ProjectChoice } from '../../../../shared/audit/scope.ts';
 import type { Incident, PackOptions } from '../../../../shared/contract/audit.ts';
 import type { DiffLine } from '../../../../shared/contract/failures.ts';
+import { typeOf } from '../../../../shared/node-names.ts';
 import { agreementOf } from '../../integrity/agreement.ts';
 import { archivesOf, memberHashes } from '../../integrity/hashes.ts';
 import { journalHead } from '../../integrity/journal-head.ts';
 import { verifyLibrary } from '../../integrity/verify-library.ts';
 import type { Library } from '../../library/library.ts';
-import { withoutDiagnostics } from '../../runs/failures/message.ts';
-import { maskedMessage } from '../../secrets/mask-message.ts';
+import { kindOf } from '../../runs/failures/kind.ts';
+import { sharedMessage } from '../../runs/failures/shared-message.ts';
 import { type DetailedChange, diffOf, periodChangesOf } from '../changes.ts';
 import { factsOf } from '../facts.ts';
 import { tableSummaries } from '../feeds.ts';
@@ -23,15 +24,13 @@ import { auditRunOf, populationOf } from '../population.ts';
 import { projectsOf } from '../projects.ts';
 import { frozenSamples } from '../review/sample.ts';
 
-/** Only a test's count of rows is known to be no value from a row. */
 const masked = (incident: Incident): Incident => ({
   ...incident,
-  failures: incident.failures.map((failure) => ({
-    ...failure,
-    message:
-      failure.message &&
-      maskedMessage(withoutDiagnostics(failure.message), { keepsNumbers: failure.status === 'fail' }),
-  })),
+  failures: incident.failures.map((failure) => {
+    const { status, message } = failure;
+    const kind = kindOf(incident.node && typeOf(incident.node), status, message);
+    return { ...failure, message: message && sharedMessage(message, { kind, status, phase: null }) };
+  }),
 });
 
 /** An upgrade rewrites thousands of lines that are none of the project's. */

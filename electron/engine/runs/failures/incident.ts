@@ -8,15 +8,15 @@ import type {
 import type { Queries } from '../../duckdb/database.ts';
 import type { Library } from '../../library/library.ts';
 import { MASK } from '../../secrets/mask.ts';
-import { maskedMessage } from '../../secrets/mask-message.ts';
 import { maskedSettings, maskedSql } from '../../secrets/mask-values.ts';
 import { causesOf, untracedSkips } from './causes.ts';
 import { changesSince } from './changes.ts';
 import { explain, faultOf, writtenNodes } from './explain.ts';
 import { historyOf } from './history.ts';
-import { gistOf, hasFoundRows, withoutDiagnostics } from './message.ts';
+import { gistOf } from './message.ts';
 import { rerunOf } from './rerun.ts';
 import type { Scene } from './scene.ts';
+import { sharedMessage } from './shared-message.ts';
 
 const CHANGES_PER_CAUSE = 12;
 
@@ -25,17 +25,9 @@ export async function overviewOf(db: Queries, scene: Scene, masked = false): Pro
   return { causes, otherSkips: untracedSkips(scene).length, rerun };
 }
 
-/** Only a test's count of rows and an error in the code are known to hold no number from a row. */
-const hidden = (text: string | null, { kind, status, phase }: Cause) =>
-  text &&
-  maskedMessage(withoutDiagnostics(text), {
-    keepsNumbers: kind.name === 'code' || hasFoundRows(status, text),
-    isBeforeRows: phase === 'start' || phase === 'parse',
-  });
-
 /** A gist may end in the middle of a value, so it is taken anew from the masked message. */
 function maskedCause(cause: Cause, message: string | null): Cause {
-  const masked = hidden(message, cause);
+  const masked = message && sharedMessage(message, cause);
   return masked ? { ...cause, gist: gistOf(masked) } : cause;
 }
 
@@ -50,7 +42,7 @@ function maskedExplanation(plain: Explanation, adapter: string | null): Explanat
   return {
     ...plain,
     cause: maskedCause(plain.cause, plain.message),
-    message: hidden(plain.message, plain.cause),
+    message: plain.message && sharedMessage(plain.message, plain.cause),
     sent: mask(plain.sent, false),
     compiled: mask(plain.compiled, false),
     source: mask(plain.source, true),

@@ -18,11 +18,17 @@ const clickHouse = (...codes: number[]) => String.raw`Code: (?:${codes.join('|')
 
 const NOT_COMPILED = 'The warehouse could not compile the SQL.';
 const NOT_FITTING = 'A value or a row did not fit.';
+const RAISED_BY_FUNCTION = 'A function or a block of SQL raised it, in words of its own.';
+const RAISED_BY_SQL = 'The SQL raised it, in words of its own.';
+const UNSETTLED = 'The message does not settle it.';
+
+export const mayQuoteRow = ({ reason }: ErrorKind): boolean =>
+  [NOT_FITTING, RAISED_BY_FUNCTION, RAISED_BY_SQL, UNSETTLED].includes(reason);
 
 /** The first that fits decides, so the narrow ones come first. */
 const RULES: Rule[] = [
-  ['unknown', RAISED_IN_SQL, 'A function or a block of SQL raised it, in words of its own.'],
-  ['unknown', /\[USER_RAISED_EXCEPTION\b|name=GENERIC_USER_ERROR/, 'The SQL raised it, in words of its own.'],
+  ['unknown', RAISED_IN_SQL, RAISED_BY_FUNCTION],
+  ['unknown', /\[USER_RAISED_EXCEPTION\b|name=GENERIC_USER_ERROR/, RAISED_BY_SQL],
   [
     'unknown',
     /does not exist or not authorized|does not exist, or operation cannot be performed/i,
@@ -58,8 +64,8 @@ const RULES: Rule[] = [
       String.raw`Invalid digit, Value|Overflow \(\w+ valid range|Numeric data overflow|Cannot insert a NULL value`,
       // Delta
       'violated by row with values|NOT NULL constraint violated',
-      // Snowflake's and ODBC's states. Snowflake gives 22000 to errors of any kind.
-      String.raw`\d{6} \(22(?!000)\w{3}\)|Geography validation failed|Duplicate field key|\('2[123]\w{3}', `,
+      // Snowflake's and ODBC's states. Snowflake gives 22000 to errors of any kind, and 22023 to a wrong call too.
+      String.raw`\d{6} \(22(?!000)\w{3}\)(?!(?:: [\w-]+)?: SQL compilation error)|Geography validation failed|Duplicate field key|\('2[123]\w{3}', `,
       clickHouse(6, 27, 38, 41, 72, 349),
     ),
     NOT_FITTING,
@@ -211,5 +217,5 @@ export function kindOf(
   // A seed's statement holds its rows.
   return resourceType !== 'seed' && isRefusedAsWritten(message, gist)
     ? { name: 'code', reason: NOT_COMPILED }
-    : { name: 'unknown', reason: 'The message does not settle it.' };
+    : { name: 'unknown', reason: UNSETTLED };
 }

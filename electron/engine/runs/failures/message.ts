@@ -3,7 +3,10 @@
 import {
   ADAPTER_ERROR,
   BATCH_SUMMARY,
+  BIGQUERY_JOB,
   BROKEN_TEST,
+  ERROR_HEADING,
+  ERROR_TRAILER,
   SPARK_CLASS,
   sparkPlanAt,
 } from '../../logs/error-words.ts';
@@ -20,10 +23,6 @@ const RUST_FRAMES = /\n +0: .*(?:\n +(?:\d+: |at ).*)+/g;
 const PREAMBLE =
   /^(?:\[\w+ \(dbt\d+\)\]: |dbt\d+: )?(?:Error executing materialization macro \S+ for \w+ \S+: (?:Failed to eval the compiled Jinja expression )?)?/;
 const EXCEPTION = /^ *[\w.]+(?:Error|Exception)(?:: .*)?$/gm;
-const HEADING =
-  /^(?:(?:\[[^\]\n]{1,60}\]:? ){0,2}\w[\w ]{0,30} Error(?: in \w+ .*)?|\S+\.on-run-\w+\.\d+ failed, error:)$/;
-const TRAILER =
-  /^(?:(?:\[ERROR\]: )?Unhandled error while|Exception on worker thread|An error occurred while calling o\d|compiled (?:code|SQL) at |> (?:in|called by) |\(in \S+\)(?:\. Treating as failing test\.)?$|--> |Error materializing test \S+ \(\S+\)$|:?HTTPDriver for \S+ re\w+ [\w ]+\)?$)/i;
 const EXCERPT = /^(?:LINE \d+:|== SQL\b)[\s\S]*?^\s*\^+\s*$/gm;
 
 /** All that dbt 2.0's results say of a test that warns or fails. */
@@ -52,7 +51,7 @@ export const withoutDiagnostics = (message: string): string =>
     .replace(JOB_LINK, '');
 
 export const queryIdIn = (message: string): string | null =>
-  (/[( ](?:sfqid|query_id)=([\w-]+)\)/.exec(message) ?? /&j=bq:[\w-]+:([\w-]+)/.exec(message))?.[1] ?? null;
+  (/[( ](?:sfqid|query_id)=([\w-]+)\)/.exec(message) ?? BIGQUERY_JOB.exec(message))?.[1] ?? null;
 
 /** What went wrong, without the node's name, paths, the call stack, a query plan or quoted SQL. */
 export function gistOf(message: string, keepsHeading = false): string {
@@ -65,7 +64,10 @@ export function gistOf(message: string, keepsHeading = false): string {
     .map((line) => line.trim())
     .filter(
       (line) =>
-        line && (keepsHeading || !HEADING.test(line)) && !TRAILER.test(line) && !BATCH_SUMMARY.test(line),
+        line &&
+        (keepsHeading || !ERROR_HEADING.test(line)) &&
+        !ERROR_TRAILER.test(line) &&
+        !BATCH_SUMMARY.test(line),
     );
   return (lines.join('\n').replace(EXCERPT, '').trim() || message.trim()).slice(0, 600);
 }

@@ -5,6 +5,7 @@ import {
   offendingLine,
   offendingSourceLine,
 } from '../../../../electron/engine/runs/failures/offending-line.ts';
+import { sharedMessage } from '../../../../electron/engine/runs/failures/shared-message.ts';
 import { failingStatement } from '../../../../electron/engine/runs/failures/statements.ts';
 import { maskedMessage } from '../../../../electron/engine/secrets/mask-message.ts';
 import { maskedSql, maskedYaml } from '../../../../electron/engine/secrets/mask-values.ts';
@@ -157,6 +158,29 @@ test.each([refused(''), 'shop.on-run-end.0 failed, error:\n ', 'Postgres adapter
     );
   },
 );
+
+const shared = (message) =>
+  sharedMessage(message, { kind: kindOf('model', 'error', message), status: 'error', phase: 'run' });
+
+test.each([
+  ['Customer Jane Doe is over the limit', '•••••• is over the limit'],
+  ['No match for Long Day', 'No match for ••••••'],
+  ['Paket für 山田太郎 fehlt', '••••••'],
+  ['100132 (22018): Invalid hex-encoded value j_müller', '100132 (22018): Invalid hex-encoded value ••••••'],
+  ['Conversion Error: Malformed JSON. Input: jane doe', 'Conversion Error: Malformed JSON. Input: ••••••'],
+  ['cannot drop view fct_debts because other objects depend on it', null],
+  ['Unrecognized name: rider_name; Did you mean rider?', null],
+])('of an unquoted value in %j, nothing is shared', (text, masked) => {
+  const frame = (said) => `${refused(said)}\n  compiled code at target/run/shop/orders.sql`;
+  expect(shared(frame(text))).toBe(frame(masked ?? text));
+});
+
+test("a wrong call is the code's fault, though Snowflake gives it the state of a wrong value", () => {
+  const message = refused(
+    '000939 (22023): SQL compilation error: error line 2 at position 3\ntoo many arguments',
+  );
+  expect(kindOf('model', 'error', message).name).toBe('code');
+});
 
 test("a project's own error is masked though it has words of one of dbt's", () => {
   const message = 'Compilation Error in model a (a.sql)\n  The ledger of Zed is out of sync';
