@@ -89,7 +89,7 @@ export function NodePanel({ comparison, node }: { comparison: Comparison; node: 
         change ? (
           <NodeView key={change.node} change={change} comparison={comparison} />
         ) : (
-          <Empty>{`${shownName(node)} did not change, and neither run ran it.`}</Empty>
+          <Empty>{`${shownName(node)} did not change, and neither run has a result for it.`}</Empty>
         )
       }
     </Loaded>

@@ -10,7 +10,7 @@ import { LoggedSteps } from './logged-steps.tsx';
 import { RunHistory } from './run-history.tsx';
 
 function whyNoSql(run: RunDetail, own: SnapshotRun | undefined): string {
-  if (!own) return 'This run did not execute the snapshot.';
+  if (!own) return "This run's files show no execution of the snapshot.";
   if (own.status === 'skipped') return 'dbt skipped the snapshot in this run.';
   if (run.hasDebugLog) return 'dbt sent no SQL for the snapshot in this run.';
   return "The comparison is written only to dbt's debug log, which this archive lacks. Import the run's logs/dbt.log to see it.";

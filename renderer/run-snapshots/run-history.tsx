@@ -130,7 +130,7 @@ export function RunHistory({
         growing
         scrollTo={own < 0 ? undefined : own}
         onOpen={(run) => navigate(runHref(run.runId, 'snapshots', { node: uniqueId }))}
-        empty={<Empty>No run in the library executed this snapshot.</Empty>}
+        empty={<Empty>No run in the library has a result for this snapshot.</Empty>}
       >
         {(run) => <RunRow run={run} />}
       </PagedList>

@@ -82,7 +82,7 @@ export function SeedReplay({ runId, uniqueId, heading, otherWays }: Props) {
       <Empty title="The seeds do not give this snapshot's rows">
         <div className="stack seed-reasons">
           {replay.leftOut.length === 0 && (
-            <Callout>No run in the library executed this snapshot with success.</Callout>
+            <Callout>No run in the library shows a success of this snapshot.</Callout>
           )}
           <UnknownRuns leftOut={replay.leftOut} uniqueId={uniqueId} />
         </div>

@@ -111,7 +111,8 @@ async function compiledOf(
   const inResults = await compiledInResults(db, runId, node);
   if (inResults) return { text: inResults, from: 'run_results.json' };
   const run = await workOn(db, runId, node);
-  if (!run || run.status === 'skipped') return missing('This run did not compile the node.');
+  if (!run) return missing("This run's files show no work on the node.");
+  if (run.status === 'skipped') return missing('This run did not compile the node.');
   if (run.resourceType === 'seed') return missing('A seed is a CSV file, and has no SQL to compile.');
   const gotThrough = run.lastPhase === 'run' || run.status === 'success';
   const file = gotThrough && definition && (await writtenFile(library, runId, node, definition, 'compile'));
