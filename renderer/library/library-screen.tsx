@@ -13,6 +13,7 @@ import { useStore } from '../ui/store.ts';
 import { Archives } from './archives.tsx';
 import { BackupDialog } from './backup-dialog.tsx';
 import { Projects } from './projects.tsx';
+import { Strays } from './strays.tsx';
 
 function SwitchDialog({ onClose }: { onClose(): void }) {
   return (
@@ -53,6 +54,7 @@ export default function LibraryScreen() {
           </Callout>
         </section>
       )}
+      <Strays />
       <Loaded query={useQuery(api.library.archives.queryOptions())}>
         {(archives) =>
           archives.length === 0 ? (

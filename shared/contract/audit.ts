@@ -16,6 +16,9 @@ import { tableAnswers } from '../table-files.ts';
 import type { DiffLine } from './failures.ts';
 import type { RunAgreement } from './integrity.ts';
 
+/** A note, ticket, sign-off or sample of a project that the library no longer has. */
+export type StrayEntry = Record<'id' | 'at' | 'by' | 'kind' | 'on' | 'text', string>;
+
 /** Something that a reviewer has to look into. */
 export interface Finding extends Subject {
   kind: FindingKind;
@@ -237,6 +240,7 @@ export const auditContract = {
   feeds: oc.input(scoped.extend({ day: z.iso.date(), node: z.string().nullable() })).output(type<Feeds>()),
 
   reviews: oc.input(z.object({ projectId: z.string() })).output(type<Review[]>()),
+  strays: oc.output(type<StrayEntry[]>()),
   /** A remark whose `reviewId` is in the journal is not added again. */
   remark: oc.input(z.object({ remarks: z.array(Remark) })).output(type<void>()),
   withdraw: oc.input(Withdrawal.omit({ type: true })).output(type<void>()),

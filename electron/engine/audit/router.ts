@@ -16,6 +16,7 @@ import { projectsOf } from './projects.ts';
 import { joinTickets } from './review/join-tickets.ts';
 import { addRemarks, reviewsOf, withdraw } from './review/remarks.ts';
 import { drawSample, samplesOf } from './review/sample.ts';
+import { straysOf } from './review/strays.ts';
 import { readTickets } from './review/ticket-file.ts';
 
 const { audit } = procedure;
@@ -76,6 +77,7 @@ export default audit.router({
   reviews: audit.reviews
     .use(withLibrary)
     .handler(({ context, input }) => reviewsOf(context.library, input.projectId)),
+  strays: audit.strays.use(withLibrary).handler(({ context }) => straysOf(context.library)),
   remark: audit.remark
     .use(withLibrary)
     .handler(({ context, input }) => addRemarks(context.library, input.remarks)),

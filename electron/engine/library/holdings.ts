@@ -65,6 +65,11 @@ export class Holdings {
     }
   }
 
+  /** The project's id after all merges. */
+  mergedId(projectId: string): string {
+    return this.projectMerges.get(projectId) ?? projectId;
+  }
+
   /** The originals that nothing names any more, each given once. */
   takeUnneeded(): string[] {
     if (this.#released.size === 0) return [];

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { approvalOf } from '../../../shared/audit/approval.ts';
 import { runback } from '../../support/cli.js';
 import { tempFolder } from '../../support/folders.js';
-import { fileOf, filesIn, textOf } from '../../support/library.js';
+import { fileOf, filesIn, libraryWith, sampleZip, textOf } from '../../support/library.js';
 import { ROW_VALUE } from '../../support/year/plan.js';
 import { importedYear } from './year.js';
 
@@ -37,6 +37,37 @@ test('a sample follows the stated rule, and is recorded once', async () => {
   await expect(year.audit.draw({ scope: { ...scope, target: 'qa' }, ...order })).rejects.toThrow(
     /no runs to draw/,
   );
+});
+
+test('what was recorded on a project that has gone is listed until the project returns', async () => {
+  const library = await libraryWith(sampleZip);
+  const { audit } = library.client;
+  const [{ runId, project_id: projectId }] = await library.sql(
+    'select run_id as "runId", project_id from runs',
+  );
+  const note = (text, on, subject) => ({
+    type: 'noted',
+    reviewId: text,
+    projectId: on,
+    subject,
+    by: 'Reviewer',
+    text,
+  });
+  await audit.remark({
+    remarks: [
+      note('kept', projectId, { id: runId, label: 'dbt build', runId }),
+      note('follows its run', 'another key', { id: runId, label: 'dbt build', runId }),
+      note('misread', 'another key', { id: 'derived-0', label: 'dbt run', runId: 'derived-0' }),
+    ],
+  });
+  const strays = async () => (await audit.strays()).map(({ text }) => text).sort();
+  expect(await audit.strays()).toMatchObject([
+    { kind: 'Note', on: 'dbt run', by: 'Reviewer', text: 'misread' },
+  ]);
+  await library.client.library.remove((await library.client.library.archives())[0]);
+  expect(await strays()).toEqual(['follows its run', 'kept', 'misread']);
+  await library.import(sampleZip);
+  expect(await strays()).toEqual(['misread']);
 });
 
 test('remarks and samples survive a rebuild, and a sample stays frozen when a run is removed', async () => {

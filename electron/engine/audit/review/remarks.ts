@@ -9,9 +9,7 @@ export async function reviewsOf(library: Library, projectId: string): Promise<Re
   const { holdings } = library;
   const runIds = new Set((await runsOf(library, projectId)).map(({ runId }) => runId));
   return [...holdings.reviews.values()].filter(
-    (review) =>
-      (holdings.projectMerges.get(review.projectId) ?? review.projectId) === projectId ||
-      runIds.has(review.subject.runId ?? ''),
+    (review) => holdings.mergedId(review.projectId) === projectId || runIds.has(review.subject.runId ?? ''),
   );
 }
 

@@ -52,7 +52,7 @@ export async function drawSample(library: Library, scope: Scope, order: SampleOr
 export function frozenSamples({ holdings }: Library, scope: Scope): (DrawnSample & { at: string })[] {
   const [start, end] = periodOf(scope);
   return [...holdings.samples.values()].filter((sample) => {
-    const projectId = holdings.projectMerges.get(sample.projectId) ?? sample.projectId;
+    const projectId = holdings.mergedId(sample.projectId);
     const [ownStart, ownEnd] = periodOf(sample);
     return (
       projectId === scope.projectId && sample.target === scope.target && ownStart < end && ownEnd > start
