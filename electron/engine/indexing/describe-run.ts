@@ -1,5 +1,5 @@
 import type { Notice } from '../../../shared/contract/runs.ts';
-import { SECOND } from '../logs/record.ts';
+import { isUntimed, SECOND } from '../logs/record.ts';
 import { optionsOfCommandLine } from '../logs/run-options.ts';
 import { type QuerySpan, shiftIntoQuery, shiftToUtc } from './date-log.ts';
 import { isLog, type Part } from './part.ts';
@@ -11,6 +11,12 @@ const SHORT_RUN_SECONDS = 60;
 
 const STAND_INS =
   'When something stops dbt 2.0, its run_results.json may give every selected node a "Compilation Error", even those that ran well or never started.';
+
+const OVERLAPS = {
+  cut: "Another dbt process began to write to this log, and their lines cannot be told apart. The rest of this run stands in that one's log.",
+  mixed:
+    'Other dbt processes wrote to this log at the same time, and their lines cannot be told apart, so no outcome is taken from it.',
+};
 
 const note = (text: string): Notice => ({ tone: 'note', text });
 const warning = (text: string): Notice => ({ tone: 'warning', text });
@@ -31,14 +37,6 @@ function chooseArtifacts(parts: Part[]): { chosen: Part[]; contradictions: Notic
   }
   return { chosen: [...chosen.values()], contradictions: [...contradictions.values()] };
 }
-
-/** Of a mixed log only the first line is known to be the run's own. */
-const withoutOutcome = (stretch: Stretch): Stretch => ({
-  ...stretch,
-  part: { ...stretch.part, status: null, error: null, target: null },
-});
-
-const isUntimed = ({ layout, dated }: Part) => layout === 'fusion_console' && !dated;
 
 function timesOf(stretches: Stretch[], artifacts: Part[], query: QuerySpan | undefined) {
   const [head, tail] = [stretches[0], stretches.at(-1)];
@@ -109,13 +107,12 @@ function noticesOf(parts: Part[], chosen: Part[], log: StitchedLog): Notice[] {
       note(`dbt 2.0's console marks no phases: all before the first result counts as start.${times}`),
     );
   }
-  if (log.isMixed) {
+  if (log.overlap)
     notices.push(
       warning(
-        "Several dbt processes printed to this console at once, and their lines cannot be told apart. They stand in the log of the one that started last, and no run's outcome is taken from them. Import dbt's JSON log or its run_results.json.",
+        `${OVERLAPS[log.overlap]} Import its run_results.json, or give each process a --log-path of its own.`,
       ),
     );
-  }
   if (log.mayHaveGap)
     notices.push(note('The log was put together from pieces, and lines between them may be missing.'));
   return notices;
@@ -132,8 +129,8 @@ export function describeRun(
   const { chosen, contradictions } = chooseArtifacts(parts);
   const [shownLog] = log.stretches;
   if (shownLog) contradictions.push(...log.contradicting.map((other) => contradiction(shownLog.part, other)));
-  const stretches = log.isMixed ? log.stretches.map(withoutOutcome) : log.stretches;
-  const logParts = parts.filter((part) => isLog(part) && !log.isMixed && !log.contradicting.includes(part));
+  const { stretches } = log;
+  const logParts = parts.filter((part) => isLog(part) && !log.contradicting.includes(part));
   const succeeded = logParts.find(({ status }) => status === 'success');
   const failed = chosen.find(({ kind, status }) => kind === 'run_results' && status === 'error');
   if (succeeded && failed) {
@@ -226,7 +223,7 @@ export function describeRun(
         clockShift: clockShift + (shift ?? 0),
         dated: shift !== null,
         givesEvents: true,
-        givesResults: !log.isMixed && (!reported || lacksBrokenSources),
+        givesResults: log.overlap !== 'mixed' && (!reported || lacksBrokenSources),
         onlyStatus: reported ? 'runtime error' : null,
         // The query log has the same statements, and their durations and query ids as well.
         givesStatements: !besideLog,

@@ -52,6 +52,8 @@ export const PartFacts = z.object({
   /** The earliest time of any node's work. */
   workedAt: number,
   layout: text,
+  /** See logs/overlaps.ts. */
+  overlap: z.enum(['cut', 'mixed']).nullable().default(null),
   hasStart: flag,
   hasDebug: flag,
   dated: flag,

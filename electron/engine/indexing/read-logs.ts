@@ -3,8 +3,8 @@ import { StringDecoder } from 'node:string_decoder';
 import { LIMITS } from '../archive/limits.ts';
 import { type Member, within } from '../archive/member.ts';
 import { rotationOf } from '../archive/paths.ts';
-import type { InvocationSink, LoggedInvocation } from '../logs/invocation.ts';
-import { InvocationSplitter } from '../logs/invocation-splitter.ts';
+import type { InvocationSink } from '../logs/invocation.ts';
+import { InvocationSplitter, type SortedInvocation } from '../logs/invocation-splitter.ts';
 import { splitQueryLog } from '../logs/query-log.ts';
 import { RecordSplitter } from '../logs/record-splitter.ts';
 import type { Masker } from '../secrets/mask.ts';
@@ -61,11 +61,11 @@ function sinkFor(opened: Opened, events: StagedEvents, rows: StagedRows): Invoca
 }
 
 /** `dbt.log.legacy` of 1.0 to 1.4 holds only warnings of Python libraries, in dbt's old layout. */
-const isLibraryNoise = ({ layout, hasStart, nodeNames }: LoggedInvocation) =>
+const isLibraryNoise = ({ layout, hasStart, nodeNames }: SortedInvocation) =>
   layout === 'legacy' && !hasStart && nodeNames.every((name) => name === null);
 
 function stage(
-  { results, nodeNames, ...invocation }: LoggedInvocation,
+  { results, nodeNames, ...invocation }: SortedInvocation,
   { part, digest, path, hasDebug }: Opened,
   rows: StagedRows,
 ): FoundPart {

@@ -1,7 +1,6 @@
-import * as z from 'zod';
 import { groupBy } from '../../../shared/group-by.ts';
 import type { Queries } from '../duckdb/database.ts';
-import { DAY, isConsole } from '../logs/record.ts';
+import { DAY } from '../logs/record.ts';
 import { align } from './align-logs.ts';
 import type { Part } from './part.ts';
 
@@ -20,43 +19,20 @@ export interface StitchedLog {
   contradicting: Part[];
   /** True if two stretches do not overlap, so that events between them may be missing. */
   mayHaveGap: boolean;
-  /** True if its console was shared with another dbt process, whose lines look the same. */
-  isMixed: boolean;
+  overlap: Part['overlap'];
 }
 
 const endOf = ({ toSeq, seqShift }: Stretch) => toSeq + seqShift + 1;
 
 const WORTH: Record<string, number> = { console: 0.5, fusion_console: 0 };
 
-/** One invocation can be logged as text, as JSON and on the console; the fullest of them is shown. */
+/** One invocation can be logged as text, as JSON and on the console; the fullest that is its own is shown. */
 function fullestLayout(copies: Part[]): Part[] {
   const weightOf = (parts: Part[]) => Math.max(...parts.map(({ weight }) => weight));
   const rank = (parts: Part[]) => weightOf(parts) * (WORTH[parts[0]?.layout ?? ''] ?? 1);
-  return [...groupBy(copies, ({ layout }) => layout).values()].sort((a, b) => rank(b) - rank(a))[0] ?? [];
-}
-
-/**
- * All lines go to the process that started last, which so ends several times. The others break off just before it.
- * An ending that a job merely prints again has the same time and words.
- */
-async function sharesConsole(db: Queries, { archiveId, path, partId }: Part): Promise<boolean> {
-  const parameters = { archiveId, path, partId };
-  const last = await db.row(
-    z.object({ contentId: z.number(), distance: z.number() }),
-    `select content_id, row_number() over (order by part_id) - 1 as distance from store.parts
-    where archive_id = $archiveId and path = $path and ends_with(layout, 'console') and part_id >= $partId
-    qualify status is not null order by part_id limit 1`,
-    parameters,
-  );
-  if (!last) return false;
-  const endings = await db.values(
-    z.number(),
-    String.raw`select count(distinct (clock, message)) from store.events
-    where content_id = $contentId and regexp_matches(message, '^(Finished running \d+ .* in |Done\. PASS=|=+ Execution Summary)')
-    group by left(message, 4)`,
-    last,
-  );
-  return Math.max(0, ...endings) > Math.max(1, last.distance);
+  const isShared = (parts: Part[]) => Number(parts.some(({ overlap }) => overlap));
+  const layouts = [...groupBy(copies, ({ layout }) => layout).values()];
+  return layouts.sort((a, b) => isShared(a) - isShared(b) || rank(b) - rank(a))[0] ?? [];
 }
 
 /** Lays the partial and repeated copies of one invocation's log end to end. */
@@ -71,11 +47,17 @@ export async function stitchLog(db: Queries, copies: Part[]): Promise<StitchedLo
     return !head || (dated && head.dated) ? since : ((since % DAY) + DAY) % DAY;
   };
   const [first, ...rest] = candidates.sort((a, b) => sinceStart(a) - sinceStart(b) || b.weight - a.weight);
-  if (!first) return { stretches: [], contradicting: [], mayHaveGap: false, isMixed: false };
+  if (!first) return { stretches: [], contradicting: [], mayHaveGap: false, overlap: null };
 
   let last: Stretch = { part: first, fromSeq: 0, toSeq: first.weight - 1, seqShift: 0, clockShift: 0 };
-  const isMixed = isConsole(first.layout) && (await sharesConsole(db, first));
-  const log: StitchedLog = { stretches: [last], contradicting: [], mayHaveGap: false, isMixed };
+  // An earlier copy of the file may end before the other process shows.
+  const shared = copies.flatMap(({ layout, overlap }) => (layout === first.layout && overlap) || []);
+  const log: StitchedLog = {
+    stretches: [last],
+    contradicting: [],
+    mayHaveGap: false,
+    overlap: shared.includes('mixed') ? 'mixed' : (shared[0] ?? null),
+  };
   for (const part of rest) {
     const start = (first.firstClock ?? 0) + sinceStart(part) - sinceStart(first);
     const follows = start >= (last.part.lastClock ?? 0) + last.clockShift;

@@ -21,7 +21,7 @@ create table store.parts (
   options varchar, vars varchar, retried_command varchar,
   status varchar, error varchar, lists_runtime_errors boolean, lists_stand_ins boolean,
   started_at bigint, generated_at bigint, worked_at bigint,
-  layout varchar, has_start boolean, has_debug boolean, dated boolean, first_clock bigint, last_clock bigint,
+  layout varchar, overlap varchar, has_start boolean, has_debug boolean, dated boolean, first_clock bigint, last_clock bigint,
   parsed_clock bigint,
   query_id varchar, query_id_inferred boolean, object_name varchar, folder_project varchar, folder_adapter varchar,
   target_path varchar, in_deploy boolean

@@ -7,6 +7,8 @@ import { optionsOfEarlyLog, pythonValue, unescaped } from './run-options.ts';
 const FACT_LINE =
   /^(?:Running with dbt|running dbt with|Registered adapter|Acquiring new|Concurrency:|checksum:|Command `|Sending event|\n?Done\.|(?:\[?WARNING\]?: )?Nothing to do|All checks passed|\d+ checks? failed|Flushing usage|ctrl-c|Exited because)/;
 
+export const OUTCOME = /^Command `\S+ ([^`]+)` (succeeded|failed) at \S+ after ([\d.]+) seconds/;
+
 /** Gathers what dbt Core says about the invocation as a whole. */
 export class CoreFacts {
   readonly #facts: LogFacts;
@@ -63,8 +65,7 @@ export class CoreFacts {
   }
 
   #readOutcome(message: string): void {
-    const [, command, outcome, seconds] =
-      /^Command `\S+ ([^`]+)` (succeeded|failed) at \S+ after ([\d.]+) seconds/.exec(message) ?? [];
+    const [, command, outcome, seconds] = OUTCOME.exec(message) ?? [];
     const facts = this.#facts;
     // A `dbt docs serve` left running writes its last line into the midst of a later invocation.
     if (!command || facts.status !== null || (facts.command !== null && facts.command !== command)) return;

@@ -1,6 +1,8 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { Masker } from '../secrets/mask.ts';
 import { isFusionStart } from './fusion-start.ts';
 import { Invocation, type InvocationSink, type LoggedInvocation } from './invocation.ts';
+import { isUnderWay, type Overlap, overlapsAmong } from './overlaps.ts';
 import type { Banner, Layout, LogRecord } from './record.ts';
 import type { RecordSink } from './record-splitter.ts';
 
@@ -11,6 +13,10 @@ const TRAILER =
   /^(?:Sending event|Flushing usage|An error was encountered while trying to flush|Error sending)/;
 /** More lines than this cannot be the few that precede a banner. */
 const MOST_HELD = 50;
+
+const UNKNOWN_IF_MIXED = { status: null, error: null, target: null, vars: null };
+
+export type SortedInvocation = Omit<LoggedInvocation, 'endings'> & { overlap: Overlap | null };
 
 /** Where one source of a log stands. Only a wrapped log has several. */
 interface Source {
@@ -62,7 +68,7 @@ export class InvocationSplitter implements RecordSink {
       record.layout === null ||
       (record.layout === 'core' &&
         !STARTS.test(record.message) &&
-        (hasEnded || ANNOUNCES_START.test(record.message)));
+        ((hasEnded && !isUnderWay(record.message)) || ANNOUNCES_START.test(record.message)));
     if (mayPrecede && this.#source.held.length < MOST_HELD) this.#source.held.push(record);
     else this.#route(record);
   }
@@ -71,12 +77,22 @@ export class InvocationSplitter implements RecordSink {
     this.#masker.text(text);
   }
 
-  finish(): LoggedInvocation[] {
+  finish(): SortedInvocation[] {
     for (const source of this.#sources.keys()) {
       this.turnTo(source);
       for (const record of this.#source.held.splice(0)) this.#route(record);
     }
-    return this.#all.map((invocation) => invocation.finish());
+    const finished = this.#all.map((invocation) => invocation.finish());
+    // JSON names the invocation in each line.
+    const inText = finished.filter(({ layout }) => layout !== 'json' && layout !== 'query_log');
+    const overlaps = new Map(
+      [...groupBy(inText, ({ layout }) => layout).values()].flatMap((alike) => [...overlapsAmong(alike)]),
+    );
+    return finished.map((invocation) => {
+      const { endings: _, ...facts } = invocation;
+      const overlap = overlaps.get(invocation) ?? null;
+      return { ...facts, overlap, ...(overlap === 'mixed' && UNKNOWN_IF_MIXED) };
+    });
   }
 
   /** Gives `record` to its invocation, after what was held before it. */

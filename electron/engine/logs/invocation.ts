@@ -6,8 +6,18 @@ import { CoreDialect } from './core-dialect.ts';
 import type { Dialect, InvocationState, LogFacts } from './dialect.ts';
 import { FusionDialect } from './fusion-dialect.ts';
 import { type LoggedResult, NodeBook } from './node-book.ts';
+import { Endings } from './overlaps.ts';
 import { ownCopy } from './own-copy.ts';
-import { type Banner, HOUR, isConsole, isFromJinja, type Layout, type LogRecord, SECOND } from './record.ts';
+import {
+  type Banner,
+  HOUR,
+  isConsole,
+  isFromJinja,
+  isUntimed,
+  type Layout,
+  type LogRecord,
+  SECOND,
+} from './record.ts';
 import { type LoggedStatement, StatementTracker } from './statements.ts';
 
 export interface LoggedEvent {
@@ -45,6 +55,7 @@ export interface LoggedInvocation extends Omit<LogFacts, 'trackedIds' | 'elapsed
   eventCount: number;
   nodeNames: (string | null)[];
   results: LoggedResult[];
+  endings: Endings;
 }
 
 /** Reads the records of one invocation. */
@@ -57,6 +68,7 @@ export class Invocation {
   readonly #clock = new LogClock();
   readonly #state: InvocationState;
   readonly #fingerprint = createHash('sha256');
+  readonly #endings = new Endings();
   #parsedClock: number | null = null;
   #dialect: Dialect | undefined;
 
@@ -99,6 +111,8 @@ export class Invocation {
       message.endsWith(' ') && !message.endsWith(': ') ? { ...record, message: message.trimEnd() } : record;
     const { phase, slot } = this.#dialect.place(trimmed, seq, clock);
     if (phase === 'parse') this.#parsedClock = clock;
+    if (slot === null) this.#endings.read(message, clock);
+    else if (this.layout === 'core' && this.facts.status) this.#endings.areFollowedByWork = true;
     this.#sink.event({
       seq,
       clock,
@@ -123,8 +137,10 @@ export class Invocation {
     const { trackedIds, elapsedSeconds, ...facts } = this.#state.facts;
     const [trackedId = null, anotherId] = trackedIds;
     const skippedHourAt = this.#clock.skippedHourAt(elapsedSeconds);
-    const isUntimed = this.layout === 'fusion_console' && !this.#clock.dated;
-    const last = isUntimed ? Math.round((elapsedSeconds ?? 0) * SECOND) : this.#clock.last;
+    const { dated } = this.#clock;
+    const last = isUntimed({ layout: this.layout, dated })
+      ? Math.round((elapsedSeconds ?? 0) * SECOND)
+      : this.#clock.last;
     return {
       ...facts,
       // An RPC server's log holds the ids of many requests.
@@ -132,7 +148,7 @@ export class Invocation {
       fingerprint: this.#fingerprint.digest('hex'),
       layout: this.layout,
       hasStart: this.hasStart,
-      dated: this.#clock.dated,
+      dated,
       firstClock: this.#clock.first ?? 0,
       lastClock: last - (skippedHourAt === null ? 0 : HOUR),
       parsedClock: this.#parsedClock,
@@ -140,6 +156,7 @@ export class Invocation {
       eventCount: this.eventCount,
       nodeNames: this.#state.nodes.names,
       results: [...this.#state.nodes.results.values()],
+      endings: this.#endings,
     };
   }
 

@@ -7,6 +7,10 @@ export const DAY = 24 * HOUR;
 export const isConsole = (layout: string | null): boolean =>
   layout === 'console' || layout === 'fusion_console';
 
+/** dbt 2.0's console has no times, unless a scheduler stamped its lines. */
+export const isUntimed = ({ layout, dated }: { layout: string | null; dated: boolean }): boolean =>
+  layout === 'fusion_console' && !dated;
+
 /** A longer record goes on as further records, so that no single one can exhaust memory. */
 export const LONGEST_RECORD = 4 * 1024 ** 2;
 

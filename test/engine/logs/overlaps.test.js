@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { fileOf, libraryWith } from '../../support/library.js';
+import { read } from '../../support/log-reader.js';
+
+const clockAt = (second) => new Date(second * 1000).toISOString().slice(11, 23);
+const line = (second, message, thread = 'MainThread') => [
+  second,
+  `${clockAt(second)}000 [info ] [${thread}]: ${message}`,
+];
+
+/** As dbt Core logs a command that starts at `start`, works on one model in its last second, and may be killed. */
+function logged(name, start, seconds, { command = 'run', fails = false, isKilled = false } = {}) {
+  const end = start + seconds;
+  const id = `${name.repeat(8)}-0000-0000-0000-000000000000`;
+  const work = [
+    line(end - 1, `1 of 1 START sql view model main.${name} ... [RUN]`, 'Thread-1 ('),
+    line(
+      end - 0.5,
+      `1 of 1 ${fails ? 'ERROR creating' : 'OK created'} sql view model main.${name} ... [${fails ? 'ERROR' : 'OK'} in 0.50s]`,
+      'Thread-1 (',
+    ),
+  ];
+  const summary = line(end - 0.1, `Done. PASS=${+!fails} WARN=0 ERROR=${+fails} SKIP=0 TOTAL=1`);
+  const outcome = `Command \`dbt ${command}\` ${fails ? 'failed' : 'succeeded'} at ${clockAt(end)} after ${seconds + 0.3} seconds`;
+  const works = command === 'run';
+  return [
+    [start, `\n\n${'='.repeat(30)} ${clockAt(start)}000 | ${id} ${'='.repeat(30)}`],
+    line(start, 'Running with dbt=1.11.7'),
+    line(start, `running dbt with arguments {'invocation_command': 'dbt ${command}'}`),
+    ...(works ? work : []),
+    ...(isKilled ? [] : [...(works ? [summary] : []), line(end, outcome)]),
+  ];
+}
+
+const logOf = (...processes) =>
+  `${processes
+    .flat()
+    .sort(([a], [b]) => a - b)
+    .map(([, text]) => text)
+    .join('\n')}\n`;
+
+const DAY = 86_400;
+const a = logged('a', 100, 50, { fails: true });
+
+test.each([
+  ['the earlier ends first', [a, logged('b', 120, 60)], ['cut', 'mixed']],
+  ['the later ends first', [a, logged('b', 120, 10)], ['cut', 'mixed']],
+  [
+    'one outlasts several',
+    [a, logged('b', 110, 5), logged('c', 120, 5), logged('d', 200, 5)],
+    ['cut', 'mixed', 'mixed', null],
+  ],
+  ['each reaches into the next', [a, logged('b', 140, 70), logged('c', 205, 70)], ['cut', 'mixed', 'mixed']],
+  ['the later is killed', [logged('a', 100, 500), logged('b', 400, 5, { isKilled: true })], ['cut', 'mixed']],
+  [
+    'the earlier is killed',
+    [logged('a', 100, 50, { isKilled: true }), logged('b', 120, 5)],
+    ['cut', 'mixed'],
+  ],
+  [
+    'midnight lies between their starts',
+    [logged('a', DAY - 90, 200), logged('b', DAY + 50, 5)],
+    ['cut', 'mixed'],
+  ],
+  [
+    'a failed parse ends within a run',
+    [logged('a', 100, 10, { command: 'parse', fails: true }), logged('b', 105, 20)],
+    ['cut', 'mixed'],
+  ],
+])('two processes are noticed where %s', (_, processes, overlaps) => {
+  expect(read(logOf(...processes)).map(({ overlap }) => overlap)).toEqual(overlaps);
+});
+
+test.each([
+  ['a killed run at the same time on the day before', logged('a', 100, 50, { isKilled: true })],
+  ['a parse that ends within it', logged('a', DAY + 95, 10, { command: 'parse' })],
+  ['a docs server that ends within it', logged('a', 100, DAY + 10, { command: 'docs serve', fails: true })],
+])('a run keeps its outcome after %s', (_, earlier) => {
+  expect(read(logOf(earlier, logged('b', DAY + 100, 20)))).toMatchObject([
+    { overlap: null },
+    { overlap: null, status: 'success', results: [{ status: 'success' }] },
+  ]);
+});
+
+test("a run is not blamed for another process's failure", async () => {
+  const { client, sql } = await libraryWith(fileOf('dbt.log', logOf(a, logged('b', 120, 60))));
+  expect(await sql('select status, results from runs')).toEqual(
+    Array(2).fill({ status: 'unknown', results: 0 }),
+  );
+  const { notices } = await client.runs.get({ runId: 'bbbbbbbb-0000-0000-0000-000000000000' });
+  expect(notices).toMatchObject([{ tone: 'warning', text: expect.stringContaining('no outcome is taken') }]);
+});
