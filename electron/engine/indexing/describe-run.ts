@@ -15,7 +15,7 @@ const STAND_INS =
 const OVERLAPS = {
   cut: "Another dbt process began to write to this log, and their lines cannot be told apart. The rest of this run stands in that one's log.",
   mixed:
-    'Other dbt processes wrote to this log at the same time, and their lines cannot be told apart, so no outcome is taken from it.',
+    'Other dbt processes wrote to this log too, and their lines cannot be told apart, so no outcome is taken from it.',
 };
 
 const note = (text: string): Notice => ({ tone: 'note', text });

@@ -14,9 +14,7 @@ const TRAILER =
 /** More lines than this cannot be the few that precede a banner. */
 const MOST_HELD = 50;
 
-const UNKNOWN_IF_MIXED = { status: null, error: null, target: null, vars: null };
-
-export type SortedInvocation = Omit<LoggedInvocation, 'endings'> & { overlap: Overlap | null };
+export type SortedInvocation = Omit<LoggedInvocation, 'singleLines'> & { overlap: Overlap | null };
 
 /** Where one source of a log stands. Only a wrapped log has several. */
 interface Source {
@@ -85,13 +83,12 @@ export class InvocationSplitter implements RecordSink {
     const finished = this.#all.map((invocation) => invocation.finish());
     // JSON names the invocation in each line.
     const inText = finished.filter(({ layout }) => layout !== 'json' && layout !== 'query_log');
-    const overlaps = new Map(
+    const corrections = new Map(
       [...groupBy(inText, ({ layout }) => layout).values()].flatMap((alike) => [...overlapsAmong(alike)]),
     );
     return finished.map((invocation) => {
-      const { endings: _, ...facts } = invocation;
-      const overlap = overlaps.get(invocation) ?? null;
-      return { ...facts, overlap, ...(overlap === 'mixed' && UNKNOWN_IF_MIXED) };
+      const { singleLines: _, ...facts } = invocation;
+      return { ...facts, overlap: null, ...corrections.get(invocation) };
     });
   }
 

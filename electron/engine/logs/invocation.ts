@@ -6,7 +6,7 @@ import { CoreDialect } from './core-dialect.ts';
 import type { Dialect, InvocationState, LogFacts } from './dialect.ts';
 import { FusionDialect } from './fusion-dialect.ts';
 import { type LoggedResult, NodeBook } from './node-book.ts';
-import { Endings } from './overlaps.ts';
+import { SingleLines } from './overlaps.ts';
 import { ownCopy } from './own-copy.ts';
 import {
   type Banner,
@@ -55,7 +55,7 @@ export interface LoggedInvocation extends Omit<LogFacts, 'trackedIds' | 'elapsed
   eventCount: number;
   nodeNames: (string | null)[];
   results: LoggedResult[];
-  endings: Endings;
+  singleLines: SingleLines;
 }
 
 /** Reads the records of one invocation. */
@@ -68,7 +68,7 @@ export class Invocation {
   readonly #clock = new LogClock();
   readonly #state: InvocationState;
   readonly #fingerprint = createHash('sha256');
-  readonly #endings = new Endings();
+  readonly #singleLines = new SingleLines();
   #parsedClock: number | null = null;
   #dialect: Dialect | undefined;
 
@@ -111,8 +111,9 @@ export class Invocation {
       message.endsWith(' ') && !message.endsWith(': ') ? { ...record, message: message.trimEnd() } : record;
     const { phase, slot } = this.#dialect.place(trimmed, seq, clock);
     if (phase === 'parse') this.#parsedClock = clock;
-    if (slot === null) this.#endings.read(message, clock);
-    else if (this.layout === 'core' && this.facts.status) this.#endings.areFollowedByWork = true;
+    if (slot === null) this.#singleLines.read(message, clock);
+    else if (this.layout === 'core' && (this.facts.status || this.#singleLines.isDone))
+      this.#singleLines.worksAfterEnd = true;
     this.#sink.event({
       seq,
       clock,
@@ -156,7 +157,7 @@ export class Invocation {
       eventCount: this.eventCount,
       nodeNames: this.#state.nodes.names,
       results: [...this.#state.nodes.results.values()],
-      endings: this.#endings,
+      singleLines: this.#singleLines,
     };
   }
 

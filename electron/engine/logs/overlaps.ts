@@ -3,10 +3,13 @@
 
 import { skipsParsing } from './commands.ts';
 import { OUTCOME } from './core-facts.ts';
+import type { LogFacts } from './dialect.ts';
 import { DAY, SECOND } from './record.ts';
 
 /** `cut`: its later lines went to another invocation. `mixed`: it may hold another's lines. */
 export type Overlap = 'cut' | 'mixed';
+
+type Correction = { overlap: Overlap } & Partial<LogFacts>;
 
 const CLOSING_SUMMARY = /^(?:Finished running \d+ .* in |Done\. PASS=|=+ Execution Summary)/;
 
@@ -28,17 +31,17 @@ interface Outcome {
   startClock: number;
 }
 
-/** The lines that a process writes once, as it ends. One that a job merely prints again has the same time and words. */
-export class Endings {
+/** The lines that a process writes only once. One that a job merely prints again has the same time and words. */
+export class SingleLines {
   /** A node's line came after the process's own last one. */
-  areFollowedByWork = false;
-  readonly #summaries = new Map<string, Set<string>>();
+  worksAfterEnd = false;
+  readonly #byKind = new Map<string, Set<string>>();
   readonly #outcomes = new Map<string, Outcome>();
 
   read(message: string, clock: number): void {
-    if (CLOSING_SUMMARY.test(message)) {
+    if (CLOSING_SUMMARY.test(message) || message.startsWith('running dbt with arguments')) {
       const kind = message.slice(0, 4);
-      this.#summaries.set(kind, (this.#summaries.get(kind) ?? new Set<string>()).add(`${clock} ${message}`));
+      this.#byKind.set(kind, (this.#byKind.get(kind) ?? new Set<string>()).add(`${clock} ${message}`));
     }
     const [line, command = '', word, seconds] = OUTCOME.exec(message) ?? [];
     if (!line) return;
@@ -46,8 +49,12 @@ export class Endings {
     this.#outcomes.set(line, { command, succeeded: word === 'succeeded', startClock });
   }
 
-  get summaries(): number {
-    return Math.max(0, ...[...this.#summaries.values()].map(({ size }) => size));
+  get isDone(): boolean {
+    return this.#byKind.has('Done');
+  }
+
+  get mostOfOneKind(): number {
+    return Math.max(0, ...[...this.#byKind.values()].map(({ size }) => size));
   }
 
   /** From dbt Core 1.5 on. */
@@ -60,7 +67,7 @@ interface Process {
   command: string | null;
   status: string | null;
   firstClock: number;
-  endings: Endings;
+  singleLines: SingleLines;
 }
 
 /** A text log has only times of day. */
@@ -70,7 +77,8 @@ function fits({ command, firstClock }: Process, outcome: Outcome): boolean {
   return lag <= most && (command ?? outcome.command) === outcome.command;
 }
 
-const ownOutcome = (process: Process) => process.endings.outcomes.find((outcome) => fits(process, outcome));
+const ownOutcome = (process: Process) =>
+  process.singleLines.outcomes.find((outcome) => fits(process, outcome));
 
 /** It wrote no line that could pass for a result or an error of another process. */
 const isHarmless = ({ command, succeeded }: Outcome) =>
@@ -79,7 +87,7 @@ const isHarmless = ({ command, succeeded }: Outcome) =>
 /** Where the earliest process stands that ended within the one at `at`, if any did. */
 function firstOverlapping(processes: Process[], at: number): number | undefined {
   const process = processes[at] as Process;
-  const { summaries, outcomes, areFollowedByWork } = process.endings;
+  const { mostOfOneKind, outcomes, worksAfterEnd } = process.singleLines;
   const own = ownOutcome(process);
   const foreign = outcomes.filter((outcome) => outcome !== own && !isHarmless(outcome));
   const from = Math.max(0, at - MOST_OUTLASTED);
@@ -89,8 +97,8 @@ function firstOverlapping(processes: Process[], at: number): number | undefined 
     )
     .filter((index) => index >= 0);
   if (owners.length > 0) return from + owners.reduce((a, b) => Math.min(a, b));
-  const hasStranger = areFollowedByWork || foreign.length > (own ? 0 : 1);
-  const others = Math.max(summaries - 1, Number(hasStranger));
+  const hasStranger = worksAfterEnd || foreign.length > (own ? 0 : 1);
+  const others = Math.max(mostOfOneKind - 1, Number(hasStranger));
   if (others === 0) return undefined;
   // Without a time to go by, they are those that break off just before it.
   let first = at;
@@ -98,16 +106,22 @@ function firstOverlapping(processes: Process[], at: number): number | undefined 
   return first;
 }
 
-/** Takes the invocations of one layout, in the order of their starts. */
-export function overlapsAmong<Started extends Process>(processes: Started[]): Map<Started, Overlap> {
-  const overlaps = new Map<Started, Overlap>();
+const OUTCOME_UNKNOWN = { status: null, error: null, target: null, vars: null };
+const CALL_UNKNOWN = { command: null, commandLine: null, options: null };
+
+/** Takes the invocations of one layout, in the order of their starts, and gives what to correct of each. */
+export function overlapsAmong<Started extends Process>(processes: Started[]): Map<Started, Correction> {
+  const corrections = new Map<Started, Correction>();
   for (const at of processes.keys()) {
     const first = firstOverlapping(processes, at);
     if (first === undefined) continue;
-    for (const [index, process] of processes.slice(first, at + 1).entries()) {
-      if (index > 0 || first === at) overlaps.set(process, 'mixed');
-      else if (!overlaps.has(process)) overlaps.set(process, 'cut');
+    const together = processes.slice(first, at + 1);
+    // One that names no command lost that line to a later one.
+    const call = together.some(({ command }) => command === null) && CALL_UNKNOWN;
+    for (const [index, process] of together.entries()) {
+      const mixed = (index > 0 || first === at) && { overlap: 'mixed' as const, ...OUTCOME_UNKNOWN, ...call };
+      corrections.set(process, { overlap: 'cut', ...corrections.get(process), ...mixed });
     }
   }
-  return overlaps;
+  return corrections;
 }

@@ -90,3 +90,18 @@ test("a run is not blamed for another process's failure", async () => {
   const { notices } = await client.runs.get({ runId: 'bbbbbbbb-0000-0000-0000-000000000000' });
   expect(notices).toMatchObject([{ tone: 'warning', text: expect.stringContaining('no outcome is taken') }]);
 });
+
+test('of processes that start together, none is given the command line of another', () => {
+  const [banner, running, ...rest] = a;
+  const late = [banner, running, ...rest.map(([at, text]) => [at + 0.2, text])];
+  expect(read(logOf(late, logged('b', 100.1, 60, { command: 'ls' })))).toMatchObject([
+    { overlap: 'cut', commandLine: null },
+    { overlap: 'mixed', commandLine: null },
+  ]);
+});
+
+test('a run that logs only its errors, and so has no banner, does not fail the run before it', () => {
+  const withoutDebug = logged('a', 100, 5).slice(0, -1);
+  const error = line(200, '1 of 1 ERROR creating sql view model main.b ... [ERROR in 0.50s]', 'Thread-1 (');
+  expect(read(logOf(withoutDebug, [error]))).toMatchObject([{ overlap: 'mixed', status: null }]);
+});
