@@ -40,6 +40,7 @@ const TAKES_DATE_PART = /^(extract|(date|datetime|time|timestamp)_?(add|diff|par
 
 export interface Mention {
   name: string;
+  isQuoted: boolean;
   /** The function whose brackets are the nearest around it, in lower case; empty if there is none. */
   within: string;
   /** The rest of the expression on either side, with a space between any two words. */
@@ -64,7 +65,13 @@ export function mentionsIn(sql: string): Mention[] {
       (DATE_PART.test(word) && TAKES_DATE_PART.test(within));
     const name = !isSyntax && nameIn(word);
     return name
-      ? { name, within, before: words.slice(0, place).join(' '), after: words.slice(place + 1).join(' ') }
+      ? {
+          name,
+          isQuoted: name !== word,
+          within,
+          before: words.slice(0, place).join(' '),
+          after: words.slice(place + 1).join(' '),
+        }
       : [];
   });
 }

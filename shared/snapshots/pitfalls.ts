@@ -156,8 +156,8 @@ export const PITFALLS = {
   'fails-after-first-run': {
     name: 'Only the first run works',
     cause:
-      '`updated_at` is a function call or a number, `check_cols` has `all` in a list, or a list key holds an expression under `new_record`. Only later runs trip over it.',
-    fix: "Compute a proper column in the snapshot's query, and write `all` without brackets.",
+      '`updated_at` is a function call or a number, `check_cols` has `all` in a list or a name in the wrong case, or the key is a row such as `(a, b)` or, under `new_record`, a list with an expression. Only later runs trip over it.',
+    fix: "Compute a proper column in the snapshot's query, and write `all` without brackets, names in their own case, and several keys as a list.",
   },
   'missing-meta-columns': {
     name: 'Missing configured columns',

@@ -55,7 +55,7 @@ export class Replayer implements Stepping {
     const chain: [string, Step][] = [];
     try {
       for (const [place, frame] of scenario.frames.slice(0, index + 1).entries()) {
-        const [past = [scenario.adapter, scenario.start], previous] = chain.at(-1) ?? [];
+        const [past = [scenario.adapter, scenario.start, scenario.origin], previous] = chain.at(-1) ?? [];
         const { at, rows, file } = frame;
         const key = digest([past, at, rows, file, columnsAt(scenario, place), configAt(scenario, place)]);
         const beside = place === index ? meanwhile : undefined;
@@ -163,6 +163,7 @@ export class Replayer implements Stepping {
         config,
         warehouse: warehouseOf(scenario.adapter),
         source,
+        hasExactNames: scenario.origin !== 'seeds' && columnsAt(scenario, index) !== undefined,
         previous,
         owned,
       };

@@ -64,6 +64,15 @@ test.each([
     },
     ['deleted', 'returned'],
   ],
+  [
+    'names that the config and the documentation spell in different cases',
+    {
+      adapter: 'postgres',
+      config: { ...timestamp, unique_key: ['ORDER_ID', '"Shop"'] },
+      columns: named('Order_Id', 'shop', 'MODIFIED'),
+    },
+    ['deleted', 'missed'],
+  ],
   ...[
     ['snowflake', "shop || to_char(sold, 'YYYYMMDD') || made::date || year(born)"],
     ['snowflake', 'nvl(shop, -1) || till::number'],

@@ -7,6 +7,7 @@ import {
   plainColumn,
   sameName,
 } from '../../../../shared/snapshots/expression.ts';
+import type { Warehouse } from '../run/warehouse.ts';
 import { keyPartType } from './key-parts.ts';
 
 export type Kind = 'text' | 'whole' | 'decimal' | 'boolean' | 'date' | 'timestamp' | 'uuid';
@@ -62,7 +63,11 @@ function typeColumn(
 }
 
 /** The snapshot's documented columns, with those that only its config names. */
-export function exampleColumns(known: RealSnapshot['columns'], rules: Rules): ExampleColumn[] {
+export function exampleColumns(
+  known: RealSnapshot['columns'],
+  rules: Rules,
+  warehouse: Warehouse,
+): ExampleColumn[] {
   const among = (names: string[], name: string) => names.some((other) => sameName(other, name));
   const key = rules.key.flatMap(columnMentions);
   const inExpressions = rules.key.filter((sql) => !plainColumn(sql)).flatMap(mentionsIn);
@@ -75,12 +80,23 @@ export function exampleColumns(known: RealSnapshot['columns'], rules: Rules): Ex
     return comparesAll || among(checked, name) ? 'checked' : 'unchecked';
   };
 
+  // A YAML file may document a column in any case, so the config's spelling is the surer one.
+  const inConfig = [rules.key, rules.updatedAt ?? [], rules.checkCols === 'all' ? [] : rules.checkCols]
+    .flat()
+    .flatMap(mentionsIn);
+  const spelled = (name: string) => {
+    const mention = warehouse.heedsCase && inConfig.find((other) => sameName(other.name, name));
+    if (!mention) return name;
+    const sought = mention.isQuoted ? mention.name : warehouse.foldName(mention.name);
+    return warehouse.sourceName(name) === sought ? name : sought;
+  };
+
   const columns: ExampleColumn[] = [];
   const add = (name: string, role: ExampleColumn['role'], isInvented = false) => {
     if (columns.some((column) => sameName(column.name, name))) return;
     const given = known.find((column) => sameName(column.name, name))?.type;
     const mentions = inExpressions.filter((mention) => sameName(mention.name, name));
-    columns.push({ name, role, isInvented, ...typeColumn(name, given, role, mentions) });
+    columns.push({ name: spelled(name), role, isInvented, ...typeColumn(name, given, role, mentions) });
   };
   const documented = known.map(({ name }) => name).filter((name) => !among(Object.values(rules.names), name));
   const undocumentedKey = key.filter((name) => !among(documented, name));

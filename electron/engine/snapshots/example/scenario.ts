@@ -75,8 +75,9 @@ function story({ strategy, checkCols, hardDeletes }: Rules) {
 export function exampleScenario({ name, adapter, config: whole, columns: known }: RealSnapshot): Scenario {
   const config = essentialConfig(whole);
   const rules = rulesOf(config);
-  const { dialect } = warehouseOf(adapter ?? 'duckdb');
-  const columns = exampleColumns(known, { ...rules, key: rules.key.map((sql) => respelled(sql, dialect)) });
+  const warehouse = warehouseOf(adapter ?? 'duckdb');
+  const key = rules.key.map((sql) => respelled(sql, warehouse.dialect));
+  const columns = exampleColumns(known, { ...rules, key }, warehouse);
   const checksOnlyKey = !columns.some(({ role }) => role === 'checked' || role === 'time');
   const rowOf = (state: State): Row => {
     // The story's changes must show somewhere.

@@ -40,6 +40,7 @@ export async function adoptFile(
       like.find((other) => looseName(other.name) === looseName(name));
     return {
       name: warehouse.sourceName(twin?.name ?? name),
+      givenName: twin?.name ?? name,
       type: (!file.isTyped && twin?.type) || type,
       length: twin?.length,
       isPadded: twin?.isPadded,

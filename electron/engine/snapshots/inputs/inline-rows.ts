@@ -29,7 +29,7 @@ async function resolveColumns(workspace: Workspace, warehouse: Warehouse, declar
     const [probed] = await workspace.probe([`NULL::${spelled}`]).catch(() => []);
     if (!probed)
       throw new Refusal(`${place}: column ${name} has the unknown type "${type}". Use one such as varchar.`);
-    columns.push({ name: warehouse.sourceName(name), type: probed.type, ...limitsOf(type) });
+    columns.push({ name: warehouse.sourceName(name), givenName: name, type: probed.type, ...limitsOf(type) });
   }
   if (columns.length === 0) throw new Refusal(`${place} has no "columns". Name each column and its type.`);
   assertUsableNames(columns, place);

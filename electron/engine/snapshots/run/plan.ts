@@ -12,6 +12,7 @@ import { slipIn } from '../../../../shared/snapshots/config-slips.ts';
 import { isPlainName, plainColumn, sameName } from '../../../../shared/snapshots/expression.ts';
 import { translateExpression } from '../translate/expression.ts';
 import { causeOf, failureOf, RunFailure } from './failure.ts';
+import { assertNamesMatch, type Naming } from './name-case.ts';
 import { assertRunsOnTable, lengthenText } from './table-rules.ts';
 import { findColumn, type TableColumn } from './types.ts';
 import type { Warehouse } from './warehouse.ts';
@@ -54,10 +55,8 @@ export function rulesOn(warehouse: Warehouse, config: SnapshotConfig): Rules {
   return rules;
 }
 
-interface Planning {
+interface Planning extends Naming {
   workspace: Workspace;
-  warehouse: Warehouse;
-  source: TableColumn[];
 }
 
 /** A missing column fails on any warehouse. Other errors in foreign SQL may be DuckDB's alone. */
@@ -107,6 +106,7 @@ async function comparedColumns(planning: Planning, { checkCols }: Rules, stored:
       const message = 'In a list, all is taken for SQL. Write check_cols: all, without the brackets.';
       throw new RunFailure(message, 'fails-after-first-run');
     }
+    assertNamesMatch(planning, 'check_cols', sql);
     const translated = await translateExpression(workspace.sandbox, sql, warehouse);
     // dbt looks for each by its name in a query's result, so it finds neither an expression nor a repeat.
     for (const { name } of await probe(planning, 'check_cols', [translated])) {
@@ -134,6 +134,9 @@ export async function planRun(
   const slip = slipIn(rules, warehouse.dialect);
   if (slip) throw new RunFailure(slip);
   const ours = (sql: string) => translateExpression(workspace.sandbox, sql, warehouse);
+
+  for (const part of rules.key) assertNamesMatch(planning, 'unique_key', part);
+  assertNamesMatch(planning, 'updated_at', rules.updatedAt ?? '');
 
   const key: Typed[] = [];
   for (const part of rules.key) key.push(await typed(planning, 'unique_key', await ours(part)));

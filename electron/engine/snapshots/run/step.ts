@@ -22,6 +22,7 @@ export interface Step {
   config: SnapshotConfig;
   warehouse: Warehouse;
   source: Relation;
+  hasExactNames: boolean;
   previous: Step | undefined;
   before: Table | undefined;
   /** The same as `before` when the run failed. */
@@ -75,13 +76,17 @@ export async function runStep(
   setting: Setting,
   meanwhile?: Meanwhile,
 ): Promise<Step> {
-  const { clock, config, warehouse, source, before, owned } = setting;
+  const { clock, config, warehouse, source, hasExactNames, before, owned } = setting;
   const stored = await before?.relation();
   let plan: Plan | undefined;
   let beside: Promise<unknown> | undefined;
   try {
     await workspace.setClock(clock);
-    plan = await planRun({ workspace, warehouse, source: source.columns }, config, stored?.columns);
+    plan = await planRun(
+      { workspace, warehouse, source: source.columns, hasExactNames },
+      config,
+      stored?.columns,
+    );
     // Whatever goes wrong there also fails the write, or is met again when the result is asked for.
     beside = meanwhile?.({ ...setting, plan }).catch(() => {});
     const { query, nondeterministic } = stored

@@ -1,4 +1,5 @@
 import { type Rules, rulesOf, type SnapshotConfig } from '../../../../shared/snapshots/config.ts';
+import { rowFields } from '../../../../shared/snapshots/config-slips.ts';
 import { columnMentions, plainColumn, takesTablePrefix } from '../../../../shared/snapshots/expression.ts';
 import { RunFailure } from './failure.ts';
 import { familyOf, findColumn, type TableColumn } from './types.ts';
@@ -49,6 +50,16 @@ function assertExpressionsJoin({ rules }: Demands, source: TableColumn[], stored
   if (unstored) throw new RunFailure(`unique_key names the column "${unstored}", which the table lacks.`);
 }
 
+/** dbt stages each key in a table, and no column on PostgreSQL can hold a bare row. */
+function assertKeyIsNoRow({ key }: Rules): void {
+  for (const sql of key) {
+    const fields = rowFields(sql);
+    if (!fields) continue;
+    const message = `From the second run on, dbt stores the key ${sql} in a column, which PostgreSQL refuses for a row. Write a list: [${fields.join(', ')}].`;
+    throw new RunFailure(message, 'fails-after-first-run');
+  }
+}
+
 function assertSameCase(source: TableColumn[], stored: TableColumn[]): void {
   for (const { name } of source) {
     const twin = findColumn(stored, name)?.name ?? name;
@@ -95,7 +106,9 @@ export function assertRunsOnTable(
   assertMetaColumns(config, stored);
   assertExpressionsJoin(demands, source, stored);
   assertSameCase(source, stored);
-  if (demands.warehouse.isStrict) assertStrictTypes(demands, source, stored);
+  if (!demands.warehouse.isStrict) return;
+  assertKeyIsNoRow(demands.rules);
+  assertStrictTypes(demands, source, stored);
 }
 
 /** The size that dbt assumes for text without a length. */

@@ -13,6 +13,8 @@ export interface Limits {
 export interface TableColumn extends Column, Limits {
   /** Added to the snapshot table after its first run. */
   addedLate?: boolean;
+  /** As the scenario spells it. Snowflake's is taken for upper case, unless the config quotes this. */
+  givenName?: string;
 }
 
 export type Family = 'text' | 'number' | 'time' | 'other';

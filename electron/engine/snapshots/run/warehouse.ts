@@ -14,6 +14,8 @@ export interface Warehouse {
   rivalThatWins: 'first' | 'last';
   /** Never casts between text, numbers and times unasked, and rebuilds a varchar to lengthen it. */
   isStrict: boolean;
+  /** Finds a column only by its exact name, once an unquoted one is folded. */
+  heedsCase: boolean;
   /** Of the time of the run. */
   clockType: string;
   /** Of `dbt_is_deleted`. */
@@ -46,6 +48,7 @@ const duckdb: Warehouse = {
   merges: false,
   rivalThatWins: 'last',
   isStrict: false,
+  heedsCase: false,
   clockType: 'TIMESTAMP',
   flagType: 'VARCHAR',
   foldName: asIs,
@@ -60,13 +63,15 @@ const WAREHOUSES: Record<KnownAdapter, Warehouse> = {
     dialect: 'postgres',
     rivalThatWins: 'first',
     isStrict: true,
-    foldName: (name) => name.toLowerCase(),
+    heedsCase: true,
+    foldName: (name) => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase()),
     hashText: postgresText,
   },
   snowflake: {
     ...duckdb,
     dialect: 'snowflake',
     merges: true,
+    heedsCase: true,
     foldName: upperIfPlain,
     sourceName: upperIfPlain,
     hashText: snowflakeText,

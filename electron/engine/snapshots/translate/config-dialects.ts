@@ -6,14 +6,16 @@ import { CLOCK } from '../run/workspace.ts';
 import { bigqueryTimeText } from './bigquery-text.ts';
 import { duckdbType } from './column-types.ts';
 import {
+  asOutput,
   type Dialect,
+  each,
   postgres,
   SNOWFLAKE_TIME_TEXT,
   snowflake,
   type Translation,
   withCount,
 } from './constructs.ts';
-import { POSTGRES_NUMBER_TEXT } from './postgres-text.ts';
+import { POSTGRES_NUMBER_TEXT, postgresRowText } from './postgres-text.ts';
 import { formatting, POSTGRES_FORMAT, parsing, SNOWFLAKE_FORMAT, SPARK_FORMAT } from './time-formats.ts';
 
 /** Casts, other than to text, give the type that a source's column would have. */
@@ -58,6 +60,8 @@ export const CONFIG_DIALECTS: Partial<Record<Warehouse['dialect'], Dialect>> = {
     functions: {
       ...postgres.functions,
       '/': withCount([2, '$1 // $2']),
+      // In a key a row matters only as its text, since a bare one fails the second run.
+      row: ({ count }) => postgresRowText(each(count, asOutput)),
       to_char: formatting(POSTGRES_FORMAT),
       to_date: parsing('DATE', POSTGRES_FORMAT),
       to_timestamp: parsing('TIMESTAMPTZ', POSTGRES_FORMAT),

@@ -113,8 +113,8 @@ export const snowflake: Dialect = {
   },
 };
 
-/** These two functions write a boolean as t or f, where a cast gives the whole word. */
-const asOutput = (argument: string) =>
+/** `concat`, `concat_ws` and a row write a boolean as t or f, where a cast gives the whole word. */
+export const asOutput = (argument: string) =>
   `CASE typeof(${argument}) WHEN 'BOOLEAN' THEN left(${argument}::VARCHAR, 1) ELSE text(${argument}) END`;
 
 /** A numeric without a scale, and what is worked out from one, has lost the zeros that it was written with. */

@@ -1,4 +1,4 @@
-// How PostgreSQL spells a number as text, where DuckDB spells it otherwise.
+// How PostgreSQL spells a value as text, where DuckDB spells it otherwise.
 
 /** Holds a `numeric` without a scale. Few would declare this type, so it can be told from those that have one. */
 export const UNSCALED_NUMERIC = 'DECIMAL(37,12)';
@@ -13,6 +13,15 @@ function floatText(spelled: string, exponentFrom: string): string {
     WHEN abs(${spelled}::DOUBLE) >= ${exponentFrom} AND NOT contains(${spelled}, 'e')
       THEN printf('%s%se+%02d', if(prefix(${spelled}, '-'), '-', ''), ${mantissa}, ${exponent})
     ELSE ${text} END`;
+}
+
+/** A field is quoted if it is empty or has a sign of the row's own syntax. NULL leaves its place empty. */
+export function postgresRowText(fields: string[]): string {
+  const quoted = fields.map(
+    (field) =>
+      String.raw`regexp_replace(regexp_replace(${field}, '["\\]', '\0\0', 'g'), '(?s)^(|.*["\\(),[:space:]].*)$', '"\1"')`,
+  );
+  return `concat('(', ${quoted.join(", ',', ")}, ')')`;
 }
 
 /** By DuckDB's type; each takes DuckDB's own text of the value. */
