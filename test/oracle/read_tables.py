@@ -20,6 +20,7 @@ def copy_from_postgres(folder):
     for table, names, types in cursor.fetchall():
         # As Runback holds a numeric without a scale.
         types = ["decimal(37, 12)" if type == "numeric" else type for type in types]
+        types = ["varchar" if type == "jsonb" or type.endswith("[]") else type for type in types]
         copy.execute(f"""create table "{table}" ({", ".join(f'"{n}" {t}' for n, t in zip(names, types))})""")
         cursor.execute(f"""select {", ".join(f'"{name}"::text' for name in names)} from "{table}" """)
         if rows := cursor.fetchall():

@@ -1,7 +1,11 @@
 // The expected values for PostgreSQL are what dbt 1.11 gave on a real server.
 
 import { createHash } from 'node:crypto';
+import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { assumptionsOf } from '../../../electron/engine/snapshots/explain/assumptions.ts';
+import { summarise } from '../../../electron/engine/snapshots/explain/summary.ts';
+import { packProject } from '../../../electron/engine/snapshots/export/pack-project.ts';
 import { BY_CHECK, BY_TIME, replayTables, scenarioOf, testReplayer } from '../../support/replay.js';
 
 const md5 = (text) => createHash('md5').update(text).digest('hex');
@@ -65,3 +69,39 @@ test.each([
     expect(second.status).toBe(status);
   },
 );
+
+describe('a numeric without a scale', () => {
+  const columns = { id: 'numeric', updated_at: 'date' };
+  const LATER = '2026-03-05';
+
+  test('is hashed as written, and compared by value', async () => {
+    const texts = { '2.50': '2.50', '+03': '3', '1e2': '100', '1.50e1': '15.0', '.50': '0.50' };
+    const rows = Object.keys(texts).map((id) => [id, DAY]);
+    const scenario = scenarioOf({ adapter, columns }, rows, [['2.500', LATER]]);
+    const replayer = await testReplayer({ browsable: true });
+    const hashed = [...Object.values(texts).map((text) => `${text}|${DAY}`), `2.500|${LATER}`];
+    expect(idsOf((await replayTables(replayer, scenario))[1]).sort()).toEqual(hashed.map(md5).sort());
+    const { fates } = await summarise(replayer.workspace, await replayer.stepAt(scenario, 1));
+    expect(fates).toEqual({ changed: 1, deleted: 4 });
+  });
+
+  test('goes into an exported project as written', async () => {
+    const zip = await packProject(await testReplayer(), scenarioOf({ adapter, columns }, [['2.50', DAY]]));
+    const files = unzipSync(new Uint8Array(await zip.arrayBuffer()));
+    expect(strFromU8(files['test_history/frames/1/test_history.sql'])).toContain(`('2.50', '${DAY}')`);
+  });
+
+  test.each([
+    ['id', false],
+    ["id || '-'", true],
+  ])('under the key %s puts the ids in doubt: %s', async (unique_key, isInDoubt) => {
+    const scenario = scenarioOf({ adapter, columns, config: { ...BY_TIME, unique_key } }, [['2.50', DAY]]);
+    const notes = assumptionsOf(scenario, await (await testReplayer()).stepAt(scenario, 0));
+    expect(notes.some((note) => note.startsWith('The ids may be wrong.'))).toBe(isInDoubt);
+  });
+});
+
+test('a text updated_at beside a date marker fails the first run', async () => {
+  const config = { ...BY_TIME, dbt_valid_to_current: "cast('9999-12-31' as date)" };
+  expect(await statuses(twice({ config, columns: { ...LOWER, updated_at: 'varchar' } }))).toBe('error error');
+});

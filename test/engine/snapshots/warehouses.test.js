@@ -63,6 +63,17 @@ describe('Snowflake', () => {
   });
 
   test.each([
+    ['varchar', "to_date('9999-12-31')", ['2026-03-05', '9999-12-31']],
+    ['varchar', "'9999-12-31'::timestamp_ntz", ['2026-03-05 09:30:00', '9999-12-31 00:00:00']],
+    ['timestamp', "'9999-12-31'::varchar", ['2026-03-05 09:30:00', '9999-12-31 00:00:00']],
+  ])('converts the text where a %s updated_at meets the marker %s', async (updated_at, marker, ends) => {
+    const config = { ...BY_TIME, dbt_valid_to_current: marker, hard_deletes: 'invalidate' };
+    const columns = { id: 'integer', name: 'varchar', updated_at };
+    const scenario = scenarioOf({ adapter, config, columns }, [ADA], [[1, 'Bea', '2026-03-05 09:30:00']]);
+    expect((await lastTable(scenario)).column('dbt_valid_to')).toEqual(ends);
+  });
+
+  test.each([
     ["concat(id, '-', name)", ''],
     ["concat_ws('-', id, name)", ''],
     ["concat_ws('-', id, nvl(name, 'a, (b'))", '1-a, (b'],

@@ -1,11 +1,20 @@
 import { isKnownAdapter } from '../../../../shared/snapshots/adapters.ts';
 import { CONFIG_KEYS, isCustomStrategy } from '../../../../shared/snapshots/config.ts';
 import { momentOf } from '../../../../shared/snapshots/edits.ts';
-import { plainColumn } from '../../../../shared/snapshots/expression.ts';
+import { columnMentions, plainColumn } from '../../../../shared/snapshots/expression.ts';
 import type { Scenario } from '../../../../shared/snapshots/scenario.ts';
+import type { Plan } from '../run/plan.ts';
 import type { Step } from '../run/step.ts';
-import { familyOf, isFloat, isZoned } from '../run/types.ts';
+import { familyOf, findColumn, isFloat, isZoned, type TableColumn } from '../run/types.ts';
 import { UNSCALED_NUMERIC } from '../translate/postgres-text.ts';
+
+/** Whether a numeric without a scale reaches the id other than through its written text. */
+function hashesLostScale({ key, time }: Plan, source: TableColumn[]): boolean {
+  const isUnscaled = (name: string) => findColumn(source, name)?.type === UNSCALED_NUMERIC;
+  return [...key, time].some(
+    ({ sql, type, textIn }) => !textIn && (type === UNSCALED_NUMERIC || columnMentions(sql).some(isUnscaled)),
+  );
+}
 
 /** Where a step goes beyond what has been checked against real dbt, in sentences. */
 export function assumptionsOf(scenario: Scenario, { plan, config, warehouse, source }: Step): string[] {
@@ -30,6 +39,10 @@ export function assumptionsOf(scenario: Scenario, { plan, config, warehouse, sou
       familyOf(plan.markerType) === 'time' &&
       isZoned(plan.markerType) !== isZoned(plan.time.type) &&
       'BigQuery does not mix a TIMESTAMP with a DATE or a DATETIME, so expect the real run to fail. Give dbt_valid_to_current the type of dbt_valid_from.',
+    dialect === 'snowflake' &&
+      plan?.time.type === 'VARCHAR' &&
+      plan.openEnd.type !== 'VARCHAR' &&
+      `updated_at is text, so dbt_valid_to takes the type of dbt_valid_to_current${plan.openEnd.type === 'DATE' ? ', and a closed version loses its time of day' : ''}. That follows Snowflake's manual, and no real run has confirmed it.`,
     isCustomStrategy(config) &&
       plan &&
       `${config.strategy} is a custom strategy, whose macro Runback cannot run. It assumes the ${plan.rules.strategy} strategy.`,
@@ -48,9 +61,10 @@ export function assumptionsOf(scenario: Scenario, { plan, config, warehouse, sou
     dialect === 'postgres' &&
       source.columns.some(({ type }) => type === UNSCALED_NUMERIC) &&
       'A numeric without a scale is held with 12 decimals, where PostgreSQL keeps each value as written.',
-    hashed.includes(UNSCALED_NUMERIC) &&
-      dialect === 'postgres' &&
-      'The ids assume that no numeric key was written with zeros at the end of its decimals, such as 2.50.',
+    dialect === 'postgres' &&
+      plan &&
+      hashesLostScale(plan, source.columns) &&
+      'The ids may be wrong. PostgreSQL hashes a numeric without a scale as it was written, such as 2.50, and from a file or in an expression Runback has only 2.5. Give the column a scale, or the type varchar.',
     dialect !== 'duckdb' &&
       dialect !== 'postgres' &&
       expressions.length > 0 &&

@@ -35,7 +35,8 @@ export async function packProject(replayer: Replayer, scenario: Scenario): Promi
       type: types[place] ?? portableType(column.type),
     }));
     if (relation.rowCount <= MOST_WRITTEN_OUT) {
-      const query = `SELECT ${textCells(relation.columns)} AS cells FROM ${relation.sql} ORDER BY __row`;
+      const written = relation.columns.map((column) => ({ ...column, name: column.textIn ?? column.name }));
+      const query = `SELECT ${textCells(written)} AS cells FROM ${relation.sql} ORDER BY __row`;
       return {
         columns,
         rows: (await workspace.sandbox.rows<{ cells: Text[] }>(query)).map(({ cells }) => cells),

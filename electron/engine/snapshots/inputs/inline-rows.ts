@@ -8,10 +8,11 @@ import { familyOf, findColumn, type TableColumn } from '../run/types.ts';
 import type { Warehouse } from '../run/warehouse.ts';
 import { numbered, type Relation, type Workspace } from '../run/workspace.ts';
 import { duckdbType } from '../translate/column-types.ts';
+import { isUnscaledNumeric, writtenNumericText } from '../translate/postgres-text.ts';
 
 /** The engine's own columns travel beside the user's. */
 const RESERVED =
-  /^__(row|mark|order|time|open_end|key\d*|lane|from|to|open|deletion|copies|changed|fate|opens|closes)$/i;
+  /^__(row|mark|order|time|open_end|key\d*|text\d+|lane|from|to|open|deletion|copies|changed|fate|opens|closes)$/i;
 
 export function assertUsableNames(columns: readonly TableColumn[], place: string): void {
   for (const column of columns) {
@@ -29,7 +30,14 @@ async function resolveColumns(workspace: Workspace, warehouse: Warehouse, declar
     const [probed] = await workspace.probe([`NULL::${spelled}`]).catch(() => []);
     if (!probed)
       throw new Refusal(`${place}: column ${name} has the unknown type "${type}". Use one such as varchar.`);
-    columns.push({ name: warehouse.sourceName(name), givenName: name, type: probed.type, ...limitsOf(type) });
+    const keepsText = warehouse.dialect === 'postgres' && isUnscaledNumeric(type);
+    columns.push({
+      name: warehouse.sourceName(name),
+      givenName: name,
+      type: probed.type,
+      ...limitsOf(type),
+      ...(keepsText && { textIn: `__text${columns.length}` }),
+    });
   }
   if (columns.length === 0) throw new Refusal(`${place} has no "columns". Name each column and its type.`);
   assertUsableNames(columns, place);
@@ -91,6 +99,8 @@ export async function loadInlineRows(
     const cut = warehouse.isStrict && column.length ? `[:${column.length}]` : '';
     return `${heldAs(`cells[${index + 1}]${cut}`, column, warehouse)} AS ${quoteName(column.name)}`;
   });
+  for (const [index, { textIn }] of columns.entries())
+    if (textIn) values.push(`${writtenNumericText(`cells[${index + 1}]`)} AS ${textIn}`);
   try {
     const { table } = await workspace.createTable(owned, `SELECT ${values.join(', ')} FROM ${TEXT_ROWS}`, [
       texts,

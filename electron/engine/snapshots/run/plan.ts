@@ -14,13 +14,15 @@ import { translateExpression } from '../translate/expression.ts';
 import { causeOf, failureOf, RunFailure } from './failure.ts';
 import { assertNamesMatch, type Naming } from './name-case.ts';
 import { assertRunsOnTable, lengthenText } from './table-rules.ts';
-import { findColumn, type TableColumn } from './types.ts';
+import { familyOf, findColumn, type TableColumn } from './types.ts';
 import type { Warehouse } from './warehouse.ts';
 import { CLOCK, type Workspace } from './workspace.ts';
 
 export interface Typed {
   sql: string;
   type: string;
+  /** That of the source column, if the expression is nothing else. */
+  textIn?: string | undefined;
 }
 
 /** All that is settled about a run before it reads a row. */
@@ -82,7 +84,23 @@ async function probe({ workspace, warehouse, source }: Planning, setting: string
 async function typed(planning: Planning, setting: string, sql: string): Promise<Typed> {
   // The cast is dbt's.
   const [column] = await probe(planning, setting, [`(${sql})`, `CAST(${sql} AS VARCHAR)`]);
-  return { sql: `(${sql})`, type: column?.type ?? 'VARCHAR' };
+  const { textIn } = findColumn(planning.source, plainColumn(sql) ?? '') ?? {};
+  return { sql: `(${sql})`, type: column?.type ?? 'VARCHAR', textIn };
+}
+
+/** The row time's type, widened by the marker's. A bare string takes the row time's. */
+function openEndOf({ dialect }: Warehouse, time: Typed, marker: Typed | undefined): string {
+  const widened = `coalesce(NULL::${time.type}, ${marker?.sql ?? 'NULL'})`;
+  if (!marker || /^\(\s*'[^']*'\s*\)$/.test(marker.sql)) return widened;
+  const [own, markers] = [familyOf(time.type), familyOf(marker.type)];
+  if (own === markers || markers === 'other') return widened;
+  if (dialect === 'postgres')
+    throw new RunFailure(
+      `PostgreSQL cannot put an updated_at of type ${time.type} and a dbt_valid_to_current of type ${marker.type} in one column. Cast one to the other's type.`,
+    );
+  // Snowflake's COALESCE converts text to the type of its other argument.
+  if (dialect === 'snowflake' && own === 'text') return marker.sql;
+  return dialect === 'snowflake' && markers === 'text' ? `${marker.sql}::${time.type}` : widened;
 }
 
 function writtenNames({ warehouse, source }: Planning, roles: MetaRole[], names: MetaNames): MetaNames {
@@ -146,12 +164,8 @@ export async function planRun(
     rules.updatedAt ? await ours(rules.updatedAt) : `${CLOCK}::${warehouse.clockType}`,
   );
   const marker = rules.marker && (await ours(rules.marker));
-  // The row time's type, widened by the marker's. A bare string takes the row time's.
-  const openEnd = await typed(
-    planning,
-    'dbt_valid_to_current',
-    `coalesce(NULL::${time.type}, ${marker ?? 'NULL'})`,
-  );
+  const typedMarker = marker ? await typed(planning, 'dbt_valid_to_current', marker) : undefined;
+  const openEnd = await typed(planning, 'dbt_valid_to_current', openEndOf(warehouse, time, typedMarker));
 
   const roles = META_ROLES.filter((role) => role !== 'dbt_is_deleted' || rules.hardDeletes === 'new_record');
   const written = writtenNames(planning, roles, rules.names);
@@ -169,7 +183,7 @@ export async function planRun(
     dbt_is_deleted: { type: warehouse.flagType },
   };
   const staged = [
-    ...source,
+    ...source.map(({ textIn: _, ...column }) => column),
     ...roles.map((role) => ({ name: written[role], type: 'VARCHAR', ...types[role] })),
   ];
   const plan = {
@@ -180,7 +194,7 @@ export async function planRun(
     time,
     openEnd,
     marker,
-    markerType: marker && (await typed(planning, 'dbt_valid_to_current', marker)).type,
+    markerType: typedMarker?.type,
     checked: [],
     unstored: [],
     columns: staged,

@@ -1,6 +1,6 @@
 import type { MetaRole } from '../../../../shared/snapshots/config.ts';
 import { quoteName } from '../../duckdb/quote.ts';
-import type { Plan } from './plan.ts';
+import type { Plan, Typed } from './plan.ts';
 import { findColumn, type TableColumn } from './types.ts';
 import type { Relation } from './workspace.ts';
 import { CLOCK } from './workspace.ts';
@@ -42,7 +42,8 @@ export const narrowed = (rows: string, { rowCount }: Relation, wanted: string): 
 
 /** Passes a row on to an outer query, where it goes by the same alias. */
 export function wholeRow(alias: string, { columns }: Relation, ...extra: string[]): string {
-  const fields = ['__row', ...extra, ...columns.map(({ name }) => quoteName(name))];
+  const texts = columns.flatMap(({ textIn }) => textIn ?? []);
+  const fields = ['__row', ...extra, ...texts, ...columns.map(({ name }) => quoteName(name))];
   return `struct_pack(${fields.map((field) => `${field} := ${alias}.${field}`)}) AS ${alias}`;
 }
 
@@ -77,10 +78,9 @@ export function isDeleted(plan: Plan): string {
 
 /** The text whose MD5 is a new version's id. */
 export function hashedText({ warehouse, key, time }: Plan): string {
-  const parts = [
-    ...key.map(({ type }, part) => warehouse.hashText(`s.__key${part}`, type)),
-    warehouse.hashText('s.__time', time.type),
-  ];
+  const text = (sql: string, { type, textIn }: Typed) =>
+    textIn ? `s.${textIn}` : warehouse.hashText(sql, type);
+  const parts = [...key.map((typed, part) => text(`s.__key${part}`, typed)), text('s.__time', time)];
   // concat takes NULL for empty text, as dbt does.
   return `concat(${parts.join(", '|', ")})`;
 }

@@ -15,6 +15,8 @@ export interface TableColumn extends Column, Limits {
   addedLate?: boolean;
   /** As the scenario spells it. Snowflake's is taken for upper case, unless the config quotes this. */
   givenName?: string;
+  /** In a source only: a hidden column with the warehouse's text of each value, where the type cannot give it. */
+  textIn?: string | undefined;
 }
 
 export type Family = 'text' | 'number' | 'time' | 'other';

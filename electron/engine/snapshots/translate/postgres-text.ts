@@ -3,6 +3,18 @@
 /** Holds a `numeric` without a scale. Few would declare this type, so it can be told from those that have one. */
 export const UNSCALED_NUMERIC = 'DECIMAL(37,12)';
 
+export const isUnscaledNumeric = (declared: string): boolean => /^\s*(numeric|decimal)\s*$/i.test(declared);
+
+/** Such a value keeps the decimals that it was written with, less those that an exponent moves: 1.50e1 is 15.0. */
+export function writtenNumericText(written: string): string {
+  const decimals = String.raw`length(regexp_extract(${written}, '\.(\d*)', 1))`;
+  const exponent = String.raw`coalesce(TRY_CAST(regexp_extract(${written}, '[eE]([-+]?\d+)', 1) AS INTEGER), 0)`;
+  const surplus = `12 - greatest(0, ${decimals} - ${exponent})`;
+  const held = `${written}::${UNSCALED_NUMERIC}::VARCHAR`;
+  return String.raw`CASE WHEN regexp_full_match(${written}, '-?(0|[1-9]\d*)\.\d{13,}') THEN ${written}
+    ELSE rtrim(left(${held}, length(${held}) - (${surplus})), '.') END`;
+}
+
 /** PostgreSQL writes no `.0`, and turns to an exponent earlier than DuckDB does. */
 function floatText(spelled: string, exponentFrom: string): string {
   const text = String.raw`regexp_replace(${spelled}, '\.0$', '')`;
