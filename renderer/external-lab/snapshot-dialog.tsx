@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { columnNames } from '../../shared/columns.ts';
 import type { LabFrame, LabInput, LabTable } from '../../shared/contract/external-lab.ts';
 import { addFrame, editFrame, momentText } from '../../shared/snapshots/edits.ts';
 import { columnsAt, type ReplayInput, replayInput } from '../../shared/snapshots/scenario.ts';
@@ -98,7 +99,7 @@ export function SnapshotDialog({ input, tables, onClose }: SnapshotDialogProps) 
           <label className="row">
             Unique key
             <select key={table} className="field" name="key">
-              {Object.keys(last.columns).map((name) => (
+              {columnNames(last.columns).map((name) => (
                 <option key={name}>{name}</option>
               ))}
             </select>

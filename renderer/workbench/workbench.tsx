@@ -1,3 +1,4 @@
+import { columnEntries } from '../../shared/columns.ts';
 import './workbench.css';
 import { Eraser, FilePlus2, Redo2, Undo2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
@@ -98,7 +99,7 @@ export function Workbench({
     selection: shown ? selectionIn(shown, picked) : picked,
     select,
   };
-  const declared = Object.entries(columnsAt(scenario, frame) ?? {}).map(([name, type]) => ({ name, type }));
+  const declared = columnEntries(columnsAt(scenario, frame)).map(([name, type]) => ({ name, type }));
 
   return (
     <div className="workbench fill" aria-busy={query.isFetching}>

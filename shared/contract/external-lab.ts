@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import * as z from 'zod';
-import type { Columns, Row } from '../snapshots/scenario.ts';
+import type { Columns } from '../columns.ts';
+import type { Row } from '../snapshots/scenario.ts';
 
 /** A lab as it is saved or handed out. It names no path on disk, since it may be someone else's text. */
 export const externalLabState = z.strictObject({

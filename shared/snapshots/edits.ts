@@ -1,7 +1,7 @@
+import { type Columns, columnEntries, columnNames, columnsFrom } from '../columns.ts';
 import type { SnapshotConfig } from './config.ts';
 import {
   type Cell,
-  type Columns,
   columnsAt,
   configAt,
   type Frame,
@@ -55,8 +55,8 @@ export function setOwn(
 
 function withoutStrayCells(scenario: Scenario): Scenario {
   const frames = scenario.frames.map((frame, index) => {
-    const columns = columnsAt(scenario, index) ?? {};
-    const known = (row: Row) => Object.entries(row).filter(([name]) => Object.hasOwn(columns, name));
+    const names = new Set(columnNames(columnsAt(scenario, index)));
+    const known = (row: Row) => Object.entries(row).filter(([name]) => names.has(name));
     return frame.rows ? { ...frame, rows: frame.rows.map((row) => Object.fromEntries(known(row))) } : frame;
   });
   return { ...scenario, frames };
@@ -66,15 +66,16 @@ export const setColumns = (scenario: Scenario, index: number, columns: Columns):
   withoutStrayCells(setInForce(scenario, index, { columns }));
 
 export function renameColumn(scenario: Scenario, index: number, from: string, to: string): Scenario {
-  const renamed = <Value>(record: Record<string, Value>) =>
-    Object.fromEntries(Object.entries(record).map(([name, value]) => [name === from ? to : name, value]));
+  const renamed = <Value>(entries: [string, Value][]) =>
+    entries.map(([name, value]): [string, Value] => [name === from ? to : name, value]);
   const setter = frameThatSets(scenario, 'columns', index);
   const frames = scenario.frames.map((frame, place) =>
     frame.rows && frameThatSets(scenario, 'columns', place) === setter
-      ? { ...frame, rows: frame.rows.map(renamed) }
+      ? { ...frame, rows: frame.rows.map((row) => Object.fromEntries(renamed(Object.entries(row)))) }
       : frame,
   );
-  return setInForce({ ...scenario, frames }, index, { columns: renamed(columnsAt(scenario, index) ?? {}) });
+  const columns = columnsFrom(renamed(columnEntries(columnsAt(scenario, index))));
+  return setInForce({ ...scenario, frames }, index, { columns });
 }
 
 const DAY = 86_400_000;

@@ -1,11 +1,17 @@
 import { Document, isMap, isSeq, parseDocument, visit } from 'yaml';
 import type * as z from 'zod';
+import { columnEntries, columnNames } from '../columns.ts';
 import { messageOf, Refusal } from '../errors.ts';
 import { survivesAsNumber, withNumbersQuoted } from '../json-numbers.ts';
-import { NOT_A_SCENARIO, type Scenario, scenario } from './scenario.ts';
+import { restoreColumnOrder } from './column-order.ts';
+import { columnsAt, NOT_A_SCENARIO, type Scenario, scenario } from './scenario.ts';
 
 // Values are cast from their text, so numbers keep their spelling.
-const parseJson = (text: string): unknown => JSON.parse(withNumbersQuoted(text));
+function parseJson(text: string): unknown {
+  const data: unknown = JSON.parse(withNumbersQuoted(text));
+  restoreColumnOrder(data, () => parseDocument(text, { uniqueKeys: false }));
+  return data;
+}
 
 function parseYaml(text: string): unknown {
   const document = parseDocument(text, { merge: true });
@@ -17,7 +23,9 @@ function parseYaml(text: string): unknown {
       if (isRespelled) node.value = node.source;
     },
   });
-  return document.toJS();
+  const data: unknown = document.toJS();
+  restoreColumnOrder(data, () => document);
+  return data;
 }
 
 /** YAML reads a key without a value as null, which here means the same as leaving it out. */
@@ -51,9 +59,24 @@ export function parseScenario(text: string, fileName: string): Scenario {
   throw new Refusal(`${fileName}${issue ? `${placeOf(issue)}: ${issue.message}` : ''}.`);
 }
 
+/** A Map is written in its own order, whatever its keys. */
+function inColumnOrder(written: Scenario) {
+  const mapped = ({ columns }: Pick<Scenario, 'columns'>) =>
+    columns && { columns: new Map(columnEntries(columns)) };
+  const frames = written.frames.map((frame, index) => {
+    const places = new Map(columnNames(columnsAt(written, index)).map((name, place) => [name, place]));
+    const placeOfCell = ([name]: [string, unknown]) => places.get(name) ?? places.size;
+    const rows = frame.rows?.map(
+      (row) => new Map(Object.entries(row).sort((a, b) => placeOfCell(a) - placeOfCell(b))),
+    );
+    return { ...frame, ...mapped(frame), ...(rows && { rows }) };
+  });
+  return { ...written, ...mapped(written), frames };
+}
+
 /** YAML with a row to a line. */
 export function scenarioAsYaml(written: Scenario): string {
-  const document = new Document(written, { aliasDuplicateObjects: false });
+  const document = new Document(inColumnOrder(written), { aliasDuplicateObjects: false });
   visit(document, {
     Pair(_, { key, value }) {
       if (String(key) !== 'rows' || !isSeq(value)) return;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { type Columns, declaredColumns } from '../columns.ts';
 import { tableAnswers } from '../table-files.ts';
 import { type SnapshotConfig, snapshotConfig } from './config.ts';
 
@@ -9,10 +10,6 @@ export type Cell = z.infer<typeof cell>;
 
 const row = z.record(z.string(), cell);
 export type Row = z.infer<typeof row>;
-
-/** Name to SQL type, in the source's order. */
-const columns = z.record(z.string().min(1), z.string().min(1));
-export type Columns = z.infer<typeof columns>;
 
 export const MOMENT = /^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,9})?)? ?(Z|[-+]\d\d(:?\d\d)?)?)?$/;
 
@@ -26,7 +23,7 @@ const frame = z
     file: z.string().min(1).optional(),
     /** An export of the real table after this run, to compare with. */
     actual: z.string().min(1).optional(),
-    columns: columns.optional(),
+    columns: declaredColumns.optional(),
     config: snapshotConfig.optional(),
   })
   .refine(({ rows, file }) => (rows === undefined) !== (file === undefined), 'Give either "rows" or "file"');
@@ -43,7 +40,7 @@ export const scenario = z.strictObject({
   adapter: z.string().trim().toLowerCase().default('duckdb'),
   origin: rowOrigin.optional(),
   config: snapshotConfig,
-  columns: columns.optional(),
+  columns: declaredColumns.optional(),
   /** An export of the snapshot table as it stood before the first frame. */
   start: z.string().min(1).optional(),
   /** How to read what the files leave ambiguous. */

@@ -9,6 +9,7 @@ import {
 } from '../../electron/engine/snapshots/export/dbt-project.ts';
 import { packProject } from '../../electron/engine/snapshots/export/pack-project.ts';
 import { openScenarioFile } from '../../electron/engine/snapshots/inputs/scenario-file.ts';
+import { columnEntries } from '../../shared/columns.ts';
 import { columnsAt, configAt } from '../../shared/snapshots/scenario.ts';
 import { tempFolder } from '../support/folders.js';
 import { root } from '../support/reference.js';
@@ -24,7 +25,7 @@ const round = { seed: Number(ORACLE_SEED), count: Number(ORACLE_HISTORIES), fram
 const projectSnapshot = (history) => ({
   name: nodeName(history.name),
   frames: history.frames.map(({ at, rows }, index) => {
-    const columns = Object.entries(columnsAt(history, index)).map(([name, type]) => ({ name, type }));
+    const columns = columnEntries(columnsAt(history, index)).map(([name, type]) => ({ name, type }));
     const texts = rows.map((row) => columns.map(({ name }) => row[name]?.toString() ?? null));
     return { clock: at, config: configAt(history, index), source: { columns, rows: texts } };
   }),

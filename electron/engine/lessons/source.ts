@@ -4,6 +4,7 @@ import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, vi
 import type * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Mistake } from '../../../shared/lessons/lesson.ts';
+import { restoreColumnOrder } from '../../../shared/snapshots/column-order.ts';
 import { type LessonFile, lessonFile } from './format.ts';
 
 export type Place = readonly PropertyKey[];
@@ -101,6 +102,7 @@ export function readSource(text: string): Source {
   let written: unknown;
   try {
     written = document.toJS();
+    restoreColumnOrder(written, () => document);
   } catch (refused) {
     return {
       lineOf,

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { columnEntries } from '../../../shared/columns.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import type { SnapshotConfig } from '../../../shared/snapshots/config.ts';
 import { columnsAt, configAt, type Frame, type Scenario } from '../../../shared/snapshots/scenario.ts';
@@ -123,7 +124,7 @@ export class Replayer implements Stepping {
     }
     const files = [...this.files.values()];
     const like: Likeness[] = columns
-      ? Object.entries(columns).map(([name, type]) => ({ name, ...limitsOf(type) }))
+      ? columnEntries(columns).map(([name, type]) => ({ name, ...limitsOf(type) }))
       : [
           ...files.filter(({ isTyped }) => isTyped).flatMap((file) => file.columns),
           ...(files[0]?.columns ?? []).map(({ name }) => ({ name })),

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { type Columns, columnEntries, columnNames, losesItsPlace } from '../../../shared/columns.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { isTextType, looseName, type TableAnswers } from '../../../shared/table-files.ts';
@@ -25,7 +26,7 @@ import { weighGuess } from './weigh-guess.ts';
 
 export interface TableOptions extends TableAnswers {
   /** Name to type, in table order. Only these are read, found by name, or by place if there is no header. */
-  columns?: Record<string, string>;
+  columns?: Columns;
   /** Without `columns`: those that stay text exactly as typed, such as keys. Absent ones are passed over. */
   textColumns?: readonly string[];
   /** Those that identify a row, in which a spreadsheet's or a data frame's damage is looked for. */
@@ -75,6 +76,9 @@ const isAmong = (name: string, names: readonly string[] = []) =>
 const isGuessed = (name: string, options: TableOptions) =>
   !options.columns && !isAmong(name, options.timeColumns);
 
+const declaredType = (name: string, { columns }: TableOptions) =>
+  columnEntries(columns).find(([declared]) => declared === name)?.[1];
+
 function namesOf(stages: Stage[], paths: readonly string[], options: TableOptions): string[] {
   // JSON leaves out what is NULL, so only there may a part lack a column.
   const found = new Map(
@@ -88,7 +92,7 @@ function namesOf(stages: Stage[], paths: readonly string[], options: TableOption
         !found.has(own.toLowerCase()) &&
         alike.get(looseName(own))?.length === 1,
     ) ?? name;
-  const names = options.columns ? Object.keys(options.columns) : [...found.values()].map(asInSql);
+  const names = options.columns ? columnNames(options.columns) : [...found.values()].map(asInSql);
   if (names.length === 0) throw new Refusal(`${paths.join(', ')} is empty. Export the table again.`);
   for (const stage of stages) {
     refuseRepeatedNames(stage);
@@ -118,7 +122,7 @@ async function typeColumn(
     }
     return sightings;
   };
-  const declared = options.columns?.[name];
+  const declared = declaredType(name, options);
   if (declared)
     return { type: checkedType(name, declared), sightings: isTextType(declared) ? [] : await profile() };
   if (isTime && options.keepsTimesAsText) return { type: 'VARCHAR', sightings: [] };
@@ -186,9 +190,7 @@ async function createTable(
 
 async function typeAndCreate(connection: DuckDBConnection, tables: StagedTable[], options: TableOptions) {
   const stages = tables.flatMap((table) => table.stages);
-  const typedNames = Object.entries(options.columns ?? {}).flatMap(([name, type]) =>
-    isTextType(type) ? [] : name,
-  );
+  const typedNames = columnEntries(options.columns).flatMap(([name, type]) => (isTextType(type) ? [] : name));
   const holdsNoText = (name: string) => isAmong(name, options.timeColumns ?? typedNames);
   const sharedNotes = options.findNullWords ? await readNullWords(connection, stages, holdsNoText) : [];
   const typed = new Map<string, TypedColumn>();
@@ -212,7 +214,7 @@ async function typeAndCreate(connection: DuckDBConnection, tables: StagedTable[]
     if (!column) return { stored: 'NULL', value: 'NULL', type: target.type };
     const stored = column.sql;
     if (!isText(column, isAmong(name, options.timeColumns))) {
-      return { stored, value: stored, type: options.columns?.[name] };
+      return { stored, value: stored, type: declaredType(name, options) };
     }
     return { stored, value: respell(target, `${stored}::VARCHAR`), type: target.type };
   };
@@ -241,9 +243,10 @@ export async function loadTableGroup(
   sources: readonly TableSource[],
   options: TableOptions = {},
 ): Promise<LoadedTable[]> {
-  const givenNames = options.columnNames ?? (options.columns && Object.keys(options.columns));
+  const givenNames = options.columnNames ?? (options.columns && columnNames(options.columns));
   // An object puts keys that are whole numbers first, whatever their place was.
-  const isOrderLost = !options.columnNames && givenNames?.some((name) => /^\d+$/.test(name));
+  const isOrderLost =
+    !options.columnNames && !Array.isArray(options.columns) && givenNames?.some(losesItsPlace);
   const stageNames: string[] = [];
   try {
     const tables: StagedTable[] = [];

@@ -1,8 +1,9 @@
 import { Plus, X } from 'lucide-react';
+import { type ColumnEntry, columnEntries, columnsFrom } from '../../../shared/columns.ts';
 import { renameColumn, setColumns, setOwn } from '../../../shared/snapshots/edits.ts';
 import { sameName } from '../../../shared/snapshots/expression.ts';
 import type { ColumnInfo } from '../../../shared/snapshots/report.ts';
-import { type Columns, columnsAt } from '../../../shared/snapshots/scenario.ts';
+import { columnsAt } from '../../../shared/snapshots/scenario.ts';
 import { Button } from '../../ui/controls.tsx';
 import { Check, CommitField } from '../parts.tsx';
 import type { Draft } from '../use-draft.ts';
@@ -16,16 +17,19 @@ export function ColumnsEditor({
   found: ColumnInfo[];
 }) {
   const declared = columnsAt(scenario, frame);
-  const columns = declared ?? Object.fromEntries(found.map(({ name, type }) => [name, type.toLowerCase()]));
-  const names = Object.keys(columns);
-  const changeTo = (changed: Columns) => button((edited) => setColumns(edited, frame, changed));
+  const columns = declared
+    ? columnEntries(declared)
+    : found.map(({ name, type }): ColumnEntry => [name, type.toLowerCase()]);
+  const names = columns.map(([name]) => name);
+  const changeTo = (changed: ColumnEntry[]) =>
+    button((edited) => setColumns(edited, frame, columnsFrom(changed)));
   const freeName = (number = names.length + 1): string =>
     names.includes(`column_${number}`) ? freeName(number + 1) : `column_${number}`;
   const isFile = scenario.frames[frame]?.file !== undefined;
   return (
     <section className="wb-columns">
       <h3>Columns{!declared && <span className="faint">, as read from the file</span>}</h3>
-      {names.map((name, place) => (
+      {columns.map(([name, type], place) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: by place, a field keeps the focus through a rename
         <div key={place} className="row">
           <CommitField
@@ -42,21 +46,23 @@ export function ColumnsEditor({
           <CommitField
             className="mono grow"
             aria-label={`Type of ${name}`}
-            value={columns[name] ?? ''}
+            value={type}
             problemWith={(text) => !text && 'Give a type, such as varchar.'}
-            {...field((edited, type) => setColumns(edited, frame, { ...columns, [name]: type }))}
+            {...field((edited, text) =>
+              setColumns(edited, frame, columnsFrom(columns.with(place, [name, text]))),
+            )}
           />
           <Button
             look="quiet"
             icon={X}
             title={`Remove ${name}`}
             disabled={names.length === 1}
-            {...changeTo(Object.fromEntries(Object.entries(columns).filter(([other]) => other !== name)))}
+            {...changeTo(columns.toSpliced(place, 1))}
           />
         </div>
       ))}
       {!isFile && (
-        <Button look="quiet" icon={Plus} {...changeTo({ ...columns, [freeName()]: 'varchar' })}>
+        <Button look="quiet" icon={Plus} {...changeTo([...columns, [freeName(), 'varchar']])}>
           Add a column
         </Button>
       )}

@@ -1,3 +1,4 @@
+import { columnEntries } from '../../../shared/columns.ts';
 import { editRows, setCell } from '../../../shared/snapshots/edits.ts';
 import type { Decision, Text } from '../../../shared/snapshots/report.ts';
 import { columnsAt, type Row, type Scenario } from '../../../shared/snapshots/scenario.ts';
@@ -9,7 +10,7 @@ import type { Draft } from '../use-draft.ts';
 export function editableRows({ scenario, frame, edit, anticipate, button }: Draft) {
   const rows = scenario.frames[frame]?.rows;
   if (!rows) return undefined;
-  const columns = Object.entries(columnsAt(scenario, frame) ?? {});
+  const columns = columnEntries(columnsAt(scenario, frame));
   const textsOf = (row: Row | undefined): Text[] => columns.map(([name]) => row?.[name]?.toString() ?? null);
   const changeRows = (change: (rows: Row[]) => Row[], select: () => void) => {
     const handlers = button((edited) => editRows(edited, frame, change));

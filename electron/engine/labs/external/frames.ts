@@ -1,3 +1,4 @@
+import { columnsFrom } from '../../../../shared/columns.ts';
 import type { LabFrame, LabStep } from '../../../../shared/contract/external-lab.ts';
 import { Refusal } from '../../../../shared/errors.ts';
 import { formatCount } from '../../../../shared/words.ts';
@@ -28,9 +29,7 @@ async function contentOf(warehouse: Warehouse, name: string): Promise<Omit<LabFr
       `${shortName(name)} has more than ${formatCount(MOST_ROWS)} rows. Make a view of fewer, or open its files in the workbench.`,
     );
   return {
-    columns: Object.fromEntries(
-      columns.map((column) => [scenarioName(column.name), column.type.toLowerCase()]),
-    ),
+    columns: columnsFrom(columns.map((column) => [scenarioName(column.name), column.type.toLowerCase()])),
     rows,
   };
 }

@@ -1,3 +1,4 @@
+import { columnsFrom } from '../../../../shared/columns.ts';
 import type { RealSnapshot } from '../../../../shared/contract/replay.ts';
 import { essentialConfig, type Rules, rulesOf } from '../../../../shared/snapshots/config.ts';
 import type { Cell, Row, Scenario } from '../../../../shared/snapshots/scenario.ts';
@@ -105,7 +106,7 @@ export function exampleScenario({ name, adapter, config: whole, columns: known }
     adapter: adapter ?? 'duckdb',
     origin: 'example',
     config,
-    columns: Object.fromEntries(columns.map((column) => [column.name, column.type])),
+    columns: columnsFrom(columns.map((column) => [column.name, column.type])),
     frames: story(rules).map(({ note, states }, frame) => ({
       at: `${day(runDay(frame))} 06:00:00`,
       note,

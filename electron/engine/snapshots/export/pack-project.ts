@@ -1,8 +1,9 @@
 import { readFile, rm } from 'node:fs/promises';
 import { strToU8, type Zippable, zipSync } from 'fflate';
+import { type Columns, columnEntries } from '../../../../shared/columns.ts';
 import { Refusal } from '../../../../shared/errors.ts';
 import type { Text } from '../../../../shared/snapshots/report.ts';
-import { type Columns, columnsAt, type Scenario } from '../../../../shared/snapshots/scenario.ts';
+import { columnsAt, type Scenario } from '../../../../shared/snapshots/scenario.ts';
 import { textCells } from '../frame-table.ts';
 import type { Replayer } from '../replayer.ts';
 import { storedTable, type Table } from '../run/step.ts';
@@ -29,7 +30,7 @@ export async function packProject(replayer: Replayer, scenario: Scenario): Promi
   }
 
   async function rowsOf(relation: Relation, label: string, declared: Columns = {}): Promise<ProjectRows> {
-    const types = Object.values(declared);
+    const types = columnEntries(declared).map(([, type]) => type);
     const columns = relation.columns.map((column, place) => ({
       name: column.name,
       type: types[place] ?? portableType(column.type),

@@ -1,5 +1,6 @@
+import { type Columns, columnEntries, columnNames } from '../../../../shared/columns.ts';
 import { Refusal } from '../../../../shared/errors.ts';
-import type { Columns, Row } from '../../../../shared/snapshots/scenario.ts';
+import type { Row } from '../../../../shared/snapshots/scenario.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import { checkedType } from '../../tables/column-types.ts';
 import { causeOf } from '../run/failure.ts';
@@ -25,7 +26,7 @@ export function assertUsableNames(columns: readonly TableColumn[], place: string
 
 async function resolveColumns(workspace: Workspace, warehouse: Warehouse, declared: Columns, place: string) {
   const columns: TableColumn[] = [];
-  for (const [name, type] of Object.entries(declared)) {
+  for (const [name, type] of columnEntries(declared)) {
     const spelled = checkedType(name, duckdbType(type, warehouse.dialect));
     const [probed] = await workspace.probe([`NULL::${spelled}`]).catch(() => []);
     if (!probed)
@@ -94,7 +95,7 @@ export async function loadInlineRows(
 ): Promise<Relation> {
   const { rows, place } = frame;
   const columns = await resolveColumns(workspace, warehouse, frame.columns, place);
-  const texts = textsOf(rows, Object.keys(frame.columns), columns, place);
+  const texts = textsOf(rows, columnNames(frame.columns), columns, place);
   const values = columns.map((column, index) => {
     const cut = warehouse.isStrict && column.length ? `[:${column.length}]` : '';
     return `${heldAs(`cells[${index + 1}]${cut}`, column, warehouse)} AS ${quoteName(column.name)}`;

@@ -1,14 +1,10 @@
 import { stat } from 'node:fs/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { type Columns, columnEntries, columnsFrom } from '../../../../shared/columns.ts';
 import { Refusal } from '../../../../shared/errors.ts';
 import { rulesOf } from '../../../../shared/snapshots/config.ts';
 import { columnMentions, plainColumn } from '../../../../shared/snapshots/expression.ts';
-import {
-  type Columns,
-  columnsAt,
-  configAt,
-  type ReplayInput,
-} from '../../../../shared/snapshots/scenario.ts';
+import { columnsAt, configAt, type ReplayInput } from '../../../../shared/snapshots/scenario.ts';
 import { isTextType } from '../../../../shared/table-files.ts';
 import { loadTableGroup, type TableOptions } from '../../tables/load.ts';
 import type { TableColumn } from '../run/types.ts';
@@ -40,7 +36,7 @@ const isParquet = (paths: string[]) => paths.every((path) => /\.parquet$/i.test(
 function hintsFromConfig({ scenario }: ReplayInput, allParquet: boolean): TableOptions {
   const frames = scenario.frames.map((_, index) => ({
     rules: rulesOf(configAt(scenario, index)),
-    declared: Object.entries(columnsAt(scenario, index) ?? {}),
+    declared: columnEntries(columnsAt(scenario, index)),
   }));
   const distinct = (pick: (frame: (typeof frames)[number]) => (string | undefined)[]) =>
     [...new Set(frames.flatMap(pick))].filter((name) => name !== undefined);
@@ -101,9 +97,12 @@ export async function planFiles(input: ReplayInput): Promise<FileGroup[]> {
   }
   const { dialect } = warehouseOf(adapter);
   return [...groups.values()].map(({ columns, files }) => {
-    const types = Object.entries(columns ?? {}).map(([name, type]) => [name, duckdbType(type, dialect)]);
     const options = columns
-      ? { columns: Object.fromEntries(types) }
+      ? {
+          columns: columnsFrom(
+            columnEntries(columns).map(([name, type]) => [name, duckdbType(type, dialect)]),
+          ),
+        }
       : hintsFromConfig(input, isParquet(files.flatMap(({ paths }) => paths)));
     // A word that was NULL in one group and text in another would count as a change.
     return { columns, files, options: { ...reading, ...options, findNullWords: groups.size === 1 } };

@@ -1,4 +1,5 @@
-import type { Columns, Row } from '../../../../../shared/snapshots/scenario.ts';
+import { type Columns, columnsFrom } from '../../../../../shared/columns.ts';
+import type { Row } from '../../../../../shared/snapshots/scenario.ts';
 import { quoteName, quoteText } from '../../../duckdb/quote.ts';
 import { allowance } from '../../../scratch/allowance.ts';
 import { Sandbox } from '../../../scratch/sandbox.ts';
@@ -37,7 +38,7 @@ async function readRows(sandbox: Sandbox, table: string) {
   );
   if (rows.length > MOST_ROWS) throw new Error(`it gives more than ${MOST_ROWS.toLocaleString('en')} rows`);
   return {
-    columns: Object.fromEntries(columns.map(({ name, type }) => [name, type.toLowerCase()])),
+    columns: columnsFrom(columns.map(({ name, type }) => [name, type.toLowerCase()])),
     rows: rows.map(({ cells }) =>
       Object.fromEntries(columns.map(({ name }, index) => [name, cells[index] ?? null])),
     ),
