@@ -19,7 +19,7 @@ export function KeyQuestion({ draft, columns }: { draft: Draft; columns: ColumnI
       setConfig(
         scenario,
         draft.frame,
-        withSettings(configAt(scenario, draft.frame), { unique_key: asExpression(name) }),
+        withSettings(configAt(scenario, draft.frame), { unique_key: asExpression(name, scenario.adapter) }),
       ),
     );
   return (

@@ -40,9 +40,10 @@ export function SideBySide({ bench, shown }: { bench: Bench; shown: Shown }) {
   const { input, frame, view } = shown;
   const columns = view.sourceColumns;
   const config = configAt(draft.scenario, draft.frame);
+  const { adapter } = draft.scenario;
   const other =
     draft.otherConfig ??
-    withStrategy(config, rulesOf(config).strategy === 'check' ? 'timestamp' : 'check', columns);
+    withStrategy(config, rulesOf(config).strategy === 'check' ? 'timestamp' : 'check', columns, adapter);
   const otherSummary = useQuery({
     queryKey: ['replay', 'other', revisionOf(input), frame, other],
     queryFn: ({ signal }) =>
@@ -62,6 +63,7 @@ export function SideBySide({ bench, shown }: { bench: Bench; shown: Shown }) {
             config={config}
             beside={other}
             columns={columns}
+            adapter={adapter}
             onChange={(changed) => {
               draft.setOtherConfig(other);
               draft.edit((scenario) => setConfig(scenario, draft.frame, changed));
@@ -88,7 +90,13 @@ export function SideBySide({ bench, shown }: { bench: Bench; shown: Shown }) {
               Swap
             </Button>
           </header>
-          <ConfigForm config={other} beside={config} columns={columns} onChange={draft.setOtherConfig} />
+          <ConfigForm
+            config={other}
+            beside={config}
+            columns={columns}
+            adapter={adapter}
+            onChange={draft.setOtherConfig}
+          />
           <Outcome summary={otherSummary.data} />
         </section>
       </div>

@@ -1,5 +1,5 @@
 import { type MetaRole, rulesOf, type SnapshotConfig } from './config.ts';
-import { asExpression, isPlainName, plainColumn, tokensOf } from './expression.ts';
+import { asExpression, plainColumn, tokensOf } from './expression.ts';
 import type { ColumnInfo } from './report.ts';
 
 /** Splits at the commas that are outside brackets and quotes. */
@@ -45,6 +45,7 @@ export function withStrategy(
   config: SnapshotConfig,
   strategy: string,
   columns: ColumnInfo[],
+  adapter?: string,
 ): SnapshotConfig {
   const { key, updatedAt } = rulesOf(config);
   if (strategy === 'check') {
@@ -57,7 +58,8 @@ export function withStrategy(
     return withSettings(config, {
       strategy,
       updated_at: null,
-      check_cols: data.length > 0 && data.every(isPlainName) ? data : 'all',
+      check_cols:
+        data.length > 0 && data.every((name) => asExpression(name, adapter) === name) ? data : 'all',
     });
   }
   const times = columns.filter(({ type }) => /^(date|timestamp)/i.test(type));
@@ -65,6 +67,6 @@ export function withStrategy(
   return withSettings(config, {
     strategy,
     check_cols: null,
-    updated_at: updatedAt ?? (likeliest && asExpression(likeliest.name)),
+    updated_at: updatedAt ?? (likeliest && asExpression(likeliest.name, adapter)),
   });
 }

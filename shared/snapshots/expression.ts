@@ -9,9 +9,11 @@ export const tokensOf = (sql: string): string[] =>
 
 export const isPlainName = (text: string): boolean => /^[\p{L}_][\p{L}\d_$]*$/u.test(text);
 
-/** A column's name as a config has to write it. */
-export const asExpression = (name: string): string =>
-  isPlainName(name) ? name : `"${name.replaceAll('"', '""')}"`;
+/** A column's name as a config has to write it. PostgreSQL lowers the capitals of one without quotes. */
+export const asExpression = (name: string, adapter?: string): string =>
+  isPlainName(name) && !(adapter === 'postgres' && /[A-Z]/.test(name))
+    ? name
+    : `"${name.replaceAll('"', '""')}"`;
 
 export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 

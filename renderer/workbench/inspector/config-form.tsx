@@ -23,6 +23,7 @@ import { onApproach } from '../replay-ahead.ts';
 interface ConfigFormProps {
   config: SnapshotConfig;
   columns: ColumnInfo[];
+  adapter: string;
   /** Settings that differ from this config's are marked. */
   beside?: SnapshotConfig;
   onChange(config: SnapshotConfig): void;
@@ -41,7 +42,7 @@ function settingsOf(config: SnapshotConfig) {
   };
 }
 
-export function ConfigForm({ config, columns, beside, onChange, anticipate }: ConfigFormProps) {
+export function ConfigForm({ config, columns, adapter, beside, onChange, anticipate }: ConfigFormProps) {
   const columnList = useId();
   const settings = settingsOf(config);
   const other = beside && settingsOf(beside);
@@ -93,7 +94,7 @@ export function ConfigForm({ config, columns, beside, onChange, anticipate }: Co
   const isCheck = settings.strategy === 'check';
   return (
     <div className="wb-config">
-      {choice('strategy', strategies, (strategy) => withStrategy(config, strategy, columns))}
+      {choice('strategy', strategies, (strategy) => withStrategy(config, strategy, columns, adapter))}
       {choice('hard_deletes', HARD_DELETES, (mode) =>
         withSettings(config, {
           hard_deletes: mode as SnapshotConfig['hard_deletes'],
@@ -123,7 +124,7 @@ export function ConfigForm({ config, columns, beside, onChange, anticipate }: Co
       )}
       <datalist id={columnList}>
         {columns.map(({ name }) => (
-          <option key={name} value={asExpression(name)} />
+          <option key={name} value={asExpression(name, adapter)} />
         ))}
       </datalist>
     </div>

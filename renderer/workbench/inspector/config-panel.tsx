@@ -31,6 +31,7 @@ export function ConfigPanel({ draft, columns }: { draft: Draft; columns: ColumnI
       <ConfigForm
         config={config}
         columns={columns}
+        adapter={scenario.adapter}
         onChange={(changed) => edit(withConfig(changed))}
         anticipate={(configs) => anticipate(configs.map(withConfig))}
       />

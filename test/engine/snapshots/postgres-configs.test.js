@@ -101,7 +101,11 @@ describe('a numeric without a scale', () => {
   });
 });
 
-test('a text updated_at beside a date marker fails the first run', async () => {
-  const config = { ...BY_TIME, dbt_valid_to_current: "cast('9999-12-31' as date)" };
-  expect(await statuses(twice({ config, columns: { ...LOWER, updated_at: 'varchar' } }))).toBe('error error');
+test.each([
+  ['varchar', "cast('9999-12-31' as date)", 'error error'],
+  ['timestamp', "'9999-12-31'::text", 'error error'],
+  ['timestamp', "('9999-12-31')", 'success success'],
+])('a %s updated_at beside the marker %s gives %s', async (updated_at, marker, expected) => {
+  const config = { ...BY_TIME, dbt_valid_to_current: marker };
+  expect(await statuses(twice({ config, columns: { ...LOWER, updated_at } }))).toBe(expected);
 });

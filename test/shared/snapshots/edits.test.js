@@ -92,3 +92,9 @@ test.each([
 ])('the files %j are taken to be of %j', (names, days) => {
   expect(suggestClocks(names, Date.parse('2026-12-31')).map((clock) => clock.slice(0, 10))).toEqual(days);
 });
+
+test('a change of strategy quotes a name with capitals for PostgreSQL', () => {
+  const columns = [{ name: 'UpdatedAt', type: 'TIMESTAMP' }];
+  const timeOn = (adapter) => withStrategy({ unique_key: 'id' }, 'timestamp', columns, adapter).updated_at;
+  expect(['postgres', 'duckdb'].map(timeOn)).toEqual(['"UpdatedAt"', 'UpdatedAt']);
+});

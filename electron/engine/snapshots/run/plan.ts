@@ -9,7 +9,7 @@ import {
   type SnapshotConfig,
 } from '../../../../shared/snapshots/config.ts';
 import { slipIn } from '../../../../shared/snapshots/config-slips.ts';
-import { isPlainName, plainColumn, sameName } from '../../../../shared/snapshots/expression.ts';
+import { isPlainName, plainColumn, sameName, tokensOf } from '../../../../shared/snapshots/expression.ts';
 import { translateExpression } from '../translate/expression.ts';
 import { causeOf, failureOf, RunFailure } from './failure.ts';
 import { assertNamesMatch, type Naming } from './name-case.ts';
@@ -89,9 +89,9 @@ async function typed(planning: Planning, setting: string, sql: string): Promise<
 }
 
 /** The row time's type, widened by the marker's. A bare string takes the row time's. */
-function openEndOf({ dialect }: Warehouse, time: Typed, marker: Typed | undefined): string {
+function openEndOf({ dialect }: Warehouse, rules: Rules, time: Typed, marker: Typed | undefined): string {
   const widened = `coalesce(NULL::${time.type}, ${marker?.sql ?? 'NULL'})`;
-  if (!marker || /^\(\s*'[^']*'\s*\)$/.test(marker.sql)) return widened;
+  if (!marker || /^[(\s]*'[^']*'[)\s]*$/.test(tokensOf(rules.marker ?? '').join(''))) return widened;
   const [own, markers] = [familyOf(time.type), familyOf(marker.type)];
   if (own === markers || markers === 'other') return widened;
   if (dialect === 'postgres')
@@ -165,7 +165,11 @@ export async function planRun(
   );
   const marker = rules.marker && (await ours(rules.marker));
   const typedMarker = marker ? await typed(planning, 'dbt_valid_to_current', marker) : undefined;
-  const openEnd = await typed(planning, 'dbt_valid_to_current', openEndOf(warehouse, time, typedMarker));
+  const openEnd = await typed(
+    planning,
+    'dbt_valid_to_current',
+    openEndOf(warehouse, rules, time, typedMarker),
+  );
 
   const roles = META_ROLES.filter((role) => role !== 'dbt_is_deleted' || rules.hardDeletes === 'new_record');
   const written = writtenNames(planning, roles, rules.names);
