@@ -5,6 +5,7 @@ import { type EngineContext, procedure } from '../procedure.ts';
 import type { ScratchClient } from '../scratch/process.ts';
 import { scratchFor, spareOf } from '../scratch/scratch.ts';
 import { exampleScenario } from './example/scenario.ts';
+import { tryExample } from './example/trial.ts';
 import { openScenarioFile } from './inputs/scenario-file.ts';
 import { capFor } from './time-cap.ts';
 
@@ -43,7 +44,13 @@ const { replay } = procedure;
 export default {
   expect: replay.expect.handler(({ context }) => void spareOf(context).prepare()),
   open: replay.open.handler(({ input }) => openScenarioFile(input.path)),
-  example: replay.example.handler(({ input }) => exampleScenario(input)),
+  example: replay.example.handler(async ({ context, input }) => {
+    const example = { scenario: exampleScenario(input), files: {} };
+    await tryExample(example.scenario, (frame) =>
+      scratch(context).run((client) => client.replay.summary({ ...example, frame }), capFor(example)),
+    );
+    return example.scenario;
+  }),
   summary: replay.summary.handler(inScratch((client, input) => client.summary(input))),
   prepare: replay.prepare.handler(
     inScratch(async (client, input) => void (await client.summary(input)), { seconds: 2 }),

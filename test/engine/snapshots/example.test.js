@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { exampleScenario } from '../../../electron/engine/snapshots/example/scenario.ts';
+import { tryExample } from '../../../electron/engine/snapshots/example/trial.ts';
 import { summarise } from '../../../electron/engine/snapshots/explain/summary.ts';
 import { testReplayer } from '../../support/replay.js';
 
@@ -76,6 +77,7 @@ test.each([
   ...[
     ['snowflake', "shop || to_char(sold, 'YYYYMMDD') || made::date || year(born)"],
     ['snowflake', 'nvl(shop, -1) || till::number'],
+    ['postgres', "data->>'id'"],
     ['postgres', 'shop * 100 + extract(day from sold)'],
     ['bigquery', 'concat(`shop name`, "-", date(sold))'],
   ].map(([adapter, unique_key]) => [
@@ -126,4 +128,32 @@ test('where only the key is checked, the row that is said to change does', () =>
   const { about, frames } = exampleScenario({ adapter: 'duckdb', config, columns: [] });
   expect(frames[1].rows[1]).not.toEqual(frames[0].rows[1]);
   expect(about).toContain('Only columns of the key are checked');
+});
+
+test.each([
+  ["(data->'shop'->>'id')::int || (data->>'sku')", '{"shop": {"id": 1}, "sku": "sku-1"}'],
+  ["cast(json_extract_string(data, '$.a.b') as date)", '{"a": {"b": "2025-10-03"}}'],
+])('the key %s gets the JSON %s', (unique_key, json) => {
+  const { frames } = exampleScenario({
+    adapter: 'duckdb',
+    config: { ...timestamp, unique_key },
+    columns: [],
+  });
+  expect(frames[0].rows[0].data).toBe(json);
+});
+
+test.each([
+  ['postgres', "data->>'id'", undefined],
+  ['postgres', '(shop, till)', undefined],
+  ['postgres', 'left(sku, 2)', 'the same key'],
+  ['duckdb', "split_part(sku, '-', 1)::int", 'Conversion Error'],
+  ['snowflake', 'data:id::string', 'cannot work out unique_key'],
+])('on %s, an example for the key %s is given up because of: %s', async (adapter, unique_key, reason) => {
+  const scenario = exampleScenario({ adapter, config: { ...timestamp, unique_key }, columns: [] });
+  const replayer = await testReplayer({ browsable: true });
+  const trial = tryExample(scenario, async (frame) =>
+    summarise(replayer.workspace, await replayer.stepAt(scenario, frame)),
+  );
+  if (reason) await expect(trial).rejects.toThrow(new RegExp(`could not make up rows.*${reason}`));
+  else await expect(trial).resolves.toBeUndefined();
 });

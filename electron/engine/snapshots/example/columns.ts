@@ -8,6 +8,7 @@ import {
   sameName,
 } from '../../../../shared/snapshots/expression.ts';
 import type { Warehouse } from '../run/warehouse.ts';
+import { jsonReadIn } from './json-paths.ts';
 import { keyPartType } from './key-parts.ts';
 
 export type Kind = 'text' | 'whole' | 'decimal' | 'boolean' | 'date' | 'timestamp' | 'uuid';
@@ -20,6 +21,8 @@ export interface ExampleColumn {
   /** The snapshot's own columns were not enough to show every branch. */
   isInvented: boolean;
   isTypeGuessed: boolean;
+  /** Of a JSON column: the values that the config takes out of it. */
+  fields?: (ExampleColumn & { path: string[] })[];
 }
 
 /** The first that matches a warehouse's type gives a portable type for values of that kind. */
@@ -62,6 +65,15 @@ function typeColumn(
   return { kind, type, isTypeGuessed: !given };
 }
 
+function jsonFields(column: string, sql: string, role: ExampleColumn['role']): ExampleColumn['fields'] & {} {
+  return mentionsIn(sql).flatMap((mention) => {
+    const read = sameName(mention.name, column) && jsonReadIn(mention);
+    if (!read) return [];
+    const name = read.path.at(-1) ?? column;
+    return { name, path: read.path, role, isInvented: false, ...typeColumn(name, read.castTo, role, []) };
+  });
+}
+
 /** The snapshot's documented columns, with those that only its config names. */
 export function exampleColumns(
   known: RealSnapshot['columns'],
@@ -96,7 +108,21 @@ export function exampleColumns(
     if (columns.some((column) => sameName(column.name, name))) return;
     const given = known.find((column) => sameName(column.name, name))?.type;
     const mentions = inExpressions.filter((mention) => sameName(mention.name, name));
-    columns.push({ name: spelled(name), role, isInvented, ...typeColumn(name, given, role, mentions) });
+    const fields = [
+      ...rules.key.flatMap((sql) => jsonFields(name, sql, 'key')),
+      ...jsonFields(name, rules.updatedAt ?? '', 'time'),
+    ];
+    const asJson = fields.length > 0 && {
+      fields,
+      type: warehouse.dialect === 'postgres' ? 'jsonb' : 'varchar',
+    };
+    columns.push({
+      name: spelled(name),
+      role,
+      isInvented,
+      ...typeColumn(name, given, role, mentions),
+      ...asJson,
+    });
   };
   const documented = known.map(({ name }) => name).filter((name) => !among(Object.values(rules.names), name));
   const undocumentedKey = key.filter((name) => !among(documented, name));

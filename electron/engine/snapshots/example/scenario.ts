@@ -5,6 +5,7 @@ import type { Cell, Row, Scenario } from '../../../../shared/snapshots/scenario.
 import { warehouseOf } from '../run/warehouse.ts';
 import { respelled } from '../translate/respell.ts';
 import { type ExampleColumn, exampleColumns } from './columns.ts';
+import { jsonWith } from './json-paths.ts';
 
 /** One entity in one frame, by how often its checked and its unchecked columns have changed. */
 interface State {
@@ -19,7 +20,8 @@ const day = (number: number) => new Date(Date.UTC(2026, 0, number)).toISOString(
 const runDay = (frame: number) => 5 + frame * 7;
 
 function cellOf(column: ExampleColumn, state: State): Cell {
-  const { name, kind, role } = column;
+  const { name, kind, role, fields } = column;
+  if (fields) return jsonWith(fields.map((field) => [field.path, cellOf(field, state)]));
   if (role === 'time') {
     const date = day(runDay(state.movedBefore) - 2);
     if (kind === 'whole' || kind === 'decimal') return state.movedBefore + 1;
