@@ -52,6 +52,10 @@ let saving: Promise<unknown> = Promise.resolve();
 
 function keep(id: string, steps: Done[]): void {
   progress.set({ ...progress.get(), [id]: steps });
+  if (libraryState.get()?.readOnly) {
+    progressTrouble.set('The library is open read-only, so your answers last only until it is closed.');
+    return;
+  }
   const named = { kind: 'progress', name: id } as const;
   // In turn, so that the last answer is the one that stays.
   saving = saving

@@ -43,8 +43,8 @@ export const lessonsContract = {
       }),
     )
     .output(type<AnswerKey | Faulty>()),
-  /** Imports a lesson's archive as a sample, and gives the archive's id. Null if the library is read-only. */
-  importRuns: oc.input(z.object({ path: z.string() })).output(type<string | null>()),
+  /** Imports a lesson's archive as a sample, and gives the archive's id. A read-only library holds it until it closes. */
+  importRuns: oc.input(z.object({ path: z.string() })).output(type<string>()),
   probe: oc.input(z.object({ subject, probes: z.array(probe) })).output(type<Finding[]>()),
   /** One SELECT over `snapshot` and `source`, as they are after the scenario's last frame. */
   query: oc.input(z.object({ input: replayInput, sql: z.string() })).output(type<Table>()),

@@ -82,14 +82,13 @@ export default lessons.router({
     .use(libraryAccess({ needsIndex: false, restartable: false }))
     .handler(
       async ({ context: { library, host }, input: { path }, signal = new AbortController().signal }) => {
-        if (library.state.readOnly) return null;
         const name = basename(path);
         const files = [
           { path: name, diskPath: path },
           { path: MARK, diskPath: join(builtInFolder(host), 'runs', MARK) },
         ];
         const inputs = [{ name, origin: 'A lesson', files }];
-        const options = { sample: true, signal, onProgress() {} };
+        const options = { sample: true, asGuest: library.state.readOnly, signal, onProgress() {} };
         const { imported, skipped, refused } = await importArchives(
           library,
           { inputs, refused: [] },

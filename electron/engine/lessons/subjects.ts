@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { externalLabState } from '../../../shared/contract/external-lab.ts';
 import { JinjaLab, withRun } from '../../../shared/contract/jinja-lab.ts';
 import type { RunRow } from '../../../shared/contract/runs.ts';
-import { isRefusal, Refusal } from '../../../shared/errors.ts';
+import { isRefusal } from '../../../shared/errors.ts';
 import type { Subject, SubjectOf } from '../../../shared/lessons/subject.ts';
 import { withSettings } from '../../../shared/snapshots/config-edits.ts';
 import { momentOf, setConfig } from '../../../shared/snapshots/edits.ts';
@@ -42,10 +42,6 @@ export async function runsOf({ client }: Workshop, lessonPath: string, archive: 
     throw new Misplaced(['archive'], `${archive} is not a zip. Zip the runs' folders, and name that.`);
   const importing = fileNamed(lessonPath, archive).then((path) => client.lessons.importRuns({ path }));
   const archiveId = await at(['archive'], importing);
-  if (archiveId === null)
-    throw new Refusal(
-      'This lesson shows recorded runs, which a read-only library cannot take in. Open a library of your own, or start Runback with --temporary.',
-    );
   const { rows } = await client.runs.list({ archiveId, limit: 10_000 });
   return rows.toReversed().sort((a, b) => Number(!a.startedAt) - Number(!b.startedAt));
 }

@@ -30,6 +30,8 @@ type Unfinished = Pick<Candidate, 'copies'> & Partial<Candidate>;
 
 export interface ImportOptions {
   sample: boolean;
+  /** For a read-only library, which otherwise refuses the import. */
+  asGuest?: boolean;
   signal: AbortSignal;
   onProgress(progress: Progress): void;
 }
@@ -132,6 +134,7 @@ class Import {
   }
 
   async #copy({ name, files }: Input, copies: Copy[]): Promise<void> {
+    if (!this.#options.asGuest) this.#library.refuseIfReadOnly();
     const sizes = await Promise.all(files.map(async ({ diskPath }) => (await stat(diskPath)).size));
     new Budget().spend(name, { entries: files.length, bytes: sizes.reduce((sum, size) => sum + size, 0) });
     await inParallel(files, FILES_AT_ONCE, async ({ path, diskPath }) => {
@@ -204,8 +207,12 @@ class Import {
         const copies = batch.flatMap(({ copies }) => copies);
         await library.makeWayFor(copies);
         this.#signal.throwIfAborted();
-        for (const copy of copies) library.originals.keep(copy);
-        library.record(batch.map(({ entry }) => entry));
+        const entries = batch.map(({ entry }) => entry);
+        if (this.#options.asGuest) library.admitGuests(copies, entries);
+        else {
+          for (const copy of copies) library.originals.keep(copy);
+          library.record(entries);
+        }
         imported = described;
         // The commit leaves a core free for this.
         discarding = discardBatch();

@@ -132,6 +132,18 @@ export class Library {
     for (const entry of this.#journal.append(changes)) this.holdings.apply(entry);
   }
 
+  /**
+   * What a lesson needs in a read-only library is a guest: it is held in the private folder until the library
+   * closes, and stays out of the journal, whose head an evidence pack quotes.
+   */
+  admitGuests(copies: Incoming[], changes: Change[]): void {
+    const files = [...this.holdings.archives.values()].flatMap(({ files }) => files);
+    // A guest must not hide the loss of an original.
+    const held = new Set([...files, ...this.holdings.work.values()].map(({ sha256 }) => sha256));
+    for (const copy of copies) if (!held.has(copy.sha256)) this.originals.keepAsGuest(copy);
+    for (const change of changes) this.holdings.apply({ at: new Date().toISOString(), ...change });
+  }
+
   async removeArchive(archiveId: string): Promise<void> {
     await this.write(async () => {
       if (this.holdings.archives.has(archiveId)) this.record([{ type: 'removed', archiveId }]);

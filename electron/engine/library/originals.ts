@@ -19,6 +19,8 @@ export interface Incoming {
 export class Originals {
   readonly #paths: LibraryPaths;
   readonly #beforeChange: () => void;
+  /** The paths of a read-only library's guests, by hash. */
+  readonly #guests = new Map<string, string>();
 
   /** `beforeChange` throws if nothing may be written. */
   constructor(paths: LibraryPaths, beforeChange = () => {}) {
@@ -27,7 +29,7 @@ export class Originals {
   }
 
   pathOf(sha256: string): string {
-    return join(this.#paths.originals, sha256.slice(0, 2), sha256);
+    return this.#guests.get(sha256) ?? join(this.#paths.originals, sha256.slice(0, 2), sha256);
   }
 
   receiveFile(path: string, signal: AbortSignal): Promise<Incoming> {
@@ -36,7 +38,6 @@ export class Originals {
 
   /** Hashes what it writes, so the name is right even if the source changes meanwhile. */
   async receive(chunks: () => Iterable<Buffer> | AsyncIterable<Buffer>): Promise<Incoming> {
-    this.#beforeChange();
     const diskPath = join(this.#paths.incoming, randomUUID());
     const digest = createHash('sha256');
     const file = await open(diskPath, 'wx', 0o600);
@@ -68,6 +69,13 @@ export class Originals {
     this.#beforeChange();
     mkdirSync(dirname(this.pathOf(sha256)), { recursive: true, mode: 0o700 });
     renameSync(diskPath, this.pathOf(sha256));
+  }
+
+  /** Leaves the copy among the incoming ones, which go when the library closes. */
+  keepAsGuest({ diskPath, sha256 }: Incoming): void {
+    const path = join(this.#paths.incoming, sha256);
+    renameSync(diskPath, path);
+    this.#guests.set(sha256, path);
   }
 
   async isIntact(sha256: string): Promise<boolean> {

@@ -10,11 +10,17 @@ const withJournal = libraryAccess({ needsIndex: false, restartable: false });
 export const workRouter = procedure.work.router({
   save: procedure.work.save.use(withJournal).handler(({ context: { library }, input: { text, ...named } }) =>
     library.saves.take(async () => {
+      const isGuest = library.state.readOnly && named.kind === 'lesson';
+      if (!isGuest) library.refuseIfReadOnly();
       const copy = await library.originals.receive(() => [Buffer.from(text)]);
-      await library.originals.flush(copy);
-      library.originals.keep(copy);
-      library.record([{ type: 'work-saved', ...named, sha256: copy.sha256 }]);
-      library.eraseUnneeded();
+      const change = { type: 'work-saved', ...named, sha256: copy.sha256 } as const;
+      if (isGuest) library.admitGuests([copy], [change]);
+      else {
+        await library.originals.flush(copy);
+        library.originals.keep(copy);
+        library.record([change]);
+        library.eraseUnneeded();
+      }
       library.announceRecord();
     }),
   ),

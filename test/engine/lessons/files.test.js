@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { canLink, tempFolder } from '../../support/folders.js';
@@ -141,12 +141,26 @@ test("a learner's query may end in a semicolon or a comment, and changes nothing
     ]);
 });
 
-test('a read-only library is not taken for a mistake in the lesson', async () => {
+test('lessons open in a read-only library, whose folder and journal stay as they were', async () => {
   const folder = tempFolder();
   const writer = libraryAt({ library: folder });
   await writer.client.lessons.list();
   await writer.close();
+  const contents = () => [
+    readdirSync(folder, { recursive: true }).sort(),
+    readFileSync(join(folder, 'journal.jsonl'), 'utf8'),
+  ];
+  const before = contents();
   const { client } = openLibrary({ library: folder, readOnly: true });
-  await expect(client.lessons.open({ id: 'messages' })).rejects.toThrow('a read-only library cannot');
+  const head = await client.integrity.head();
+
+  const opened = await client.lessons.open({ id: 'messages' });
+  expect(opened.steps.some(({ recorded }) => Object.keys(recorded?.files ?? {}).length > 0)).toBe(true);
+  expect(await client.lessons.open({ id: 'messages' })).toEqual(opened);
   expect((await client.lessons.open({ id: 'three-branches' })).steps).toHaveLength(4);
+  const [{ id }] = await client.lessons.add({ paths: [fileOf('a.lesson.yml', SOUND)] });
+  expect((await client.lessons.open({ id })).title).toBe('Lockers');
+
+  expect(await client.integrity.head()).toEqual(head);
+  expect(contents()).toEqual(before);
 });
