@@ -94,6 +94,7 @@ describe('a numeric without a scale', () => {
   test.each([
     ['id', false],
     ["id || '-'", true],
+    ['array[updated_at]', true],
   ])('under the key %s puts the ids in doubt: %s', async (unique_key, isInDoubt) => {
     const scenario = scenarioOf({ adapter, columns, config: { ...BY_TIME, unique_key } }, [['2.50', DAY]]);
     const notes = assumptionsOf(scenario, await (await testReplayer()).stepAt(scenario, 0));
@@ -108,4 +109,13 @@ test.each([
 ])('a %s updated_at beside the marker %s gives %s', async (updated_at, marker, expected) => {
   const config = { ...BY_TIME, dbt_valid_to_current: marker };
   expect(await statuses(twice({ config, columns: { ...LOWER, updated_at } }))).toBe(expected);
+});
+
+test('a checked json fails the second run, and a respelled jsonb is no change', async () => {
+  const rows = ['{"aa":[1.50,{}],"b":null}', '{ "b": null, "aa": [1.50, {}] }'].map((name) => [[1, name]]);
+  const typed = (name) =>
+    scenarioOf({ adapter, config: BY_CHECK, columns: { id: 'integer', name } }, ...rows);
+  expect(await statuses(typed('json'))).toBe('success error');
+  const [, table] = await replay(typed('jsonb'));
+  expect(table.rows.map(([, name]) => name)).toEqual(['{"b": null, "aa": [1.50, {}]}']);
 });

@@ -45,6 +45,7 @@ export async function adoptFile(
       length: twin?.length,
       isPadded: twin?.isPadded,
       precision: twin?.precision,
+      json: twin?.json,
     };
   });
   assertUsableNames(columns, fileName);

@@ -9,6 +9,7 @@ import { familyOf, findColumn, type TableColumn } from '../run/types.ts';
 import type { Warehouse } from '../run/warehouse.ts';
 import { numbered, type Relation, type Workspace } from '../run/workspace.ts';
 import { duckdbType } from '../translate/column-types.ts';
+import { jsonbText } from '../translate/jsonb-text.ts';
 import { isUnscaledNumeric, writtenNumericText } from '../translate/postgres-text.ts';
 
 /** The engine's own columns travel beside the user's. */
@@ -48,9 +49,16 @@ async function resolveColumns(workspace: Workspace, warehouse: Warehouse, declar
 /** DuckDB would take 01/02/26 for a day in the year 1. */
 const YEAR_NOT_FIRST = /^\s*\d{1,3}[-/. ]/;
 
-function textsOf(rows: Row[], names: string[], columns: TableColumn[], place: string): string {
+function textsOf(
+  rows: Row[],
+  names: string[],
+  columns: TableColumn[],
+  { isStrict }: Warehouse,
+  place: string,
+): string {
   const known = new Set(names);
   const isTime = columns.map(({ type }) => familyOf(type) === 'time');
+  const isJsonb = columns.map(({ json }) => isStrict && json === 'jsonb');
   const texts = rows.map((row, index) => {
     const stray = Object.keys(row).find((name) => !known.has(name));
     if (stray !== undefined)
@@ -63,7 +71,7 @@ function textsOf(rows: Row[], names: string[], columns: TableColumn[], place: st
         throw new Refusal(
           `${place}, row ${index + 1}, column ${name}: "${text}" is ambiguous. Write it as 2026-01-31.`,
         );
-      return text;
+      return text && isJsonb[column] ? jsonbText(text) : text;
     });
   });
   return JSON.stringify(texts);
@@ -95,7 +103,7 @@ export async function loadInlineRows(
 ): Promise<Relation> {
   const { rows, place } = frame;
   const columns = await resolveColumns(workspace, warehouse, frame.columns, place);
-  const texts = textsOf(rows, columnNames(frame.columns), columns, place);
+  const texts = textsOf(rows, columnNames(frame.columns), columns, warehouse, place);
   const values = columns.map((column, index) => {
     const cut = warehouse.isStrict && column.length ? `[:${column.length}]` : '';
     return `${heldAs(`cells[${index + 1}]${cut}`, column, warehouse)} AS ${quoteName(column.name)}`;

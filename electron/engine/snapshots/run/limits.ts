@@ -1,9 +1,11 @@
-// What PostgreSQL does to a value because of its column's declared size, which DuckDB's types do not carry.
+// What PostgreSQL does to a value because of its column's declared size or kind, which DuckDB's types do not carry.
 
 import { familyOf, type Limits, type TableColumn } from './types.ts';
 import type { Warehouse } from './warehouse.ts';
 
 export function limitsOf(declared: string): Limits {
+  const json = (['json', 'jsonb'] as const).find((name) => name === declared.trim().toLowerCase());
+  if (json) return { json };
   const [, name = '', size] = /^([a-z ]+?) *\( *(\d+) *\)/.exec(declared.trim().toLowerCase()) ?? [];
   if (/^timestamp(tz)?$/.test(name)) return { precision: Number(size) };
   if (/^(varchar|character varying)$/.test(name)) return { length: Number(size) };

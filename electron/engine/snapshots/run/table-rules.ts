@@ -77,6 +77,14 @@ function assertStrictTypes(demands: Demands, source: TableColumn[], stored: Tabl
     const message = `PostgreSQL cannot put an updated_at of type ${time.type} and the clock in one column.`;
     throw new RunFailure(message, 'fails-after-first-run');
   }
+  const keyColumns = rules.key.flatMap((part) => findColumn(source, plainColumn(part) ?? '') ?? []);
+  const incomparable = [...keyColumns, ...(unstored.length === 0 ? checked : [])].find(
+    ({ json }) => json === 'json',
+  );
+  if (incomparable) {
+    const message = `PostgreSQL cannot compare ${incomparable.name}, whose type is json. Cast it to jsonb in the snapshot's query.`;
+    throw new RunFailure(message);
+  }
   const validFrom = findColumn(stored, rules.names.dbt_valid_from);
   const pairs = [
     ...source.map((column) => ({

@@ -6,6 +6,8 @@ export interface Limits {
   length?: number | undefined;
   /** A `char`. */
   isPadded?: boolean | undefined;
+  /** Held as text. A `json` cannot be compared, and a `jsonb` has one spelling for each value. */
+  json?: 'json' | 'jsonb' | undefined;
   /** Decimals of a second. */
   precision?: number | undefined;
 }
