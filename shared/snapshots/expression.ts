@@ -9,9 +9,11 @@ export const tokensOf = (sql: string): string[] =>
 
 export const isPlainName = (text: string): boolean => /^[\p{L}_][\p{L}\d_$]*$/u.test(text);
 
-/** A column's name as a config has to write it. */
-export const asExpression = (name: string): string =>
-  isPlainName(name) ? name : `"${name.replaceAll('"', '""')}"`;
+/** A column's name as a config has to write it. PostgreSQL lowers the capitals of one without quotes. */
+export const asExpression = (name: string, adapter?: string): string =>
+  isPlainName(name) && !(adapter === 'postgres' && /[A-Z]/.test(name))
+    ? name
+    : `"${name.replaceAll('"', '""')}"`;
 
 export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
@@ -40,6 +42,7 @@ const TAKES_DATE_PART = /^(extract|(date|datetime|time|timestamp)_?(add|diff|par
 
 export interface Mention {
   name: string;
+  isQuoted: boolean;
   /** The function whose brackets are the nearest around it, in lower case; empty if there is none. */
   within: string;
   /** The rest of the expression on either side, with a space between any two words. */
@@ -64,7 +67,13 @@ export function mentionsIn(sql: string): Mention[] {
       (DATE_PART.test(word) && TAKES_DATE_PART.test(within));
     const name = !isSyntax && nameIn(word);
     return name
-      ? { name, within, before: words.slice(0, place).join(' '), after: words.slice(place + 1).join(' ') }
+      ? {
+          name,
+          isQuoted: name !== word,
+          within,
+          before: words.slice(0, place).join(' '),
+          after: words.slice(place + 1).join(' '),
+        }
       : [];
   });
 }

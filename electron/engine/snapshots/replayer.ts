@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { columnEntries } from '../../../shared/columns.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import type { SnapshotConfig } from '../../../shared/snapshots/config.ts';
 import { columnsAt, configAt, type Frame, type Scenario } from '../../../shared/snapshots/scenario.ts';
@@ -55,7 +56,7 @@ export class Replayer implements Stepping {
     const chain: [string, Step][] = [];
     try {
       for (const [place, frame] of scenario.frames.slice(0, index + 1).entries()) {
-        const [past = [scenario.adapter, scenario.start], previous] = chain.at(-1) ?? [];
+        const [past = [scenario.adapter, scenario.start, scenario.origin], previous] = chain.at(-1) ?? [];
         const { at, rows, file } = frame;
         const key = digest([past, at, rows, file, columnsAt(scenario, place), configAt(scenario, place)]);
         const beside = place === index ? meanwhile : undefined;
@@ -123,7 +124,7 @@ export class Replayer implements Stepping {
     }
     const files = [...this.files.values()];
     const like: Likeness[] = columns
-      ? Object.entries(columns).map(([name, type]) => ({ name, ...limitsOf(type) }))
+      ? columnEntries(columns).map(([name, type]) => ({ name, ...limitsOf(type) }))
       : [
           ...files.filter(({ isTyped }) => isTyped).flatMap((file) => file.columns),
           ...(files[0]?.columns ?? []).map(({ name }) => ({ name })),
@@ -163,6 +164,7 @@ export class Replayer implements Stepping {
         config,
         warehouse: warehouseOf(scenario.adapter),
         source,
+        hasExactNames: scenario.origin !== 'seeds' && columnsAt(scenario, index) !== undefined,
         previous,
         owned,
       };

@@ -1,9 +1,11 @@
+import { columnsFrom } from '../../../../shared/columns.ts';
 import type { RealSnapshot } from '../../../../shared/contract/replay.ts';
 import { essentialConfig, type Rules, rulesOf } from '../../../../shared/snapshots/config.ts';
 import type { Cell, Row, Scenario } from '../../../../shared/snapshots/scenario.ts';
 import { warehouseOf } from '../run/warehouse.ts';
 import { respelled } from '../translate/respell.ts';
 import { type ExampleColumn, exampleColumns } from './columns.ts';
+import { jsonWith } from './json-paths.ts';
 
 /** One entity in one frame, by how often its checked and its unchecked columns have changed. */
 interface State {
@@ -18,7 +20,8 @@ const day = (number: number) => new Date(Date.UTC(2026, 0, number)).toISOString(
 const runDay = (frame: number) => 5 + frame * 7;
 
 function cellOf(column: ExampleColumn, state: State): Cell {
-  const { name, kind, role } = column;
+  const { name, kind, role, fields } = column;
+  if (fields) return jsonWith(fields.map((field) => [field.path, cellOf(field, state)]));
   if (role === 'time') {
     const date = day(runDay(state.movedBefore) - 2);
     if (kind === 'whole' || kind === 'decimal') return state.movedBefore + 1;
@@ -75,8 +78,9 @@ function story({ strategy, checkCols, hardDeletes }: Rules) {
 export function exampleScenario({ name, adapter, config: whole, columns: known }: RealSnapshot): Scenario {
   const config = essentialConfig(whole);
   const rules = rulesOf(config);
-  const { dialect } = warehouseOf(adapter ?? 'duckdb');
-  const columns = exampleColumns(known, { ...rules, key: rules.key.map((sql) => respelled(sql, dialect)) });
+  const warehouse = warehouseOf(adapter ?? 'duckdb');
+  const key = rules.key.map((sql) => respelled(sql, warehouse.dialect));
+  const columns = exampleColumns(known, { ...rules, key }, warehouse);
   const checksOnlyKey = !columns.some(({ role }) => role === 'checked' || role === 'time');
   const rowOf = (state: State): Row => {
     // The story's changes must show somewhere.
@@ -104,7 +108,7 @@ export function exampleScenario({ name, adapter, config: whole, columns: known }
     adapter: adapter ?? 'duckdb',
     origin: 'example',
     config,
-    columns: Object.fromEntries(columns.map((column) => [column.name, column.type])),
+    columns: columnsFrom(columns.map((column) => [column.name, column.type])),
     frames: story(rules).map(({ note, states }, frame) => ({
       at: `${day(runDay(frame))} 06:00:00`,
       note,

@@ -40,10 +40,12 @@ export async function adoptFile(
       like.find((other) => looseName(other.name) === looseName(name));
     return {
       name: warehouse.sourceName(twin?.name ?? name),
+      givenName: twin?.name ?? name,
       type: (!file.isTyped && twin?.type) || type,
       length: twin?.length,
       isPadded: twin?.isPadded,
       precision: twin?.precision,
+      json: twin?.json,
     };
   });
   assertUsableNames(columns, fileName);

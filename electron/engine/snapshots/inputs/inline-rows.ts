@@ -1,5 +1,6 @@
+import { type Columns, columnEntries, columnNames } from '../../../../shared/columns.ts';
 import { Refusal } from '../../../../shared/errors.ts';
-import type { Columns, Row } from '../../../../shared/snapshots/scenario.ts';
+import type { Row } from '../../../../shared/snapshots/scenario.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import { checkedType } from '../../tables/column-types.ts';
 import { causeOf } from '../run/failure.ts';
@@ -8,10 +9,12 @@ import { familyOf, findColumn, type TableColumn } from '../run/types.ts';
 import type { Warehouse } from '../run/warehouse.ts';
 import { numbered, type Relation, type Workspace } from '../run/workspace.ts';
 import { duckdbType } from '../translate/column-types.ts';
+import { jsonbText } from '../translate/jsonb-text.ts';
+import { isUnscaledNumeric, writtenNumericText } from '../translate/postgres-text.ts';
 
 /** The engine's own columns travel beside the user's. */
 const RESERVED =
-  /^__(row|mark|order|time|open_end|key\d*|lane|from|to|open|deletion|copies|changed|fate|opens|closes)$/i;
+  /^__(row|mark|order|time|open_end|key\d*|text\d+|lane|from|to|open|deletion|copies|changed|fate|opens|closes)$/i;
 
 export function assertUsableNames(columns: readonly TableColumn[], place: string): void {
   for (const column of columns) {
@@ -24,12 +27,19 @@ export function assertUsableNames(columns: readonly TableColumn[], place: string
 
 async function resolveColumns(workspace: Workspace, warehouse: Warehouse, declared: Columns, place: string) {
   const columns: TableColumn[] = [];
-  for (const [name, type] of Object.entries(declared)) {
+  for (const [name, type] of columnEntries(declared)) {
     const spelled = checkedType(name, duckdbType(type, warehouse.dialect));
     const [probed] = await workspace.probe([`NULL::${spelled}`]).catch(() => []);
     if (!probed)
       throw new Refusal(`${place}: column ${name} has the unknown type "${type}". Use one such as varchar.`);
-    columns.push({ name: warehouse.sourceName(name), type: probed.type, ...limitsOf(type) });
+    const keepsText = warehouse.dialect === 'postgres' && isUnscaledNumeric(type);
+    columns.push({
+      name: warehouse.sourceName(name),
+      givenName: name,
+      type: probed.type,
+      ...limitsOf(type),
+      ...(keepsText && { textIn: `__text${columns.length}` }),
+    });
   }
   if (columns.length === 0) throw new Refusal(`${place} has no "columns". Name each column and its type.`);
   assertUsableNames(columns, place);
@@ -39,9 +49,16 @@ async function resolveColumns(workspace: Workspace, warehouse: Warehouse, declar
 /** DuckDB would take 01/02/26 for a day in the year 1. */
 const YEAR_NOT_FIRST = /^\s*\d{1,3}[-/. ]/;
 
-function textsOf(rows: Row[], names: string[], columns: TableColumn[], place: string): string {
+function textsOf(
+  rows: Row[],
+  names: string[],
+  columns: TableColumn[],
+  { isStrict }: Warehouse,
+  place: string,
+): string {
   const known = new Set(names);
   const isTime = columns.map(({ type }) => familyOf(type) === 'time');
+  const isJsonb = columns.map(({ json }) => isStrict && json === 'jsonb');
   const texts = rows.map((row, index) => {
     const stray = Object.keys(row).find((name) => !known.has(name));
     if (stray !== undefined)
@@ -54,7 +71,7 @@ function textsOf(rows: Row[], names: string[], columns: TableColumn[], place: st
         throw new Refusal(
           `${place}, row ${index + 1}, column ${name}: "${text}" is ambiguous. Write it as 2026-01-31.`,
         );
-      return text;
+      return text && isJsonb[column] ? jsonbText(text) : text;
     });
   });
   return JSON.stringify(texts);
@@ -86,11 +103,13 @@ export async function loadInlineRows(
 ): Promise<Relation> {
   const { rows, place } = frame;
   const columns = await resolveColumns(workspace, warehouse, frame.columns, place);
-  const texts = textsOf(rows, Object.keys(frame.columns), columns, place);
+  const texts = textsOf(rows, columnNames(frame.columns), columns, warehouse, place);
   const values = columns.map((column, index) => {
     const cut = warehouse.isStrict && column.length ? `[:${column.length}]` : '';
     return `${heldAs(`cells[${index + 1}]${cut}`, column, warehouse)} AS ${quoteName(column.name)}`;
   });
+  for (const [index, { textIn }] of columns.entries())
+    if (textIn) values.push(`${writtenNumericText(`cells[${index + 1}]`)} AS ${textIn}`);
   try {
     const { table } = await workspace.createTable(owned, `SELECT ${values.join(', ')} FROM ${TEXT_ROWS}`, [
       texts,

@@ -9,17 +9,20 @@ import {
   type SnapshotConfig,
 } from '../../../../shared/snapshots/config.ts';
 import { slipIn } from '../../../../shared/snapshots/config-slips.ts';
-import { isPlainName, plainColumn, sameName } from '../../../../shared/snapshots/expression.ts';
+import { isPlainName, plainColumn, sameName, tokensOf } from '../../../../shared/snapshots/expression.ts';
 import { translateExpression } from '../translate/expression.ts';
 import { causeOf, failureOf, RunFailure } from './failure.ts';
+import { assertNamesMatch, type Naming } from './name-case.ts';
 import { assertRunsOnTable, lengthenText } from './table-rules.ts';
-import { findColumn, type TableColumn } from './types.ts';
+import { familyOf, findColumn, type TableColumn } from './types.ts';
 import type { Warehouse } from './warehouse.ts';
 import { CLOCK, type Workspace } from './workspace.ts';
 
 export interface Typed {
   sql: string;
   type: string;
+  /** That of the source column, if the expression is nothing else. */
+  textIn?: string | undefined;
 }
 
 /** All that is settled about a run before it reads a row. */
@@ -54,10 +57,8 @@ export function rulesOn(warehouse: Warehouse, config: SnapshotConfig): Rules {
   return rules;
 }
 
-interface Planning {
+interface Planning extends Naming {
   workspace: Workspace;
-  warehouse: Warehouse;
-  source: TableColumn[];
 }
 
 /** A missing column fails on any warehouse. Other errors in foreign SQL may be DuckDB's alone. */
@@ -83,7 +84,23 @@ async function probe({ workspace, warehouse, source }: Planning, setting: string
 async function typed(planning: Planning, setting: string, sql: string): Promise<Typed> {
   // The cast is dbt's.
   const [column] = await probe(planning, setting, [`(${sql})`, `CAST(${sql} AS VARCHAR)`]);
-  return { sql: `(${sql})`, type: column?.type ?? 'VARCHAR' };
+  const { textIn } = findColumn(planning.source, plainColumn(sql) ?? '') ?? {};
+  return { sql: `(${sql})`, type: column?.type ?? 'VARCHAR', textIn };
+}
+
+/** The row time's type, widened by the marker's. A bare string takes the row time's. */
+function openEndOf({ dialect }: Warehouse, rules: Rules, time: Typed, marker: Typed | undefined): string {
+  const widened = `coalesce(NULL::${time.type}, ${marker?.sql ?? 'NULL'})`;
+  if (!marker || /^[(\s]*'[^']*'[)\s]*$/.test(tokensOf(rules.marker ?? '').join(''))) return widened;
+  const [own, markers] = [familyOf(time.type), familyOf(marker.type)];
+  if (own === markers || markers === 'other') return widened;
+  if (dialect === 'postgres')
+    throw new RunFailure(
+      `PostgreSQL cannot put an updated_at of type ${time.type} and a dbt_valid_to_current of type ${marker.type} in one column. Cast one to the other's type.`,
+    );
+  // Snowflake's COALESCE converts text to the type of its other argument.
+  if (dialect === 'snowflake' && own === 'text') return marker.sql;
+  return dialect === 'snowflake' && markers === 'text' ? `${marker.sql}::${time.type}` : widened;
 }
 
 function writtenNames({ warehouse, source }: Planning, roles: MetaRole[], names: MetaNames): MetaNames {
@@ -107,6 +124,7 @@ async function comparedColumns(planning: Planning, { checkCols }: Rules, stored:
       const message = 'In a list, all is taken for SQL. Write check_cols: all, without the brackets.';
       throw new RunFailure(message, 'fails-after-first-run');
     }
+    assertNamesMatch(planning, 'check_cols', sql);
     const translated = await translateExpression(workspace.sandbox, sql, warehouse);
     // dbt looks for each by its name in a query's result, so it finds neither an expression nor a repeat.
     for (const { name } of await probe(planning, 'check_cols', [translated])) {
@@ -135,6 +153,9 @@ export async function planRun(
   if (slip) throw new RunFailure(slip);
   const ours = (sql: string) => translateExpression(workspace.sandbox, sql, warehouse);
 
+  for (const part of rules.key) assertNamesMatch(planning, 'unique_key', part);
+  assertNamesMatch(planning, 'updated_at', rules.updatedAt ?? '');
+
   const key: Typed[] = [];
   for (const part of rules.key) key.push(await typed(planning, 'unique_key', await ours(part)));
   const time = await typed(
@@ -143,11 +164,11 @@ export async function planRun(
     rules.updatedAt ? await ours(rules.updatedAt) : `${CLOCK}::${warehouse.clockType}`,
   );
   const marker = rules.marker && (await ours(rules.marker));
-  // The row time's type, widened by the marker's. A bare string takes the row time's.
+  const typedMarker = marker ? await typed(planning, 'dbt_valid_to_current', marker) : undefined;
   const openEnd = await typed(
     planning,
     'dbt_valid_to_current',
-    `coalesce(NULL::${time.type}, ${marker ?? 'NULL'})`,
+    openEndOf(warehouse, rules, time, typedMarker),
   );
 
   const roles = META_ROLES.filter((role) => role !== 'dbt_is_deleted' || rules.hardDeletes === 'new_record');
@@ -166,7 +187,7 @@ export async function planRun(
     dbt_is_deleted: { type: warehouse.flagType },
   };
   const staged = [
-    ...source,
+    ...source.map(({ textIn: _, ...column }) => column),
     ...roles.map((role) => ({ name: written[role], type: 'VARCHAR', ...types[role] })),
   ];
   const plan = {
@@ -177,7 +198,7 @@ export async function planRun(
     time,
     openEnd,
     marker,
-    markerType: marker && (await typed(planning, 'dbt_valid_to_current', marker)).type,
+    markerType: typedMarker?.type,
     checked: [],
     unstored: [],
     columns: staged,

@@ -1,4 +1,5 @@
 import { type Rules, rulesOf, type SnapshotConfig } from '../../../../shared/snapshots/config.ts';
+import { rowFields } from '../../../../shared/snapshots/config-slips.ts';
 import { columnMentions, plainColumn, takesTablePrefix } from '../../../../shared/snapshots/expression.ts';
 import { RunFailure } from './failure.ts';
 import { familyOf, findColumn, type TableColumn } from './types.ts';
@@ -49,6 +50,16 @@ function assertExpressionsJoin({ rules }: Demands, source: TableColumn[], stored
   if (unstored) throw new RunFailure(`unique_key names the column "${unstored}", which the table lacks.`);
 }
 
+/** dbt stages each key in a table, and no column on PostgreSQL can hold a bare row. */
+function assertKeyIsNoRow({ key }: Rules): void {
+  for (const sql of key) {
+    const fields = rowFields(sql);
+    if (!fields) continue;
+    const message = `From the second run on, dbt stores the key ${sql} in a column, which PostgreSQL refuses for a row. Write a list: [${fields.join(', ')}].`;
+    throw new RunFailure(message, 'fails-after-first-run');
+  }
+}
+
 function assertSameCase(source: TableColumn[], stored: TableColumn[]): void {
   for (const { name } of source) {
     const twin = findColumn(stored, name)?.name ?? name;
@@ -65,6 +76,14 @@ function assertStrictTypes(demands: Demands, source: TableColumn[], stored: Tabl
   if (rules.hardDeletes !== 'ignore' && mixes(time.type, 'TIMESTAMP')) {
     const message = `PostgreSQL cannot put an updated_at of type ${time.type} and the clock in one column.`;
     throw new RunFailure(message, 'fails-after-first-run');
+  }
+  const keyColumns = rules.key.flatMap((part) => findColumn(source, plainColumn(part) ?? '') ?? []);
+  const incomparable = [...keyColumns, ...(unstored.length === 0 ? checked : [])].find(
+    ({ json }) => json === 'json',
+  );
+  if (incomparable) {
+    const message = `PostgreSQL cannot compare ${incomparable.name}, whose type is json. Cast it to jsonb in the snapshot's query.`;
+    throw new RunFailure(message);
   }
   const validFrom = findColumn(stored, rules.names.dbt_valid_from);
   const pairs = [
@@ -95,7 +114,9 @@ export function assertRunsOnTable(
   assertMetaColumns(config, stored);
   assertExpressionsJoin(demands, source, stored);
   assertSameCase(source, stored);
-  if (demands.warehouse.isStrict) assertStrictTypes(demands, source, stored);
+  if (!demands.warehouse.isStrict) return;
+  assertKeyIsNoRow(demands.rules);
+  assertStrictTypes(demands, source, stored);
 }
 
 /** The size that dbt assumes for text without a length. */

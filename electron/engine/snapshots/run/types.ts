@@ -6,6 +6,8 @@ export interface Limits {
   length?: number | undefined;
   /** A `char`. */
   isPadded?: boolean | undefined;
+  /** Held as text. A `json` cannot be compared, and a `jsonb` has one spelling for each value. */
+  json?: 'json' | 'jsonb' | undefined;
   /** Decimals of a second. */
   precision?: number | undefined;
 }
@@ -13,6 +15,10 @@ export interface Limits {
 export interface TableColumn extends Column, Limits {
   /** Added to the snapshot table after its first run. */
   addedLate?: boolean;
+  /** As the scenario spells it. Snowflake's is taken for upper case, unless the config quotes this. */
+  givenName?: string;
+  /** In a source only: a hidden column with the warehouse's text of each value, where the type cannot give it. */
+  textIn?: string | undefined;
 }
 
 export type Family = 'text' | 'number' | 'time' | 'other';

@@ -1,7 +1,19 @@
-// How PostgreSQL spells a number as text, where DuckDB spells it otherwise.
+// How PostgreSQL spells a value as text, where DuckDB spells it otherwise.
 
 /** Holds a `numeric` without a scale. Few would declare this type, so it can be told from those that have one. */
 export const UNSCALED_NUMERIC = 'DECIMAL(37,12)';
+
+export const isUnscaledNumeric = (declared: string): boolean => /^\s*(numeric|decimal)\s*$/i.test(declared);
+
+/** Such a value keeps the decimals that it was written with, less those that an exponent moves: 1.50e1 is 15.0. */
+export function writtenNumericText(written: string): string {
+  const decimals = String.raw`length(regexp_extract(${written}, '\.(\d*)', 1))`;
+  const exponent = String.raw`coalesce(TRY_CAST(regexp_extract(${written}, '[eE]([-+]?\d+)', 1) AS INTEGER), 0)`;
+  const surplus = `12 - greatest(0, ${decimals} - ${exponent})`;
+  const held = `${written}::${UNSCALED_NUMERIC}::VARCHAR`;
+  return String.raw`CASE WHEN regexp_full_match(${written}, '-?(0|[1-9]\d*)\.\d{13,}') THEN ${written}
+    ELSE rtrim(left(${held}, length(${held}) - (${surplus})), '.') END`;
+}
 
 /** PostgreSQL writes no `.0`, and turns to an exponent earlier than DuckDB does. */
 function floatText(spelled: string, exponentFrom: string): string {
@@ -13,6 +25,15 @@ function floatText(spelled: string, exponentFrom: string): string {
     WHEN abs(${spelled}::DOUBLE) >= ${exponentFrom} AND NOT contains(${spelled}, 'e')
       THEN printf('%s%se+%02d', if(prefix(${spelled}, '-'), '-', ''), ${mantissa}, ${exponent})
     ELSE ${text} END`;
+}
+
+/** A field is quoted if it is empty or has a sign of the row's own syntax. NULL leaves its place empty. */
+export function postgresRowText(fields: string[]): string {
+  const quoted = fields.map(
+    (field) =>
+      String.raw`regexp_replace(regexp_replace(${field}, '["\\]', '\0\0', 'g'), '(?s)^(|.*["\\(),[:space:]].*)$', '"\1"')`,
+  );
+  return `concat('(', ${quoted.join(", ',', ")}, ')')`;
 }
 
 /** By DuckDB's type; each takes DuckDB's own text of the value. */
