@@ -7,7 +7,7 @@ const common = { testTimeout: 90_000, hookTimeout: 90_000 };
 
 export default defineConfig({
   test: {
-    globalSetup: 'test/support/build-first.js',
+    globalSetup: ['test/support/build-first.js', 'test/support/kept-libraries.js'],
     maxWorkers: '100%',
     projects: [
       { test: { ...common, name: 'apart', include: MOCKING } },

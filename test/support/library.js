@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { hash, randomUUID } from 'node:crypto';
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { strToU8, unzipSync, zipSync } from 'fflate';
-import { onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { startTestEngine } from './engine.js';
 import { tempFolder } from './folders.js';
 import { root } from './reference.js';
@@ -36,9 +37,45 @@ export function libraryAt(choice) {
   };
 }
 
+const kept = (name) => join(process.env.RUNBACK_TEST_LIBRARIES, name);
+const copy = (from, to) => cpSync(from, to, { recursive: true });
+
+/** The engine opens its folder on first use, so that can be filled until then. */
+function disposableLibrary() {
+  const folder = kept(randomUUID());
+  const library = libraryAt({ library: folder, temporary: true });
+  const close = () => library.close().finally(() => rmSync(folder, { recursive: true, force: true }));
+  return { ...library, folder, close };
+}
+
+/** Close it when done. */
+export function emptyLibrary() {
+  const library = disposableLibrary();
+  copy(kept('empty'), library.folder);
+  return library;
+}
+
+/** Puts at `folder` a closed library of these fixtures. A run of the tests imports them only once. */
+export async function copyLibraryOf(paths, folder) {
+  const original = kept(hash('sha256', paths.join('\n')));
+  if (!existsSync(original)) {
+    const draft = kept(randomUUID());
+    const library = libraryAt({ library: draft });
+    const { refused } = await library.import(...paths).finally(library.close);
+    expect(refused).toEqual([]);
+    try {
+      renameSync(draft, original);
+    } catch (error) {
+      // Another process may have been quicker.
+      if (!existsSync(original)) throw error;
+    }
+  }
+  copy(original, folder);
+}
+
 /** One that lasts until the current test ends. */
 export function openLibrary(choice) {
-  const library = libraryAt(choice);
+  const library = choice ? libraryAt(choice) : emptyLibrary();
   onTestFinished(library.close);
   return library;
 }
@@ -46,6 +83,22 @@ export function openLibrary(choice) {
 export async function libraryWith(...paths) {
   const library = openLibrary();
   library.report = await library.import(...paths);
+  return library;
+}
+
+/** Quicker than `libraryWith` for fixtures that other tests import too, but without a report. */
+export async function copiedLibrary(...paths) {
+  const library = disposableLibrary();
+  onTestFinished(library.close);
+  await copyLibraryOf(paths, library.folder);
+  return library;
+}
+
+/** One for all the tests of a file or a `describe`, which must leave it as it is. */
+export function sharedLibrary(...paths) {
+  const library = disposableLibrary();
+  beforeAll(() => copyLibraryOf(paths, library.folder));
+  afterAll(library.close);
   return library;
 }
 

@@ -9,10 +9,10 @@ import {
   filesIn,
   folderOf,
   formatZip,
-  libraryAt,
   libraryWith,
   openLibrary,
   sampleZip,
+  sharedLibrary,
   under,
   zipOf,
 } from '../../support/library.js';
@@ -41,13 +41,11 @@ const everything = (library) =>
     ].map((query) => library.sql(`${query} order by all`)),
   );
 
+const sample = sharedLibrary(sampleZip);
 let clean;
 beforeAll(async () => {
-  const library = libraryAt();
-  await library.import(sampleZip);
-  const [runId] = await library.values('select run_id from runs order by started_at desc nulls last limit 1');
-  clean = (await everything(library)).map((rows) => rows.filter((row) => row.run_id === runId));
-  await library.close();
+  const [runId] = await sample.values('select run_id from runs order by started_at desc nulls last limit 1');
+  clean = (await everything(sample)).map((rows) => rows.filter((row) => row.run_id === runId));
 });
 
 test.each(

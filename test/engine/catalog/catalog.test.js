@@ -1,19 +1,16 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { libraryAt } from '../../support/library.js';
+import { beforeAll, expect, test } from 'vitest';
+import { sharedLibrary } from '../../support/library.js';
 import { catalogFixture } from '../lineage/answers.js';
 
-let library;
+const library = sharedLibrary(catalogFixture('dbt-1.11.zip'));
 let runId;
 const node = (uniqueId) => library.client.catalog.node({ runId, uniqueId });
 const search = async (text) => (await library.client.catalog.search({ runId, text })).rows;
 const names = (list) => list.map(({ name }) => name);
 
 beforeAll(async () => {
-  library = libraryAt();
-  await library.import(catalogFixture('dbt-1.11.zip'));
   [runId] = await library.values("select run_id from runs where command = 'build'");
 });
-afterAll(() => library.close());
 
 test("a model has its properties, and its documented columns joined to the table's in any case", async () => {
   const harvest = await node('model.orchard.harvest');

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { slowdownOf } from '../../../electron/engine/catalog/trends.ts';
-import { formatZip, libraryWith, sampleZip } from '../../support/library.js';
+import { copiedLibrary, formatZip, libraryWith, sampleZip } from '../../support/library.js';
 import { madeUpRuns } from './made-up.js';
 
 test('the sample, as of each of its runs', async () => {
-  const { client, values } = await libraryWith(sampleZip);
+  const { client, values } = await copiedLibrary(sampleZip);
   const runs = await values('select run_id from runs where started_at is not null order by started_at');
   expect(await client.catalog.projects()).toMatchObject([{ runId: runs[6] }]);
   const history = (at, uniqueId) => client.catalog.history({ runId: runs[at], uniqueId });

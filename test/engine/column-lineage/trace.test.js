@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { DIALECTS } from '../../../electron/engine/column-lineage/dialects.ts';
 import { Project } from '../../../electron/engine/column-lineage/project.ts';
 import { traceColumn } from '../../../electron/engine/column-lineage/trace.ts';
-import { libraryWith, sampleZip } from '../../support/library.js';
+import { copiedLibrary, sampleZip } from '../../support/library.js';
 
 /** `a` and `b` have a catalog; `p` and `q` do not. */
 const SOURCES = { a: ['id', 'x', 'y'], b: ['id', 'z'], p: null, q: null };
@@ -249,7 +249,7 @@ describe('across models', () => {
 });
 
 test("traces every column of the sample's models, as its catalog lists them", async () => {
-  const { client, sql } = await libraryWith(sampleZip);
+  const { client, sql } = await copiedLibrary(sampleZip);
   const columns = await sql("from catalog_columns where unique_id like 'model.%' order by position");
   expect(columns.length).toBeGreaterThan(30);
   for (const { run_id: runId, unique_id: uniqueId, column_name: column } of columns) {

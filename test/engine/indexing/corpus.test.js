@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { fileOf, filesIn, libraryWith, readJson, zipOf } from '../../support/library.js';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { emptyLibrary, fileOf, filesIn, libraryWith, readJson, zipOf } from '../../support/library.js';
 import { hasReference, reference } from '../../support/reference.js';
 
 const corpus = hasReference ? readJson(reference('corpus/expected.json')) : { absent: {} };
@@ -8,10 +8,17 @@ const lowerCased = (counts) =>
   Object.fromEntries(Object.entries(counts).map(([status, count]) => [status.toLowerCase(), count]));
 
 describe.skipIf(!hasReference).each(Object.entries(corpus))('%s', (name, expected) => {
+  let library;
+  let report;
+  beforeAll(async () => {
+    library = emptyLibrary();
+    report = await library.import(reference('corpus', name));
+    return library.close;
+  });
+
   test('has the facts that were counted independently', async () => {
-    const library = await libraryWith(reference('corpus', name));
-    expect(library.report.refused).toEqual([]);
-    expect(library.report.imported[0].gaps).toEqual([]);
+    expect(report.refused).toEqual([]);
+    expect(report.imported[0].gaps).toEqual([]);
     const runs = await library.sql('from runs');
     const runOf = ({ invocation_id }) => runs.find(({ run_id }) => run_id === invocation_id);
     const { manifest, run_results, sources, catalog, logs } = expected;
@@ -62,17 +69,19 @@ describe.skipIf(!hasReference).each(Object.entries(corpus))('%s', (name, expecte
 
   test('gives the same results from its log alone', async () => {
     const files = Object.entries(filesIn(reference('corpus', name)));
-    const whole = await libraryWith(reference('corpus', name));
     const logOnly = await libraryWith(
-      fileOf('logs.zip', zipOf(Object.fromEntries(files.filter(([path]) => path.startsWith('logs/'))))),
+      fileOf(
+        'logs.zip',
+        zipOf(Object.fromEntries(files.filter(([path]) => path.startsWith('logs/'))), { level: 0 }),
+      ),
     );
 
     const own = `where run_id = '${results.invocation_id}'`;
     // Before 1.9 run_results.json leaves hooks out.
     const statuses = `select unique_id, status from results ${own} and not starts_with(node, 'operation.') order by all`;
-    expect(await logOnly.sql(statuses)).toEqual(await whole.sql(statuses));
+    expect(await logOnly.sql(statuses)).toEqual(await library.sql(statuses));
     expect(await logOnly.sql(`select command, status from runs ${own}`)).toEqual(
-      await whole.sql(`select command, status from runs ${own}`),
+      await library.sql(`select command, status from runs ${own}`),
     );
   });
 });

@@ -1,6 +1,5 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import { startTestEngine } from '../../support/engine.js';
 import { fileOf, formatFacts, formatZip, libraryWith } from '../../support/library.js';
 
 const withoutHooks = (results) =>
@@ -124,9 +123,7 @@ test("a macro's lines that look like nodes' are not taken for results", async ()
 });
 
 test('events are stored in their order, and with what a JSON log says of Jinja', async () => {
-  const engine = startTestEngine();
-  onTestFinished(engine.close);
-  for await (const _ of await engine.client.library.import({ paths: [formatZip('twin-json')] }));
+  const { engine } = await libraryWith(formatZip('twin-json'));
   const { library } = await engine.context.session.access();
   const events = await library.db.rows(z.any(), 'select content_id, seq, jinja from store.events');
   expect(events).toEqual(events.toSorted((a, b) => a.contentId - b.contentId || a.seq - b.seq));

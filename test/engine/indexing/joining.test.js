@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
+  copiedLibrary,
   fileOf,
   filesIn,
   folderOf,
@@ -105,7 +106,7 @@ describe('two files that claim one run', () => {
     ['target/manifest.json', (text) => text.replace('"raw_code": "select', '"raw_code": "select distinct')],
     ['logs/dbt.log', (text) => text.replace('OK loaded seed', 'ERROR loading seed')],
   ])('are both kept and flagged if %s differs', async (path, tamper) => {
-    const library = await libraryWith(formatZip('killed'));
+    const library = await copiedLibrary(formatZip('killed'));
     const before = await library.sql('from results order by all');
     const changed = tamper(textOf(killed[path]));
     expect(changed).not.toBe(textOf(killed[path]));
@@ -179,9 +180,12 @@ describe('a log without an id', () => {
     ]);
   });
 
-  test.each(['$&', 'Running dbt...'])(
-    "from a console joins the artifacts beside it, and takes their date and their nodes' ids",
-    async (start) => {
+  test.each([
+    ['with', '$&'],
+    ['without', 'Running dbt...'],
+  ])(
+    "from a console %s dbt's version joins the artifacts beside it, and takes their date and their nodes' ids",
+    async (_name, start) => {
       const files = filesIn(formatZip('midnight'));
       const [expected] = formatFacts['midnight.zip'].invocations;
       const toUtc = (time) => new Date(Date.parse(`2000-01-02T${time}+05:30`)).toISOString().slice(11, 19);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { libraryAt, readJson, sampleZip } from '../../support/library.js';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { readJson, sampleZip, sharedLibrary } from '../../support/library.js';
 import { hasReference, reference, root } from '../../support/reference.js';
 
 const stages = [
@@ -15,14 +15,11 @@ const stages = [
 
 for (const [title, zip, expectedPath, isPresent] of stages) {
   describe.skipIf(!isPresent)(`${title}, against dbt's own JSON events`, () => {
-    let library;
+    const library = sharedLibrary(zip);
     let expected;
-    beforeAll(async () => {
+    beforeAll(() => {
       expected = readJson(expectedPath);
-      library = libraryAt();
-      await library.import(zip);
     });
-    afterAll(() => library.close());
 
     test('gives each run its id, query id, command and status', async () => {
       const wanted = expected.map(({ run_id, query_id, command, status }) => ({

@@ -1,7 +1,9 @@
 import { hash } from 'node:crypto';
 import {
   appendFileSync,
+  cpSync,
   existsSync,
+  mkdtempSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -9,10 +11,11 @@ import {
   truncateSync,
   writeFileSync,
 } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { listsOpenFiles, openFilesIn, tempFolder } from '../../support/folders.js';
 import {
   fileOf,
@@ -34,18 +37,39 @@ const filesBelow = (folder) =>
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
 
+const partsOf = (folder) => ({
+  folder,
+  index: join(folder, 'index.duckdb'),
+  journal: join(folder, 'journal.jsonl'),
+});
+
 /** A library on disk that has been filled and closed. */
-async function closedLibrary(fill = (library) => library.import(archive, formatZip('console-info'))) {
-  const folder = join(tempFolder(), 'library');
+async function closedLibrary(fill, folder = join(tempFolder(), 'library')) {
   const library = libraryAt({ library: folder });
   await fill(library);
   const held = await everything(library);
   await library.close();
-  return { folder, held, index: join(folder, 'index.duckdb'), journal: join(folder, 'journal.jsonl') };
+  return { ...partsOf(folder), held };
 }
 
-test('keeps originals byte for byte, in a folder that only its owner can read', async () => {
-  const { folder } = await closedLibrary();
+let usual;
+beforeAll(async () => {
+  const parent = mkdtempSync(join(tmpdir(), 'runback-test-'));
+  usual = await closedLibrary(
+    (library) => library.import(archive, formatZip('console-info')),
+    join(parent, 'library'),
+  );
+  return () => rmSync(parent, { recursive: true });
+});
+
+function copyOfUsual() {
+  const folder = join(tempFolder(), 'library');
+  cpSync(usual.folder, folder, { recursive: true });
+  return { ...partsOf(folder), held: usual.held };
+}
+
+test('keeps originals byte for byte, in a folder that only its owner can read', () => {
+  const { folder } = usual;
   const sha256 = hash('sha256', readFileSync(archive));
   expect(
     readFileSync(join(folder, 'originals', sha256.slice(0, 2), sha256)).equals(readFileSync(archive)),
@@ -53,10 +77,8 @@ test('keeps originals byte for byte, in a folder that only its owner can read', 
   if (process.platform !== 'win32') expect(statSync(folder).mode & 0o777).toBe(0o700);
 });
 
-test('chains each line of the journal to the one before', async () => {
-  const lines = readFileSync((await closedLibrary()).journal, 'utf8')
-    .trimEnd()
-    .split('\n');
+test('chains each line of the journal to the one before', () => {
+  const lines = readFileSync(usual.journal, 'utf8').trimEnd().split('\n');
   const entries = lines.map((line) => JSON.parse(line));
   expect(entries.map(({ type }) => type)).toEqual(['created', 'imported', 'imported']);
   expect(entries.map(({ previous }) => previous)).toEqual([
@@ -68,7 +90,7 @@ test('chains each line of the journal to the one before', async () => {
 });
 
 test('adds nothing for an archive that it has, under any name', async () => {
-  const { folder, held, journal } = await closedLibrary();
+  const { folder, held, journal } = copyOfUsual();
   const before = readFileSync(journal, 'utf8');
   const library = openLibrary({ library: folder });
   const report = await library.import(archive, fileOf('copy.zip', readFileSync(archive)));
@@ -99,14 +121,14 @@ describe('rebuilds the same index, derived ids included, when it', () => {
       },
     }),
   )('%s', async (_, damage) => {
-    const { folder, held, index } = await closedLibrary();
+    const { folder, held, index } = copyOfUsual();
     await damage(index);
     expect(await everything(openLibrary({ library: folder }))).toEqual(held);
   });
 });
 
 test('reports its progress while it rebuilds', async () => {
-  const { folder, index } = await closedLibrary();
+  const { folder, index } = copyOfUsual();
   rmSync(index);
   const steps = [];
   for await (const { rebuilding, revision } of await openLibrary({
@@ -119,7 +141,7 @@ test('reports its progress while it rebuilds', async () => {
 });
 
 test('opens the rest when an original is lost, and says which', async () => {
-  const { folder, index } = await closedLibrary();
+  const { folder, index } = copyOfUsual();
   rmSync(
     filesBelow(join(folder, 'originals')).find((path) => statSync(path).size === statSync(archive).size),
   );
@@ -131,7 +153,7 @@ test('opens the rest when an original is lost, and says which', async () => {
 });
 
 test('an original that was changed is not believed, and importing it again restores it', async () => {
-  const { folder, held, index } = await closedLibrary();
+  const { folder, held, index } = copyOfUsual();
   for (const path of filesBelow(join(folder, 'originals')))
     writeFileSync(path, readFileSync(formatZip('killed')));
   rmSync(index);
@@ -143,7 +165,7 @@ test('an original that was changed is not believed, and importing it again resto
 });
 
 test('drops a line that a crash cut off, and goes on', async () => {
-  const { folder, journal } = await closedLibrary();
+  const { folder, journal } = copyOfUsual();
   appendFileSync(journal, '{"at":"2026-01-01T00:00:00.000Z","type":"imp');
   await openLibrary({ library: folder }).import(formatZip('killed'));
   expect(
@@ -151,7 +173,7 @@ test('drops a line that a crash cut off, and goes on', async () => {
       .trimEnd()
       .split('\n')
       .map((line) => JSON.parse(line).type),
-  ).toHaveLength(4);
+  ).toEqual(['created', 'imported', 'imported', 'imported']);
 });
 
 test.each([
@@ -159,7 +181,7 @@ test.each([
   ['a damaged journal', (text) => text.replace('"imported"', '"imp'), /Line 2 of .* is damaged/],
   ['a newer format', (text) => text.replace('"format":1', '"format":2'), /format 2, from a newer Runback/],
 ])('refuses %s and changes nothing', async (_, change, reason) => {
-  const { folder, journal } = await closedLibrary();
+  const { folder, journal } = copyOfUsual();
   writeFileSync(journal, change(readFileSync(journal, 'utf8')));
   const contents = () => filesBelow(folder).map((path) => hash('sha256', readFileSync(path)));
   const before = contents();
@@ -287,7 +309,7 @@ test('a temporary library is deleted when it closes', async () => {
 });
 
 test('switches to another library, and stays where it is if that cannot be opened', async () => {
-  const { folder } = await closedLibrary();
+  const { folder } = copyOfUsual();
   const library = openLibrary({ library: join(tempFolder(), 'other') });
   expect(await library.values('select count(*) from runs')).toEqual([0]);
   await library.client.library.open({ folder });

@@ -1,15 +1,13 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { fileOf, libraryAt, sampleZip, zipOf } from '../../support/library.js';
+import { beforeAll, expect, test } from 'vitest';
+import { fileOf, libraryWith, sampleZip, sharedLibrary, zipOf } from '../../support/library.js';
 
-let library;
+const library = sharedLibrary(sampleZip);
 let runId;
 let all;
 beforeAll(async () => {
-  library = libraryAt();
-  runId = (await library.import(sampleZip)).runToOpen;
+  [{ runId }] = (await library.client.runs.list({})).rows;
   all = (await library.client.logs.events({ runId, limit: 10_000 })).rows;
 });
-afterAll(() => library.close());
 
 const seqsOf = (events) => events.map(({ seq }) => seq);
 const filtered = async (filter) =>
@@ -69,11 +67,11 @@ test('saves a file whole and masked, and nothing that cannot be masked', async (
   const log = `${line('Running with dbt=1.9.0')}${filler}${line("create stage s\npassword =\n'hunter2'")}`;
   const csv = 'id\r\n1\r\n\r\n';
   const files = { 'logs/dbt.log': log, 'seeds/a.csv': csv, 'profiles.yml': 'a: b', 'target/a.bin': 'a\0b' };
-  const report = await library.import(fileOf('big.zip', zipOf(files, { level: 0 })));
-  const { rows } = await library.client.files.list({ runId: report.runToOpen });
+  const { client, report } = await libraryWith(fileOf('big.zip', zipOf(files, { level: 0 })));
+  const { rows } = await client.files.list({ runId: report.runToOpen });
   async function saved(name) {
     let text = '';
-    for await (const piece of await library.client.files.export(rows.find((file) => file.name === name)))
+    for await (const piece of await client.files.export(rows.find((file) => file.name === name)))
       text += piece;
     return text;
   }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
   fileOf,
@@ -5,18 +6,20 @@ import {
   formatFacts,
   formatZip,
   libraryWith,
+  readJson,
   sampleZip,
+  sharedLibrary,
   zipOf,
 } from '../../support/library.js';
+import { root } from '../../support/reference.js';
 
 const MODEL = 'model.bakery.stg_loaves';
 const [earlier, later] = formatFacts['daily-2.zip'].invocations.map(({ run_id }) => run_id);
+const sample = sharedLibrary(sampleZip).client;
+const newest = readJson(join(root, 'fixtures/sample/expected.json')).at(-1).run_id;
 
 test("a node's three kinds of SQL each say where they come from", async () => {
-  const { client, report } = await libraryWith(sampleZip);
-  expect(
-    await client.runs.node({ runId: report.runToOpen, node: 'model.pedalpoint.stg_bikes' }),
-  ).toMatchObject({
+  expect(await sample.runs.node({ runId: newest, node: 'model.pedalpoint.stg_bikes' })).toMatchObject({
     source: { text: expect.stringContaining('{{ ref('), from: 'manifest.json' },
     compiled: { text: expect.stringContaining('"raw_bikes"'), from: 'manifest.json' },
     runSql: {
@@ -28,10 +31,8 @@ test("a node's three kinds of SQL each say where they come from", async () => {
 });
 
 test('a skipped node has no run SQL, whatever an earlier run left in target/', async () => {
-  const { client, report } = await libraryWith(sampleZip);
-  const [{ node }] = (await client.runs.nodes({ runId: report.runToOpen, group: 'skipped', search: 'model' }))
-    .rows;
-  expect(await client.runs.node({ runId: report.runToOpen, node })).toMatchObject({
+  const [{ node }] = (await sample.runs.nodes({ runId: newest, group: 'skipped', search: 'model' })).rows;
+  expect(await sample.runs.node({ runId: newest, node })).toMatchObject({
     compiled: { text: null },
     runSql: { text: null },
   });
@@ -54,13 +55,12 @@ test("a file in target/ that a later run wrote is not shown as an earlier run's"
 });
 
 test('a run is found by its id, its query id or a prefix that only it has', async () => {
-  const { client } = await libraryWith(sampleZip);
-  const [{ runId, queryId }] = (await client.runs.list({})).rows;
+  const [{ runId, queryId }] = (await sample.runs.list({})).rows;
   for (const name of [runId.slice(0, 7), runId.toUpperCase(), queryId, `query_id_${queryId}`]) {
-    expect(await client.runs.get({ runId: name })).toMatchObject({ runId });
+    expect(await sample.runs.get({ runId: name })).toMatchObject({ runId });
   }
-  await expect(client.runs.get({ runId: '' })).rejects.toThrow('fits several runs');
-  await expect(client.runs.get({ runId: 'zz' })).rejects.toThrow('has no run "zz"');
+  await expect(sample.runs.get({ runId: '' })).rejects.toThrow('fits several runs');
+  await expect(sample.runs.get({ runId: 'zz' })).rejects.toThrow('has no run "zz"');
 });
 
 test('a run whose artifacts were left over points to the later run that failed', async () => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { hookProduces } from '../../../electron/engine/runs/hooks.ts';
 import { criticalPath } from '../../../electron/engine/runs/timeline/critical-path.ts';
 import { awaitsAnswer, Recording } from '../../../renderer/run/player/recording.ts';
@@ -10,10 +10,10 @@ import {
   filesIn,
   formatFacts,
   formatZip,
-  libraryAt,
   libraryWith,
   readJson,
   sampleZip,
+  sharedLibrary,
   textOf,
   zipOf,
 } from '../../support/library.js';
@@ -45,14 +45,11 @@ function expectSound({ timeline, lanes }) {
 }
 
 describe('the sample', () => {
-  let library;
+  const library = sharedLibrary(sampleZip);
   let recording;
   beforeAll(async () => {
-    library = libraryAt();
-    await library.import(sampleZip);
     recording = await recordingOf(library, runId);
   });
-  afterAll(() => library.close());
 
   test("the log's lanes and steps agree with run_results.json", () => {
     expectSound(recording);

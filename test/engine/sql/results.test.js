@@ -2,22 +2,18 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { parse } from '@polyglot-sql/sdk';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { SQL_EXAMPLES } from '../../../shared/sql-examples.ts';
 import { tempFolder } from '../../support/folders.js';
-import { libraryAt, sampleZip } from '../../support/library.js';
+import { sampleZip, sharedLibrary } from '../../support/library.js';
 import { root } from '../../support/reference.js';
 
-let library;
-let sql;
+const library = sharedLibrary(sampleZip);
+const { sql } = library.client;
 let reader;
 beforeAll(async () => {
-  library = libraryAt();
-  await library.import(sampleZip);
-  sql = library.client.sql;
   reader = await (await DuckDBInstance.create()).connect();
 });
-afterAll(() => library.close());
 
 const read = async (query) => (await reader.runAndReadAll(query)).getRowsJson();
 

@@ -6,6 +6,7 @@ import { objectNameIn } from '../../../electron/engine/stages/exports/object-nam
 import { TimeReader } from '../../../electron/engine/stages/exports/times.ts';
 import { tempFolder } from '../../support/folders.js';
 import {
+  copiedLibrary,
   fileOf,
   folderOf,
   libraryAt,
@@ -256,7 +257,7 @@ test('joins runs by query id in either order, after a rebuild, and until the exp
 
 test('dates a run that left only a dateless log, where its query allows one date and zone', async () => {
   const { query_id, run_id } = sampleRuns.find(({ results }) => Object.keys(results).length === 0);
-  const library = await libraryWith(sampleZip);
+  const library = await copiedLibrary(sampleZip);
   const start = async () => (await library.client.runs.get({ runId: run_id })).startedAt;
   const during = (name, QUERY_END_TIME) =>
     library.import(

@@ -1,22 +1,18 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { runback } from '../../../support/cli.js';
 import { tempFolder } from '../../../support/folders.js';
-import { fileOf, formatZip, libraryAt, libraryWith, sampleZip } from '../../../support/library.js';
+import { fileOf, formatZip, libraryWith, sampleZip, sharedLibrary } from '../../../support/library.js';
 import { root } from '../../../support/reference.js';
 import { madeUpRuns } from '../../catalog/made-up.js';
 
-let library;
-let compare;
+const library = sharedLibrary(sampleZip);
+const { compare } = library.client;
 /** The sample's runs, oldest first: a compile, a good build, two failed ones, a good one, docs and a failed one. */
 let runs;
 beforeAll(async () => {
-  library = libraryAt();
-  await library.import(sampleZip);
-  compare = library.client.compare;
   runs = await library.values('select run_id from runs where results > 0 order by started_at');
 });
-afterAll(() => library.close());
 
 const namesIn = async (pair, group) => (await compare.nodes({ ...pair, group })).rows.map(({ name }) => name);
 const signed = ({ hunks }) =>

@@ -1,29 +1,33 @@
 // Real dbt runs on PostgreSQL. fixtures/README.md lists them.
 
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { fileOf, filesIn, folderOf, libraryAt, readJson, textOf } from '../../../support/library.js';
+import { expect, test } from 'vitest';
+import {
+  copiedLibrary,
+  fileOf,
+  filesIn,
+  folderOf,
+  readJson,
+  sharedLibrary,
+  textOf,
+} from '../../../support/library.js';
 import { root } from '../../../support/reference.js';
 
 const zip = join(root, 'fixtures/clinic/clinic.zip');
 const runs = readJson(join(root, 'fixtures/clinic/expected.json'));
 const OTHER_ID = '00000000-0000-4000-8000-000000000001';
 
-let library;
-beforeAll(async () => {
-  library = libraryAt();
-  await library.import(zip);
-});
-afterAll(() => library.close());
+const library = sharedLibrary(zip);
 
 const incidentOf = (name, masked = false) => library.client.failures.incident({ runId: runs[name], masked });
 const explained = (name, node) => library.client.failures.explain({ runId: runs[name], node });
 
 /** The log alone of a run, as that of another run. */
-async function withLogOf(name, runId, edit = (text) => text) {
-  const text = textOf(filesIn(zip)[`${name}/logs/dbt.log`]).replaceAll(runs[name], runId);
-  await library.import(fileOf('dbt.log', edit(text)));
-  return library.client.failures.incident({ runId, masked: false });
+async function withLogOf(name, edit = (text) => text) {
+  const text = textOf(filesIn(zip)[`${name}/logs/dbt.log`]).replaceAll(runs[name], OTHER_ID);
+  const own = await copiedLibrary(zip);
+  await own.import(fileOf('dbt.log', edit(text)));
+  return own.client.failures.incident({ runId: OTHER_ID, masked: false });
 }
 
 test('each failure gets its kind', async () => {
@@ -55,12 +59,12 @@ test('a node whose session --fail-fast ends was cancelled', async () => {
     { name: 'waiting', status: 'cancelled' },
   ];
   expect((await incidentOf('fail-fast')).causes).toMatchObject(expected);
-  expect((await withLogOf('fail-fast', OTHER_ID)).causes).toMatchObject(expected);
+  expect((await withLogOf('fail-fast')).causes).toMatchObject(expected);
 });
 
 test('a statement that was logged, but found no connection, wrote nothing', async () => {
   const unreached = (text) => text.replaceAll('UNION types', 'could not connect to server:');
-  const { explained } = await withLogOf('one-model', OTHER_ID.replace(/1$/, '2'), unreached);
+  const { explained } = await withLogOf('one-model', unreached);
   expect(explained).toMatchObject([{ sent: { text: null }, wrote: [] }]);
 });
 
@@ -108,37 +112,38 @@ test.each([
 );
 
 /** The retry's results and the project's manifest, edited, as those of another run. */
-async function withArtifacts(runId, edit) {
+async function withArtifacts(edit) {
   const files = filesIn(zip);
   const [manifest, results] = [
     ['broken', 'manifest'],
     ['retry', 'run_results'],
   ].map(([name, kind]) =>
-    JSON.parse(textOf(files[`${name}/target/${kind}.json`]).replaceAll(runs[name], runId)),
+    JSON.parse(textOf(files[`${name}/target/${kind}.json`]).replaceAll(runs[name], OTHER_ID)),
   );
   edit(manifest, results);
-  await library.import(
+  const own = await copiedLibrary(zip);
+  await own.import(
     folderOf({ 'manifest.json': JSON.stringify(manifest), 'run_results.json': JSON.stringify(results) }),
   );
+  return own;
 }
 
 test('a retried compile is not offered as a command that builds', async () => {
-  const runId = OTHER_ID.replace(/1$/, 'a');
-  await withArtifacts(runId, (_, { args }) => Object.assign(args, { which: 'compile' }));
-  expect((await library.client.failures.overview({ runId })).rerun.dbt).toMatch(
+  const { client } = await withArtifacts((_, { args }) => Object.assign(args, { which: 'compile' }));
+  expect((await client.failures.overview({ runId: OTHER_ID })).rerun.dbt).toMatch(
     /^dbt compile --select mixed/,
   );
 });
 
 test("a node in a group belongs to the group's owner", async () => {
-  const [runId, node] = [OTHER_ID.replace(/1$/, 'b'), 'model.clinic.mixed'];
+  const [runId, node] = [OTHER_ID, 'model.clinic.mixed'];
   const owner = { name: 'Front desk', email: ['desk@example.com', 'night@example.com'], slack: null };
-  await withArtifacts(runId, ({ nodes, groups }) => {
+  const { client } = await withArtifacts(({ nodes, groups }) => {
     nodes[node].config.group = 'desk';
     groups['group.clinic.desk'] = { name: 'desk', owner };
   });
-  expect((await library.client.failures.explain({ runId, node })).affected.owner).toBe(
+  expect((await client.failures.explain({ runId, node })).affected.owner).toBe(
     'Front desk, desk@example.com, night@example.com (group desk)',
   );
-  expect((await library.client.catalog.node({ runId, uniqueId: node })).facts.group_owner).toEqual(owner);
+  expect((await client.catalog.node({ runId, uniqueId: node })).facts.group_owner).toEqual(owner);
 });

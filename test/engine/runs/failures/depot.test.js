@@ -1,21 +1,16 @@
 // Real dbt-snowflake against an emulator. fixtures/README.md lists the runs.
 
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { endingWords } from '../../../../shared/failures/words.ts';
-import { fileOf, filesIn, libraryAt, readJson, textOf } from '../../../support/library.js';
+import { copiedLibrary, fileOf, filesIn, readJson, sharedLibrary, textOf } from '../../../support/library.js';
 import { root } from '../../../support/reference.js';
 
 const zip = join(root, 'fixtures/depot/depot.zip');
 const { runs, statements: sentAs } = readJson(join(root, 'fixtures/depot/expected.json'));
 const SPOILED = 'model.depot.spoiled';
 
-let library;
-beforeAll(async () => {
-  library = libraryAt();
-  await library.import(zip);
-});
-afterAll(() => library.close());
+const library = sharedLibrary(zip);
 
 const statementsOf = async (name) =>
   (await library.client.timeline.statements({ runId: runs.second, node: `model.depot.${name}` })).statements;
@@ -76,9 +71,10 @@ test("the connector's request ids stay out of the gist and of a report", async (
 test('without a log, the query id of a failure comes from its message', async () => {
   const runId = '00000000-0000-4000-8000-000000000001';
   const results = textOf(filesIn(zip)['second/target/run_results.json']).replaceAll(runs.second, runId);
-  await library.import(fileOf('run_results.json', results));
+  const own = await copiedLibrary(zip);
+  await own.import(fileOf('run_results.json', results));
   const [logged, bare] = await Promise.all(
-    [runs.second, runId].map((id) => library.client.failures.explain({ runId: id, node: SPOILED })),
+    [runs.second, runId].map((id) => own.client.failures.explain({ runId: id, node: SPOILED })),
   );
   expect(logged.queryId).toHaveLength(36);
   expect(bare.queryId).toBe(logged.queryId);
@@ -87,9 +83,10 @@ test('without a log, the query id of a failure comes from its message', async ()
 test('a statement that Snowflake gave no id has none', async () => {
   const runId = '00000000-0000-4000-8000-000000000002';
   const log = textOf(filesIn(zip)['second/logs/dbt.log']).replaceAll(runs.second, runId);
-  await library.import(fileOf('dbt.log', log.replace(/(?<=Snowflake query id: )\S+/, 'None')));
+  const own = await copiedLibrary(zip);
+  await own.import(fileOf('dbt.log', log.replace(/(?<=Snowflake query id: )\S+/, 'None')));
   expect(
-    await library.values(`select query_id from statements where run_id = '${runId}' and response is null`),
+    await own.values(`select query_id from statements where run_id = '${runId}' and response is null`),
   ).toEqual([null]);
 });
 

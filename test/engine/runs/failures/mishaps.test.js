@@ -2,23 +2,18 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { scopeOf } from '../../../../shared/audit/scope.ts';
 import { asMarkdown } from '../../../../shared/documents/text.ts';
 import { historySentences } from '../../../../shared/failures/history-words.ts';
 import { FULL, reportOf } from '../../../../shared/failures/report.ts';
-import { fileOf, filesIn, libraryAt, libraryWith, zipOf } from '../../../support/library.js';
+import { fileOf, filesIn, libraryWith, sharedLibrary, zipOf } from '../../../support/library.js';
 import { root } from '../../../support/reference.js';
 
 const zip = join(root, 'fixtures/mishaps/mishaps.zip');
 const runs = JSON.parse(readFileSync(join(root, 'fixtures/mishaps/expected.json'), 'utf8'));
 
-let library;
-beforeAll(async () => {
-  library = libraryAt();
-  await library.import(zip);
-});
-afterAll(() => library.close());
+const library = sharedLibrary(zip);
 
 const incidentOf = (name, masked = false, { client } = library) =>
   client.failures.incident({ runId: runs[name], masked });

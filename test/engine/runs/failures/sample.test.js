@@ -1,5 +1,5 @@
 import { unzipSync } from 'fflate';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { asHtml } from '../../../../shared/documents/html.ts';
 import { asMarkdown } from '../../../../shared/documents/text.ts';
 import { historySentences } from '../../../../shared/failures/history-words.ts';
@@ -8,27 +8,23 @@ import {
   fileOf,
   filesIn,
   formatZip,
-  libraryAt,
   libraryWith,
   sampleZip,
+  sharedLibrary,
   textOf,
   zipOf,
 } from '../../../support/library.js';
 
-let library;
-let failures;
+const library = sharedLibrary(sampleZip);
+const { failures } = library.client;
 /** The sample's runs, by the day and time at which they started. */
 let runs;
 
 beforeAll(async () => {
-  library = libraryAt();
-  failures = library.client.failures;
-  await library.import(sampleZip);
   runs = await library.pairs(
     "select coalesce(substr(started_at::varchar, 9, 8), 'undated'), run_id from runs",
   );
 });
-afterAll(() => library.close());
 
 const markedLine = ({ text, line }) => text.split('\n')[line - 1].trim();
 const signed = ({ hunks }, sign) =>

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { libraryAt, readJson } from '../../../support/library.js';
+import { expect, test } from 'vitest';
+import { readJson, sharedLibrary } from '../../../support/library.js';
 import { root } from '../../../support/reference.js';
 
 const folder = join(root, 'fixtures/chatty');
@@ -9,12 +9,7 @@ const expected = readJson(join(folder, 'expected.json'));
 const CORE_RUNS = Object.keys(expected).filter((name) => expected[name].messages);
 const tagOf = (message) => /\[([\w-]+)\]/.exec(message)[1];
 
-let library;
-beforeAll(async () => {
-  library = libraryAt();
-  await library.import(join(folder, 'chatty.zip'));
-});
-afterAll(() => library.close());
+const library = sharedLibrary(join(folder, 'chatty.zip'));
 
 const runOf = (name) => ({ runId: expected[name].run_id });
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { libraryWith, readJson, sampleZip } from '../../../support/library.js';
+import { copiedLibrary, readJson, sampleZip } from '../../../support/library.js';
 import { hasReference, reference, root } from '../../../support/reference.js';
 
 const stages = [[sampleZip, join(root, 'fixtures/sample/expected.json')]];
@@ -10,7 +10,7 @@ if (hasReference)
 test.each(stages.map((stage, at) => [at + 1, ...stage]))(
   "results stage %i: finds exactly the messages that dbt's JSON events list",
   async (_, zip, expectedPath) => {
-    const { client } = await libraryWith(zip);
+    const { client } = await copiedLibrary(zip);
     const runs = readJson(expectedPath);
     const isHook = (node) => Boolean(node?.startsWith('operation.'));
     // The outside sample's list leaves out what project hooks print after the parse.

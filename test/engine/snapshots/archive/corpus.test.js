@@ -1,6 +1,6 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { clockInSql } from '../../../../electron/engine/snapshots/archive/steps.ts';
-import { startTestEngine } from '../../../support/engine.js';
+import { libraryWith } from '../../../support/library.js';
 import { hasReference, reference } from '../../../support/reference.js';
 
 test.skipIf(!hasReference).each([
@@ -10,10 +10,7 @@ test.skipIf(!hasReference).each([
   ['bq-112-snapshot-build', 'doctors_snapshot', ['create', 'stage merge']],
   ['dbx-18-windows-snapshots', 'address_snapshot', ['create']],
 ])("%s: every successful run's SQL splits into dbt's steps", async (archive, name, shapes) => {
-  const engine = startTestEngine();
-  onTestFinished(() => engine.close());
-  const { library, runs, archivedSnapshots } = engine.client;
-  for await (const _ of await library.import({ paths: [reference('corpus', `${archive}.zip`)] }));
+  const { runs, archivedSnapshots } = (await libraryWith(reference('corpus', `${archive}.zip`))).client;
   const { manifestRunId, uniqueId } = (await runs.snapshots({})).find((node) => node.name === name);
 
   const found = new Set();

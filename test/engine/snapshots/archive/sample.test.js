@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { startTestEngine } from '../../../support/engine.js';
+import { describe, expect, test } from 'vitest';
 import { tempFolder } from '../../../support/folders.js';
+import { filesIn, libraryWith, sampleZip, sharedLibrary } from '../../../support/library.js';
 import { root } from '../../../support/reference.js';
 import { replayTables, testReplayer } from '../../../support/replay.js';
 import { asCsv } from '../check/recorded-tables.js';
 
-const SAMPLE = join(root, 'fixtures/sample/sample.zip');
+const STORED = { level: 0 };
 const PLANS = 'snapshot.pedalpoint.plans_history';
 const BIKES = 'snapshot.pedalpoint.bikes_history';
 const recorded = JSON.parse(readFileSync(join(root, 'fixtures/sample/expected.json'), 'utf8'));
@@ -16,31 +16,31 @@ const builds = recorded.filter((run) => run.command === 'build' && run.statement
 const runIds = builds.map((run) => run.run_id);
 const runId = runIds.at(-1);
 
-async function engineWith(path, closeWhenDone) {
-  const engine = startTestEngine();
-  closeWhenDone(() => engine.close());
-  for await (const event of await engine.client.library.import({ paths: [path] })) {
-    if (event.report) expect(event.report.refused).toEqual([]);
-  }
+async function snapshotsIn(path) {
+  const { client, report } = await libraryWith(path);
+  expect(report.refused).toEqual([]);
   // Not the router itself, which would pass for a promise.
-  const { onSeeds, history, steps } = engine.client.archivedSnapshots;
-  return { onSeeds, history, steps };
+  const { onSeeds, history } = client.archivedSnapshots;
+  return { onSeeds, history };
 }
 
 /** The sample with the text of some files in one run's zip changed, or that zip `alone`. */
 function alteredSample(run, change, { alone = false } = {}) {
-  const outer = unzipSync(readFileSync(SAMPLE));
+  const outer = filesIn(sampleZip);
   const name = Object.keys(outer).find((path) => path.includes(run.query_id) && path.endsWith('.zip'));
   const files = Object.entries(unzipSync(outer[name])).map(([path, bytes]) => {
     const text = change(path, Buffer.from(bytes).toString());
     return [path, text === undefined ? bytes : Buffer.from(text)];
   });
   const path = join(tempFolder(), 'altered.zip');
-  writeFileSync(path, zipSync({ ...(alone ? {} : outer), [name]: zipSync(Object.fromEntries(files)) }));
-  return engineWith(path, onTestFinished);
+  writeFileSync(
+    path,
+    zipSync({ ...(alone ? {} : outer), [name]: zipSync(Object.fromEntries(files), STORED) }, STORED),
+  );
+  return snapshotsIn(path);
 }
 
-const sample = await engineWith(SAMPLE, afterAll);
+const sample = sharedLibrary(sampleZip).client.archivedSnapshots;
 
 const sorted = ({ columns, rows }) => ({ columns, rows: rows.map((row) => JSON.stringify(row)).sort() });
 const realTables = (uniqueId) => builds.map((run) => sorted(run.snapshots[uniqueId]));
@@ -174,7 +174,7 @@ test('the history has the runs that executed the snapshot, and flags a changed c
 });
 
 test('two runs that executed the snapshot at once are flagged', async () => {
-  const outer = unzipSync(readFileSync(SAMPLE));
+  const outer = filesIn(sampleZip);
   const name = Object.keys(outer).find((path) => path.includes(builds[1].query_id) && path.endsWith('.zip'));
   const twinId = '00000000-0000-4000-8000-000000000000';
   const twin = Object.entries(unzipSync(outer[name])).map(([path, bytes]) => [
@@ -183,7 +183,7 @@ test('two runs that executed the snapshot at once are flagged', async () => {
   ]);
   const path = join(tempFolder(), 'twins.zip');
   writeFileSync(path, zipSync({ 'first.zip': outer[name], ...Object.fromEntries(twin) }));
-  const history = await (await engineWith(path, onTestFinished)).history({ runId: twinId, uniqueId: BIKES });
+  const history = await (await snapshotsIn(path)).history({ runId: twinId, uniqueId: BIKES });
   expect(Object.fromEntries(history.map((run) => [run.runId, run.overlaps]))).toEqual({
     [twinId]: [runIds[1]],
     [runIds[1]]: [twinId],
