@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { unzipSync } from 'fflate';
+import { strFromU8, unzipSync } from 'fflate';
 import { runback } from '../support/cli.js';
 import { root } from '../support/reference.js';
 import { expect, test } from './app.js';
@@ -36,14 +36,38 @@ test('a zip opens from the command line, and from the Open dialog', async ({ app
   await expect(heading(page)).toHaveText('dbt run-operation');
 });
 
-test('a manifest alone says what is missing, and leads to the catalog @desktop', async ({ app }) => {
+test('a manifest or a console alone says what is missing or faulty in it @desktop', async ({ app }) => {
   const path = join(app.folder, 'manifest.json');
-  writeFileSync(path, unzipSync(readFileSync(formatZip('freshness')))['target/manifest.json']);
+  const [, newest] = Object.entries(unzipSync(readFileSync(sampleZip))).findLast(([name]) =>
+    name.endsWith('.zip'),
+  );
+  const manifest = JSON.parse(strFromU8(unzipSync(newest)['target/manifest.json']));
+  manifest.nodes['snapshot.pedalpoint.bikes_history'].config.unique_key = 'bike_id, status';
+  writeFileSync(path, JSON.stringify(manifest));
   const page = await app.start(path);
   await expect(page.getByRole('main')).toContainText('For its results, drop its run_results.json');
   await expect(page.getByRole('button', { name: 'Save report' })).toHaveCount(0);
+
+  await app.tab('Snapshots');
+  const config = page.getByRole('region', { name: 'Config' });
+  await expect(config.locator('.tone-warn')).toHaveText(/several columns in one text.*\[bike_id, status\]/);
+  await page.getByRole('combobox', { name: 'Snapshot' }).selectOption('plans_history');
+  await expect(config).toContainText('Rows are matched by plan_code');
+  await expect(config.locator('.tone-warn')).toHaveCount(0);
+
+  await app.tab('Summary');
   await page.getByRole('link', { name: 'Browse the project in the catalog' }).click();
   await expect(heading(page)).toHaveText('Catalog');
+
+  await app.drop(formatZip('console-info'));
+  await expect(page).toHaveURL(/runs\/derived-/);
+  await app.tab('Log');
+  await page.getByRole('searchbox', { name: 'Search the log' }).fill('Running with dbt');
+  const count = page.getByRole('status').filter({ hasText: '1 event' });
+  await expect(count).toHaveText(/^1 event/);
+  await page.getByRole('combobox', { name: 'Level' }).selectOption('error');
+  await expect(count).toHaveText(/^This log records no levels · 1 event/);
+  await expect(app.rows('Log')).toHaveText([/Running with dbt/]);
 });
 
 test('a dropped folder opens, and a killed run shows what never finished', async ({ app }) => {

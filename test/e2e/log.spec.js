@@ -37,7 +37,9 @@ test('a message says why it printed, and leads to its line and file @desktop', a
   await expect(page.getByRole('dialog')).toContainText('Printed twice');
 });
 
-test('the log is walked by keyboard, and searched by pattern in every run @desktop', async ({ app }) => {
+test('the log is walked by keyboard, filtered, and searched by pattern in every run @desktop', async ({
+  app,
+}) => {
   const { page } = app;
   const log = page.getByRole('listbox', { name: 'Log', exact: true });
   const selected = log.getByRole('option', { selected: true });
@@ -55,8 +57,14 @@ test('the log is walked by keyboard, and searched by pattern in every run @deskt
   await expect(app.rows('Log').first()).toContainText('Began running node model.pedalpoint.fct_rides');
   await page.getByRole('button', { name: 'Clear' }).click();
 
-  await page.getByRole('button', { name: 'Search by regular expression' }).click();
   const search = page.getByRole('searchbox', { name: 'Search the log' });
+  await search.fill('Flushing usage events');
+  await expect(app.rows('Log')).toHaveCount(1);
+  await page.getByRole('combobox', { name: 'Level' }).selectOption('info');
+  await expect(page.getByRole('main')).toContainText(/No event matches\s*Clear a filter to see more/);
+  await page.getByRole('button', { name: 'Clear' }).click();
+
+  await page.getByRole('button', { name: 'Search by regular expression' }).click();
   await search.fill('(fail');
   await expect(page.getByRole('alert')).toContainText('The pattern cannot be read');
   await search.fill(String.raw`of \d+ FAIL \d`);

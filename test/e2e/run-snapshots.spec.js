@@ -56,8 +56,19 @@ test("a dropped export is replayed under the snapshot's config @desktop", async 
   await expect(page.getByRole('region', { name: 'Table after the run' })).toContainText('007');
 });
 
-test('a dropped scenario opens in the workbench @desktop', async ({ app }) => {
+test('a dropped scenario opens in the workbench, which names a slip in its config @desktop', async ({
+  app,
+}) => {
   const page = await openTab(app);
-  await app.drop(join(root, 'fixtures/snapshots/starter.yml'));
+  const starter = join(root, 'fixtures/snapshots/starter.yml');
+  await app.drop(starter);
   await expect(page.getByRole('region', { name: 'Incoming rows' })).toContainText('First run');
+
+  // The key's own field would make a list of it.
+  const slipped = join(app.folder, 'slipped.yml');
+  writeFileSync(slipped, readFileSync(starter, 'utf8').replace('unique_key: id', 'unique_key: id, plan'));
+  await app.drop(slipped);
+  await expect(page.getByRole('alert')).toContainText(
+    /several columns in one text.*write a list: \[id, plan\]/,
+  );
 });
