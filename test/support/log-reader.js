@@ -22,3 +22,6 @@ export function read(...chunks) {
 
 export const logOf = (name) =>
   textOf(Object.entries(filesIn(formatZip(name))).find(([path]) => /\.(log|txt)$/.test(path))[1]);
+
+export const dateOf = ({ dated, firstClock }) => (dated ? new Date(firstClock / 1000).toISOString() : null);
+export const messagesOf = (log) => read(log).map(({ events }) => events.map(({ message }) => message));

@@ -1,7 +1,6 @@
 // What adapters log in words of their own.
 
 import { expect, test } from 'vitest';
-import { MASK, Masker, maskedAsInFormat1 } from '../../../electron/engine/secrets/mask.ts';
 import { read } from '../../support/log-reader.js';
 
 /** Each line is a thread's number and its message. Thread 1 works on piers, and thread 2 on trips. */
@@ -35,11 +34,14 @@ test("ClickHouse's statements are found, each with its own answer", () => {
 });
 
 test.each([
-  (id) =>
-    `BigQuery adapter: https://console.cloud.google.com/bigquery?project=port&j=bq:europe-west1:${id}&page=queryresults`,
-  (id) => `dbt.adapters.athena.constants adapter: Athena query ID ${id}`,
-  (id) => `dbt.adapters.athena.constants adapter: Athena query ${id} started`,
-])('a statement keeps the id that is logged while it runs, answered or not: %#', (announce) => {
+  [
+    "BigQuery's link",
+    (id) =>
+      `BigQuery adapter: https://console.cloud.google.com/bigquery?project=port&j=bq:europe-west1:${id}&page=queryresults`,
+  ],
+  ["Athena's query ID", (id) => `dbt.adapters.athena.constants adapter: Athena query ID ${id}`],
+  ["Athena's start line", (id) => `dbt.adapters.athena.constants adapter: Athena query ${id} started`],
+])('a statement keeps the id in %s, whether it is answered or not', (_, announce) => {
   expect(
     statementsIn(
       [1, 'On model.ferry.piers: select 1'],
@@ -52,18 +54,4 @@ test.each([
     { node: 'model.ferry.piers', queryId: 'job-1', durationSeconds: 0.5 },
     { node: 'model.ferry.trips', queryId: 'job-2', durationSeconds: null },
   ]);
-});
-
-test.each([
-  "select * from s3('http://store:9000/tides.csv', 'ferry', 'hush-hush', 'CSV')",
-  '  UID: hush-hush',
-  '  assume_role_external_id: hush-hush',
-])('masks what earlier run ids were derived with: %s', (message) => {
-  expect(new Masker().logMessage(message)).toBe(message.replace('hush-hush', MASK));
-  expect(maskedAsInFormat1(message)).toBe(message);
-});
-
-test("ClickHouse's s3() without a key is left as it is", () => {
-  const sql = "select * from s3('http://store:9000/tides.csv', 'CSV', 'height Float64', 'gzip')";
-  expect(new Masker().text(sql)).toBe(sql);
 });

@@ -19,7 +19,7 @@ test('every kind of node and of verdict has its result', () => {
   });
 });
 
-test('a cancelled node is run again', async () => {
+test('the rerun command selects a cancelled node too', async () => {
   const { client } = await libraryOf({
     'logs/dbt.log': logOf([
       '[error]: [DbDriverFailed (dbt1308)]: Database Error in model piers (target/run/piers.sql)\n  No.',
@@ -78,7 +78,7 @@ test('an ephemeral model has a result only in a preview', () => {
   expect(runIn(log).statuses).toEqual({ 'model DEV.fares': 'skipped' });
 });
 
-test('a node outside the selection was not built', () => {
+test('a seed that dbt test only mentions gets no result', () => {
   const lines = [
     '[info ]:  Succeeded seed  DEV.tariffs (seed) [0.25s]',
     '[info ]:     Passed test  unique_tariffs_id [1 of 1 in 0.25s]',

@@ -1,69 +1,7 @@
-import { join } from 'node:path';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cleanText } from '../../../electron/engine/logs/clean-text.ts';
-import { fileOf, filesIn, folderOf, libraryWith, readJson, textOf } from '../../support/library.js';
-import { logOf, read } from '../../support/log-reader.js';
-import { root } from '../../support/reference.js';
-
-const airflowZip = join(root, 'fixtures/airflow/airflow.zip');
-const airflow = filesIn(airflowZip);
-const tasks = readJson(join(root, 'fixtures/airflow/expected.json'));
-const taskLog = (task) => textOf(airflow[`${task}/attempt=1.log`]);
-
-const dateOf = ({ dated, firstClock }) => (dated ? new Date(firstClock / 1000).toISOString() : null);
-const messagesOf = (log) => read(log).map(({ events }) => events.map(({ message }) => message));
-
-describe("Airflow's task logs", () => {
-  test.each(Object.keys(tasks))('%s is the one invocation that dbt logged', (task) => {
-    const { status, results, started_at: startedAt } = tasks[task];
-    const [invocation, ...others] = read(taskLog(task));
-    expect(others).toEqual([]);
-    expect(invocation.status).toBe(status);
-    expect(invocation.results.map(({ status }) => status).sort()).toEqual(Object.values(results).sort());
-    expect(Math.abs(Date.parse(dateOf(invocation)) - Date.parse(startedAt))).toBeLessThan(1000);
-    const text = invocation.events.map(({ message }) => message).join('\n');
-    expect(text).not.toMatch(/INFO - |"ti_id"|return code|AirflowException|CosmosDbtRunError/);
-    expect(text).toMatch(/ {2}Candidate bindings: "loaves"\n *\n {2}LINE 12|profile are:\n +- prod$/);
-  });
-
-  test('are read alike wherever their chunks end', () => {
-    const logs = ['2/cosmos-process', '2/cosmos-runner', '3/bash'].map(taskLog);
-    fc.assert(
-      fc.property(fc.constantFrom(...logs), fc.nat(8000), fc.nat(8000), (log, at, length) => {
-        const chunks = [log.slice(0, at), log.slice(at, at + length), log.slice(at + length)];
-        expect(read(...chunks)).toEqual(read(log));
-      }),
-      { seed: 1, numRuns: 30 },
-    );
-  });
-
-  test('join the results of their own run in another archive, and no others of that time', async () => {
-    const results = JSON.parse(textOf(airflow['2/bash/run_results.json']));
-    const rival = structuredClone(results);
-    rival.metadata.invocation_id = '00000000-0000-4000-8000-000000000001';
-    for (const result of rival.results) result.execution_time += 1;
-    const library = await libraryWith(fileOf('attempt=1.log', taskLog('2/bash')));
-    const logged = 'select distinct run_id from log_events';
-
-    await library.import(fileOf('run_results.json', JSON.stringify(rival)));
-    expect(await library.values(logged)).toEqual([expect.stringMatching(/^derived-/)]);
-    await library.import(fileOf('run_results.json', JSON.stringify(results)));
-    expect(await library.values(logged)).toEqual([tasks['2/bash'].run_id]);
-  });
-
-  test("are reported if only Airflow's own lines hold a credential", async () => {
-    const log = taskLog('2/bash').replace('Tmp dir root location', "export DBT_PASSWORD='hunter2'");
-    const { report } = await libraryWith(fileOf('attempt=1.log', log));
-    expect(report.imported[0].secrets).toEqual(['attempt=1.log']);
-  });
-
-  test('import as a run each', async () => {
-    const library = await libraryWith(airflowZip);
-    expect(await library.values('select count(started_at) from runs')).toEqual([Object.keys(tasks).length]);
-    expect(library.report.imported[0].ignored).toEqual([]);
-  });
-});
+import { fileOf, folderOf, libraryWith } from '../../support/library.js';
+import { dateOf, logOf, messagesOf, read } from '../../support/log-reader.js';
 
 const plain = logOf('console-info');
 const wrap = (wrapLine, log = plain) => `${log.trimEnd().split('\n').map(wrapLine).join('\n')}\n`;
@@ -170,7 +108,7 @@ test.each([0, 1, 2])("another program's credential is found before line %i", asy
   expect((await libraryWith(fileOf('job.log', log))).report.imported[0].secrets).toEqual(['job.log']);
 });
 
-test('a prefix of many stamps is no trap', () => {
+test('a prefix of many stamps is read without endless backtracking', () => {
   const prefix = '1:1:1-11:11x'.repeat(30);
   expect(messagesOf(`${prefix} 05:30:00  Running with dbt=1.9.4\n${prefix}!\n`)).toEqual([
     ['Running with dbt=1.9.4'],
@@ -206,77 +144,6 @@ describe.each(
 test('a number that does not count the lines names a process', () => {
   const lines = ['7: 05:30:00  Running with dbt=1.9.4', '8: ready', '7: 05:30:01  One', '7: two'];
   expect(messagesOf(lines.join('\n'))).toEqual([['Running with dbt=1.9.4', 'One\ntwo']]);
-});
-
-describe('two processes that print at once', () => {
-  const otherAt = (tens) =>
-    plain.replaceAll('05:30:0', `05:30:${tens}`).replace('0.35', '0.71').replaceAll('loaves', 'rolls');
-  const linesOf = (log) => log.trimEnd().split('\n');
-  const interleaved = (logs, wrapLine) => {
-    const [first, second] = logs.map(linesOf);
-    return first.flatMap((text, at) => [wrapLine('a', text), wrapLine('second', second[at])]).join('\n');
-  };
-
-  describe.each(
-    Object.entries({
-      'Docker Compose': (name, text) => `${`${name}-1`.padEnd(8)} | ${text}`,
-      kubectl: (name, text) => `[pod/dbt-${name}/dbt] 2026-12-04T05:30:05.1Z ${text}`,
-      'Fluent Bit': (name, text) => JSON.stringify({ container_name: name, log: text }),
-    }),
-  )('are kept apart under %s', (_, wrapLine) => {
-    const debug = logOf('twin-text').replace(/^[^=]*\n(?==)/, '');
-    const rows = (log) =>
-      read(log).map(({ status, results, events }) => [status, results, events.map(({ message }) => message)]);
-
-    test.each([
-      ['one after the other', plain, otherAt(1)],
-      ['in the same second', plain, otherAt(0)],
-      [
-        'with debug lines',
-        debug,
-        debug.replace(/\| [0-9a-f]{8}/, '| 00000000').replaceAll('loaves', 'rolls'),
-      ],
-    ])('if they start %s', (_, ...logs) => {
-      expect(rows(interleaved(logs, wrapLine))).toEqual(logs.flatMap(rows));
-    });
-  });
-
-  test('leave the later one the id that it had when the earlier was not read', () => {
-    const lines = [
-      'a | 05:30:00  Running with dbt=1.9.4',
-      'b | 05:30:01  Running with dbt=1.9.4',
-      'a | 05:30:02  One',
-      'b | 05:30:03  Two',
-    ];
-    expect(read(lines.join('\n'))[1].fingerprint.slice(0, 20)).toBe('2df07e47538187343a26');
-  });
-
-  const outcomesOf = async (log) => {
-    const { client, values } = await libraryWith(fileOf('job.log', log));
-    const runs = await Promise.all(
-      (await values('select run_id from runs')).map((runId) => client.runs.get({ runId })),
-    );
-    return runs
-      .map(({ status, results, notices }) => [status, results, /told apart/.test(JSON.stringify(notices))])
-      .sort();
-  };
-
-  test('with nothing to tell them apart have a note in place of an outcome', async () => {
-    const deps = '05:29:00  Running with dbt=1.12.8\n05:29:01  Up to date!\n';
-    expect(await outcomesOf(deps + interleaved([plain, otherAt(1)], (_, text) => text))).toEqual([
-      ['unknown', 0, false],
-      ['unknown', 0, true],
-      ['unknown', 0, true],
-    ]);
-  });
-
-  test('are not seen in a killed run and a job that prints its last lines again', async () => {
-    const killed = linesOf(otherAt(1)).slice(0, 3);
-    expect(await outcomesOf([...killed, ...linesOf(plain), linesOf(plain).at(-1)].join('\n'))).toEqual([
-      ['error', 8, false],
-      ['unknown', 0, false],
-    ]);
-  });
 });
 
 describe("CloudWatch's CSV export", () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hasSecretCue } from '../../../electron/engine/secrets/cues.ts';
-import { asMaskedForIds, MASK, Masker } from '../../../electron/engine/secrets/mask.ts';
+import { asMaskedForIds, MASK, Masker, maskedAsInFormat1 } from '../../../electron/engine/secrets/mask.ts';
 import { MAY_HOLD_SECRET } from '../../../electron/engine/secrets/patterns.ts';
 import { fileOf, filesIn, formatZip, libraryWith, textOf, zipOf } from '../../support/library.js';
 
@@ -148,4 +148,18 @@ test('no view, node page or file shows a secret, and the report says where they 
 test("an AWS secret that has no name is known by its place after the key's id", () => {
   const call = (id, secret) => `s3('https://b.example/a.csv', '${id}',\n  '${secret}', 'CSV')`;
   expect(new Masker().text(call(`AKIA${'X'.repeat(16)}`, 'aB3/+'.repeat(8)))).toBe(call(MASK, MASK));
+});
+
+test.each([
+  "select * from s3('http://store:9000/tides.csv', 'ferry', 'hush-hush', 'CSV')",
+  '  UID: hush-hush',
+  '  assume_role_external_id: hush-hush',
+])('masks %s, but not in the text from which a run id is derived', (message) => {
+  expect(new Masker().logMessage(message)).toBe(message.replace('hush-hush', MASK));
+  expect(maskedAsInFormat1(message)).toBe(message);
+});
+
+test("ClickHouse's s3() without a key is left as it is", () => {
+  const sql = "select * from s3('http://store:9000/tides.csv', 'CSV', 'height Float64', 'gzip')";
+  expect(new Masker().text(sql)).toBe(sql);
 });
