@@ -9,10 +9,10 @@ const RULE = '='.repeat(20);
 export const summaryOf = (command, outcome) =>
   `${RULE} Execution Summary ${RULE}\nFinished '${command}' ${outcome} for target 'prod' [1m 2s]`;
 
-export const logOf = (lines, summary = summaryOf('build', 'with 1 error')) =>
+export const logOf = (lines, summary = summaryOf('build', 'with 1 error'), opening = '[info ]: dbt 2.0.6') =>
   [
     `${RULE} 2027-01-08T10:00:00.000000Z | ${runId} ${RULE}`,
-    ...['[info ]: dbt 2.0.6', ...lines].map((line, at) => `10:00:${10 + at}.000000 ${line}`),
+    ...[opening, ...lines].map((line, at) => `10:00:${10 + at}.000000 ${line}`),
     `10:01:02.000000 [info ]: \n${summary}\n`,
   ].join('\n');
 

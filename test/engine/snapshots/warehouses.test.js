@@ -15,6 +15,11 @@ async function lastTable(scenario) {
   return { ...table, column };
 }
 
+async function openEndsWith(marker, { adapter, columns }, ...frames) {
+  const config = { ...BY_TIME, dbt_valid_to_current: marker };
+  return (await lastTable(scenarioOf({ adapter, config, columns }, ...frames))).column('dbt_valid_to');
+}
+
 describe('Snowflake', () => {
   const adapter = 'snowflake';
 
@@ -56,10 +61,7 @@ describe('Snowflake', () => {
     ["to_timestamp_ntz('9999-12-31')", '9999-12-31 00:00:00'],
     ["'9999-12-31'::timestamp_ntz(9) -- far off", '9999-12-31 00:00:00'],
   ])('understands the marker %s', async (marker, expected) => {
-    const table = await lastTable(
-      scenarioOf({ adapter, config: { ...BY_TIME, dbt_valid_to_current: marker } }, [ADA]),
-    );
-    expect(table.column('dbt_valid_to')).toEqual([expected]);
+    expect(await openEndsWith(marker, { adapter }, [ADA])).toEqual([expected]);
   });
 
   test.each([
@@ -164,10 +166,7 @@ describe('PostgreSQL', () => {
     ["to_date('9999-12-31', 'YYYY-MM-DD')", '9999-12-31 00:00:00'],
     ["to_timestamp('9999-12-31', 'YYYY-MM-DD')", '9999-12-31 00:00:00+00'],
   ])('understands the marker %s', async (marker, expected) => {
-    const table = await lastTable(
-      scenarioOf({ adapter, config: { ...BY_TIME, dbt_valid_to_current: marker } }, [ADA]),
-    );
-    expect(table.column('dbt_valid_to')).toEqual([expected]);
+    expect(await openEndsWith(marker, { adapter }, [ADA])).toEqual([expected]);
   });
 });
 
@@ -187,10 +186,8 @@ describe('BigQuery, Databricks and Redshift', () => {
     ['databricks', "to_date('31/12/9999', 'dd/MM/yyyy')", 'timestamp', END],
     ['redshift', "to_date('9999-12-31', 'YYYY-MM-DD')", 'timestamp', END],
   ])('%s understands the marker %s', async (adapter, marker, type, expected) => {
-    const config = { ...BY_TIME, dbt_valid_to_current: marker };
     const columns = { id: 'integer', name: 'string', updated_at: type };
-    const table = await lastTable(scenarioOf({ adapter, config, columns }, [ADA], [ADA]));
-    expect(table.column('dbt_valid_to')).toEqual([expected]);
+    expect(await openEndsWith(marker, { adapter, columns }, [ADA], [ADA])).toEqual([expected]);
   });
 
   test.each([

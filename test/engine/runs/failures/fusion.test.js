@@ -1,39 +1,32 @@
 // Failures as dbt 2.0 and its previews log them, cut down to the lines that matter.
 
 import { expect, test } from 'vitest';
-import { fileOf, libraryWith, zipOf } from '../../../support/library.js';
+import { libraryOf, logOf, runId, summaryOf } from '../../../support/fusion-log.js';
 import { read } from '../../../support/log-reader.js';
 
-const runId = '00000000-0000-4000-8000-000000000001';
-const BANNER = '='.repeat(20);
 const UNIT_TEST = 'unit_test.clinic.doubled.doubles';
 
-const logOf = (...lines) =>
-  [
-    `${BANNER} 2027-01-08T10:00:00.000000Z | ${runId} ${BANNER}`,
-    ...lines.map((line, at) => `10:00:${10 + at}.000000 ${line}`),
-    `10:01:00.000000 [info ]: \n${BANNER} Execution Summary ${BANNER}`,
-    "Finished 'build' with 3 errors for target 'prod' [1.6s]\n",
-  ].join('\n');
-
 const log = logOf(
+  [
+    '[debug]: Started rendering model main.pivoted',
+    '[debug]: Query executed on node model.clinic.pivoted:\nselect distinct species from visits',
+    '[info ]: Started running unit test main.doubles',
+    `[debug]: Query executed on node ${UNIT_TEST}:\nselect 1`,
+    '[info ]: Finished running [  0.03s] unit test main.doubles [fail]',
+    '[info ]:     Failed [  0.09s] unit_test main_dbt_test__audit.doubles (models/schema.yml:9:11)',
+    '[info ]: Test failed: doubles\n+-------+--------------+\n| Zelda | 14.0 -> 21.0 |\n1 row(s) differ.',
+    '[info ]: Started running model main.owners',
+    "[error]: [JinjaError (dbt1501)]: Error executing materialization macro 'dbt_duckdb.materialization_table_duckdb' for model model.clinic.owners: This model has an enforced contract that failed.",
+    '[info ]: Finished running [  0.20s] model main.owners [error]',
+    '[info ]:     Failed [  0.20s] model main.owners (table)',
+    '[error]: [DbDriverFailed (dbt1308)]: Binder Error: Referenced column "species" not found in FROM clause!\n  --> models/pivoted.sql:1:28',
+    '[debug]: Finished rendering [  1.03s] model main.pivoted [error]',
+    '[info ]: Started running model main.pivoted',
+    '[info ]: Finished running [  0.00s] model main.pivoted [skipped]',
+    '[info ]:     Failed [  1.03s] model main.pivoted (view)',
+  ],
+  summaryOf('build', 'with 3 errors'),
   '[info ]: dbt-core 2.0.0-alpha.4',
-  '[debug]: Started rendering model main.pivoted',
-  '[debug]: Query executed on node model.clinic.pivoted:\nselect distinct species from visits',
-  '[info ]: Started running unit test main.doubles',
-  `[debug]: Query executed on node ${UNIT_TEST}:\nselect 1`,
-  '[info ]: Finished running [  0.03s] unit test main.doubles [fail]',
-  '[info ]:     Failed [  0.09s] unit_test main_dbt_test__audit.doubles (models/schema.yml:9:11)',
-  '[info ]: Test failed: doubles\n+-------+--------------+\n| Zelda | 14.0 -> 21.0 |\n1 row(s) differ.',
-  '[info ]: Started running model main.owners',
-  "[error]: [JinjaError (dbt1501)]: Error executing materialization macro 'dbt_duckdb.materialization_table_duckdb' for model model.clinic.owners: This model has an enforced contract that failed.",
-  '[info ]: Finished running [  0.20s] model main.owners [error]',
-  '[info ]:     Failed [  0.20s] model main.owners (table)',
-  '[error]: [DbDriverFailed (dbt1308)]: Binder Error: Referenced column "species" not found in FROM clause!\n  --> models/pivoted.sql:1:28',
-  '[debug]: Finished rendering [  1.03s] model main.pivoted [error]',
-  '[info ]: Started running model main.pivoted',
-  '[info ]: Finished running [  0.00s] model main.pivoted [skipped]',
-  '[info ]:     Failed [  1.03s] model main.pivoted (view)',
 );
 
 const results = {
@@ -62,7 +55,7 @@ test("each error is its node's alone, and a unit test's rows come from the log",
     'logs/dbt.log': log,
     'target/run_results.json': JSON.stringify(results),
   };
-  const { client } = await libraryWith(fileOf('run.zip', zipOf(files)));
+  const { client } = await libraryOf(files);
   const { causes, explained, rerun } = await client.failures.incident({ runId, masked: false });
   expect(causes).toMatchObject([
     { name: 'doubles', kind: { name: 'code' }, gist: expect.stringContaining('14.0 -> 21.0') },
@@ -74,21 +67,23 @@ test("each error is its node's alone, and a unit test's rows come from the log",
   expect(explained[1].sent.text).toContain('distinct species');
 });
 
-function resultsIn(...lines) {
-  const [{ results, nodeNames }] = read(logOf(...lines));
+function resultsIn(lines, opening) {
+  const [{ results, nodeNames }] = read(logOf(lines, undefined, opening));
   return results.map(({ slot, status, durationSeconds }) => [nodeNames[slot], status, durationSeconds]);
 }
 
 test('the released dbt 2.0 gives a duration at the end of a result, or none', () => {
   expect(
     resultsIn(
+      [
+        '[info ]:  Succeeded model DEV.piers (view) [1 of 5 in 5m 1s]',
+        '[info ]:     Failed model DEV.trips (table) [2 of 5 in 1.66s]',
+        '[info ]:    Skipped test  unique_trips_id [3 of 5]',
+        '[info ]:     Passed test  unique_piers_id (Statically checked)',
+        '[info ]:      Stale source port.tides (last updated 2days 3h ago) [0.25s]',
+        '[info ]: Skipped model fares',
+      ],
       '[info ]: dbt-oss 2.0.5',
-      '[info ]:  Succeeded model DEV.piers (view) [1 of 5 in 5m 1s]',
-      '[info ]:     Failed model DEV.trips (table) [2 of 5 in 1.66s]',
-      '[info ]:    Skipped test  unique_trips_id [3 of 5]',
-      '[info ]:     Passed test  unique_piers_id (Statically checked)',
-      '[info ]:      Stale source port.tides (last updated 2days 3h ago) [0.25s]',
-      '[info ]: Skipped model fares',
     ),
   ).toEqual([
     ['model DEV.piers', 'success', 301],
@@ -101,17 +96,15 @@ test('the released dbt 2.0 gives a duration at the end of a result, or none', ()
 
 test('a test that found rows has failed, though its result is logged first', () => {
   expect(
-    resultsIn(
+    resultsIn([
       '[info ]:     Failed [  0.39s] test  DEV_dbt_test__audit.unique_trips_id',
       '[debug]: Finished running [  0.35s] test DEV_dbt_test__audit.unique_trips_id [fail]',
-    ),
+    ]),
   ).toEqual([['test DEV_dbt_test__audit.unique_trips_id', 'fail', 0.39]]);
 });
 
 async function incidentIn(lines, files = {}) {
-  const { client } = await libraryWith(
-    fileOf('run.zip', zipOf({ 'logs/dbt.log': logOf(...lines), ...files })),
-  );
+  const { client } = await libraryOf({ 'logs/dbt.log': logOf(lines), ...files });
   return client.failures.incident({ runId, masked: false });
 }
 
@@ -172,5 +165,5 @@ test('a model with an alias is one node, under its own name', async () => {
 
 test('two aliases that are rendered at once get no id', () => {
   const lines = [compiled('trips'), compiled('piers'), rendered('docks'), rendered('crossings')];
-  expect(resultsIn(...lines, failed('docks'))).toEqual([['model DEV.docks', 'error', 1.03]]);
+  expect(resultsIn([...lines, failed('docks')])).toEqual([['model DEV.docks', 'error', 1.03]]);
 });
