@@ -12,6 +12,7 @@ test('log says so where --level cannot filter', async () => {
       runback(['log', run, '--level', 'error', '--library', library]),
     ),
   );
+  expect(levelled).toMatchObject({ status: 0, stdout: expect.stringContaining('Binder Error') });
   expect(levelled.stderr).not.toContain('no levels');
   expect(captured.stderr).toContain('This log records no levels');
   expect(captured.stdout).toContain('Binder Error');

@@ -57,7 +57,9 @@ test("a run's lineage is narrowed and saved, and leads to a node's history @desk
     await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
     return graph.evaluate((canvas) => canvas.toDataURL());
   };
+  const fitted = await picture();
   await graph.press('+');
+  await expect.poll(picture).not.toBe(fitted);
   const zoomed = await picture();
   for (const colours of ['Last status', 'Status in this run'])
     await page.getByRole('combobox', { name: 'Colour by' }).selectOption(colours);

@@ -94,7 +94,8 @@ test('a flag with capitals is said to fail in dbt 1 only', async () => {
 });
 
 test('NULL for a marker is no marker', () => {
-  expect(rulesOf({ ...BY_TIME, dbt_valid_to_current: 'NULL' }).marker).toBeUndefined();
+  const markerOf = (dbt_valid_to_current) => rulesOf({ ...BY_TIME, dbt_valid_to_current }).marker;
+  expect(['NULL', "'9999-12-31'"].map(markerOf)).toEqual([undefined, "'9999-12-31'"]);
 });
 
 test('a marker that is not translated is refused with a remedy that suits a marker', async () => {
