@@ -109,10 +109,11 @@ export class Invocation {
     // Text copied from a terminal has spaces at the ends of its lines.
     const trimmed =
       message.endsWith(' ') && !message.endsWith(': ') ? { ...record, message: message.trimEnd() } : record;
+    const knownNodes = this.#state.nodes.names.length;
     const { phase, slot } = this.#dialect.place(trimmed, seq, clock);
     if (phase === 'parse') this.#parsedClock = clock;
     if (slot === null) this.#singleLines.read(message, clock);
-    else if (this.layout === 'core' && (this.facts.status || this.#singleLines.isDone))
+    else if (slot >= knownNodes && this.layout === 'core' && (this.facts.status || this.#singleLines.isDone))
       this.#singleLines.worksAfterEnd = true;
     this.#sink.event({
       seq,

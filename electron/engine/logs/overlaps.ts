@@ -33,7 +33,7 @@ interface Outcome {
 
 /** The lines that a process writes only once. One that a job merely prints again has the same time and words. */
 export class SingleLines {
-  /** A node's line came after the process's own last one. */
+  /** Another node appeared after the process's end. One of its own may still log, as after a second Ctrl+C. */
   worksAfterEnd = false;
   readonly #byKind = new Map<string, Set<string>>();
   readonly #outcomes = new Map<string, Outcome>();

@@ -105,3 +105,8 @@ test('a run that logs only its errors, and so has no banner, does not fail the r
   const error = line(200, '1 of 1 ERROR creating sql view model main.b ... [ERROR in 0.50s]', 'Thread-1 (');
   expect(read(logOf(withoutDebug, [error]))).toMatchObject([{ overlap: 'mixed', status: null }]);
 });
+
+test('a thread that outlives its own process is no other process', () => {
+  const late = line(151, '1 of 1 ERROR creating sql view model main.a ... [ERROR in 2.00s]', 'Thread-1 (');
+  expect(read(logOf(a, [late]))).toMatchObject([{ overlap: null, status: 'error' }]);
+});
