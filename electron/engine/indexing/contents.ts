@@ -29,7 +29,10 @@ export class Contents {
         part,
         contentId: this.idOf(facts.digest),
         skippedHourAt,
-        nodeNames: wellFormed(JSON.stringify([null, ...nodeNames])),
+        // A line goes to a node by its thread, and the threads of two processes have the same names.
+        nodeNames: wellFormed(
+          JSON.stringify([null, ...(facts.overlap === 'mixed' ? nodeNames.map(() => null) : nodeNames)]),
+        ),
       })),
     );
     const marks = new Set(fresh.map(({ part }) => part));

@@ -15,7 +15,7 @@ const STAND_INS =
 const OVERLAPS = {
   cut: "Another dbt process began to write to this log, and their lines cannot be told apart. The rest of this run stands in that one's log.",
   mixed:
-    'Other dbt processes wrote to this log too, and their lines cannot be told apart, so no outcome is taken from it.',
+    'Other dbt processes wrote to this log too, and their lines cannot be told apart, so no line is tied to a node and no outcome is taken from it.',
 };
 
 const note = (text: string): Notice => ({ tone: 'note', text });
@@ -107,12 +107,14 @@ function noticesOf(parts: Part[], chosen: Part[], log: StitchedLog): Notice[] {
       note(`dbt 2.0's console marks no phases: all before the first result counts as start.${times}`),
     );
   }
-  if (log.overlap)
+  if (log.overlap) {
+    const remedy = chosen.some(({ kind }) => kind === 'run_results')
+      ? ''
+      : ' Its run_results.json has the outcome.';
     notices.push(
-      warning(
-        `${OVERLAPS[log.overlap]} Import its run_results.json, or give each process a --log-path of its own.`,
-      ),
+      warning(`${OVERLAPS[log.overlap]}${remedy} A --log-path for each process keeps them apart.`),
     );
+  }
   if (log.mayHaveGap)
     notices.push(note('The log was put together from pieces, and lines between them may be missing.'));
   return notices;

@@ -77,7 +77,7 @@ function stage(
     ...identity(invocation.invocationId, invocation.fingerprint),
     kind: invocation.layout === 'query_log' ? 'query_log' : 'log',
     path,
-    digest: digest.digest('hex'),
+    digest: digest.update(invocation.overlap ?? '').digest('hex'),
     hasDebug,
     weight: invocation.eventCount,
   };

@@ -87,6 +87,7 @@ test("a run is not blamed for another process's failure", async () => {
   expect(await sql('select status, results from runs')).toEqual(
     Array(2).fill({ status: 'unknown', results: 0 }),
   );
+  expect(await sql('select distinct node from log_events')).toEqual([{ node: null }]);
   const { notices } = await client.runs.get({ runId: 'bbbbbbbb-0000-0000-0000-000000000000' });
   expect(notices).toMatchObject([{ tone: 'warning', text: expect.stringContaining('no outcome is taken') }]);
 });
