@@ -98,7 +98,11 @@ function noticesOf(parts: Part[], chosen: Part[], log: StitchedLog): Notice[] {
       note(`Inferred: ${joined.path} names no invocation id, and was joined to this run by its times.`),
     );
   if (log.stretches[0]?.part.hasStart === false && log.stretches[0].part.kind === 'log') {
-    notices.push(note('The log starts in the middle of this run; its beginning was rotated or cut away.'));
+    notices.push(
+      note(
+        "The log starts in the middle of this run; its beginning was rotated, cut away, or below the log's level.",
+      ),
+    );
   }
   const shown = log.stretches[0]?.part;
   if (shown?.layout === 'fusion_console') {

@@ -1,7 +1,7 @@
 import type { Phase } from '../../../shared/contract/logs.ts';
 import { skipsParsing } from './commands.ts';
 import type { ProgressLine } from './core-progress.ts';
-import { CoreSummary } from './core-summary.ts';
+import { CoreSummary, SUMMARY_HEADING } from './core-summary.ts';
 import type { InvocationState, Placement } from './dialect.ts';
 import { HookIds } from './hook-ids.ts';
 import { ownCopy } from './own-copy.ts';
@@ -61,6 +61,8 @@ export class CoreMainThread {
       this.#awaitsErrorText = false;
       return { phase: facts.error.phase, slot: null };
     }
+    // A log of only errors has no other sign of the end.
+    if (facts.dbtVersion === null && SUMMARY_HEADING.test(message)) this.phase = 'finish';
     const phase = this.#advance(message);
     this.#isInterrupted ||= message.startsWith('Exited because of keyboard');
     if (this.phase !== 'finish' || (/^\n?Done\./.test(message) && !this.#isInterrupted))

@@ -1,7 +1,7 @@
 import type { LoggedResult, NodeBook } from './node-book.ts';
 import { ownCopy } from './own-copy.ts';
 
-const HEADING = /^(?:Failure|Warning|\[(?:ERROR|WARNING)\]:) in (\w+) (\S+) \(/;
+export const SUMMARY_HEADING = /^(?:Failure|Warning|\[(?:ERROR|WARNING)\]:) in (\w+) (\S+) \(/;
 /** Up to dbt 1.9 an error has no heading, and its own first line names the node. */
 const ERROR_START = /^(?: {2})?(\w[\w ]{0,30} Error) in (\w+) (\S+) \(/;
 const HOOK_ERROR = /^ {2}(\w+)\.(on-run-\w+)\.\d+ failed, error:/;
@@ -19,7 +19,7 @@ export class CoreSummary {
   /** The node that the line is about. Its result takes the text, if it has none. */
   slotOf(line: string): number | null {
     const message = line.replace(/^\[(?:ERROR|WARNING)\]: (?=Got \d)/, '');
-    const [isHeading, type = '', name = ''] = HEADING.exec(message) ?? [];
+    const [isHeading, type = '', name = ''] = SUMMARY_HEADING.exec(message) ?? [];
     if (isHeading) this.#begin(this.#nodes.failedByName(name) ?? this.#nodes.failedUnderAlias(type, name));
     else if (!this.#followsHeading || !message.startsWith(' ')) this.#beginUnheaded(message);
     this.#followsHeading = isHeading !== undefined;

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../shared/group-by.ts';
 import type { Masker } from '../secrets/mask.ts';
+import { progressLine } from './core-progress.ts';
 import { isFusionStart } from './fusion-start.ts';
 import { Invocation, type InvocationSink, type LoggedInvocation } from './invocation.ts';
 import { isUnderWay, type Overlap, overlapsAmong } from './overlaps.ts';
@@ -122,6 +123,7 @@ export class InvocationSplitter implements RecordSink {
     // Where a log names dbt's version, these words are the project's own.
     if (message === CLOUD_START && !current?.id && !current?.facts.dbtVersion)
       return this.#open(layout, null, true);
+    if (current?.awaitsSuccessor && progressLine(message)) return this.#open(layout, null, false);
     const awaitsStart =
       current?.hasStart && current.facts.dbtVersion === null && (current.id || current.eventCount === 1);
     return current && (!starts || awaitsStart) ? current : this.#open(layout, null, starts);

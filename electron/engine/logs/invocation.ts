@@ -3,6 +3,7 @@ import type { Phase } from '../../../shared/contract/logs.ts';
 import { asMaskedForIds, maskedAsInFormat1 } from '../secrets/mask.ts';
 import { LogClock } from './clock.ts';
 import { CoreDialect } from './core-dialect.ts';
+import { SUMMARY_HEADING } from './core-summary.ts';
 import type { Dialect, InvocationState, LogFacts } from './dialect.ts';
 import { FusionDialect } from './fusion-dialect.ts';
 import { type LoggedResult, NodeBook } from './node-book.ts';
@@ -64,6 +65,9 @@ export class Invocation {
   readonly id: string | null;
   hasStart: boolean;
   eventCount = 0;
+  /** A log of only warnings and errors marks no start, so a node's line after the closing list of failures is one. */
+  awaitsSuccessor = false;
+  #hasOnlyFaults = true;
   readonly #sink: InvocationSink;
   readonly #clock = new LogClock();
   readonly #state: InvocationState;
@@ -111,6 +115,8 @@ export class Invocation {
       message.endsWith(' ') && !message.endsWith(': ') ? { ...record, message: message.trimEnd() } : record;
     const knownNodes = this.#state.nodes.names.length;
     const { phase, slot } = this.#dialect.place(trimmed, seq, clock);
+    this.#hasOnlyFaults &&= level === 'warn' || level === 'error';
+    this.awaitsSuccessor = this.#hasOnlyFaults && (this.awaitsSuccessor || SUMMARY_HEADING.test(message));
     if (phase === 'parse') this.#parsedClock = clock;
     if (slot === null) this.#singleLines.read(message, clock);
     else if (slot >= knownNodes && this.layout === 'core' && (this.facts.status || this.#singleLines.isDone))

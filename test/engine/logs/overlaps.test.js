@@ -111,3 +111,24 @@ test('a thread that outlives its own process is no other process', () => {
   const late = line(151, '1 of 1 ERROR creating sql view model main.a ... [ERROR in 2.00s]', 'Thread-1 (');
   expect(read(logOf(a, [late]))).toMatchObject([{ overlap: null, status: 'error' }]);
 });
+
+test('a log of errors alone is divided after each closing list of failures', () => {
+  const failed = (start, ...names) => [
+    ...names.map((name, at) =>
+      line(
+        start,
+        `${at + 1} of 9 ERROR creating sql view model main.${name} ... [ERROR in 0.50s]`,
+        'Thread-1 (',
+      ),
+    ),
+    ...names.flatMap((name) => [
+      line(start, `Failure in model ${name} (${name}.sql)`),
+      line(start, `  Database Error in model ${name}`),
+    ]),
+  ];
+  const runs = read(logOf(failed(100, 'a', 'b'), failed(200, 'a')).replaceAll('[info ]', '[error]'));
+  expect(runs.map(({ results }) => results.map(({ message }) => message))).toEqual([
+    ['Database Error in model a', 'Database Error in model b'],
+    ['Database Error in model a'],
+  ]);
+});
