@@ -48,6 +48,7 @@ export class CoreDialect implements Dialect {
     const connection = record.level === 'info' ? undefined : ON_CONNECTION.exec(message)?.[1];
 
     const lane = progress?.isHook ? undefined : this.#laneOf(record, seq, progress, connection);
+    if (lane || this.#open.size > 0) this.#facts.nodeAtWork();
     const placement = lane ?? this.#main.place(record, seq, progress?.isHook ? progress : null);
     trackStatement(this.#state.statements, record, seq, clock, connection);
     return placement;

@@ -1,11 +1,12 @@
 import { exactJson } from '../../../shared/json-numbers.ts';
 import { commandOf, typedCommand } from './commands.ts';
+import { isBareDone, PARSED, TOTALS } from './core-milestones.ts';
 import type { LogFacts } from './dialect.ts';
 import { ownCopy } from './own-copy.ts';
 import { optionsOfEarlyLog, pythonValue, unescaped } from './run-options.ts';
 
 const FACT_LINE =
-  /^(?:Running with dbt|running dbt with|Registered adapter|Acquiring new|Concurrency:|checksum:|Command `|Sending event|\n?Done\.|(?:\[?WARNING\]?: )?Nothing to do|All checks passed|\d+ checks? failed|Flushing usage|ctrl-c|Exited because)/;
+  /^(?:Running with dbt|running dbt with|Registered adapter|Acquiring new|Concurrency:|checksum:|Command `|Sending event|\n?Done\.|(?:\[?WARNING\]?: )?Nothing to do\. Try|Found \d+ |All checks passed|\d+ checks? failed|Flushing usage|ctrl-c|Exited because)/;
 
 export const OUTCOME = /^Command `\S+ ([^`]+)` (succeeded|failed) at \S+ after ([\d.]+) seconds/;
 
@@ -14,6 +15,9 @@ export class CoreFacts {
   readonly #facts: LogFacts;
   /** Before 1.5 no line gives the outcome, and a console never has it; these stand in. */
   #summary: 'success' | 'error' | null = null;
+  /** From words that a project may log too. */
+  #hint: 'success' | 'error' | null = null;
+  #isParsed = false;
   #reachedEnd = false;
   #interrupted = false;
 
@@ -38,14 +42,31 @@ export class CoreFacts {
     else if (message.startsWith('Command')) this.#readOutcome(message);
     else if (message.startsWith('Flushing')) this.#reachedEnd = true;
     else if (/^(ctrl-c|Exited)/.test(message)) this.#interrupted = true;
-    else this.#summary = /ERROR=[1-9]|checks? failed/.test(message) ? 'error' : (this.#summary ?? 'success');
+    else if (message.startsWith('Found')) this.#isParsed ||= PARSED.test(message);
+    else this.#readSummary(message);
+  }
+
+  /** What seemed to end the run did not. */
+  nodeAtWork(): void {
+    this.#hint = null;
   }
 
   finish(anyNodeFailed: boolean): void {
     const facts = this.#facts;
     if (facts.status !== null || this.#interrupted) return;
-    const ended = this.#reachedEnd || this.#summary !== null;
-    facts.status = facts.error || (ended && anyNodeFailed) ? 'error' : this.#summary;
+    const summary = this.#summary ?? this.#hint;
+    const ended = this.#reachedEnd || summary !== null;
+    facts.status = facts.error || (ended && anyNodeFailed) ? 'error' : summary;
+  }
+
+  #readSummary(message: string): void {
+    const errors = TOTALS.exec(message)?.[1];
+    if (errors) this.#summary = errors === '0' ? (this.#summary ?? 'success') : 'error';
+    else if (isBareDone(message, this.#facts.command) || message.includes('Nothing to do'))
+      this.#hint = 'success';
+    // These end `dbt debug`, which parses no project.
+    else if (/^\S+ checks? /.test(message) && !this.#isParsed)
+      this.#hint = message.startsWith('All') ? 'success' : 'error';
   }
 
   #readArguments(message: string): void {

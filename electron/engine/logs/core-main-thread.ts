@@ -1,5 +1,6 @@
 import type { Phase } from '../../../shared/contract/logs.ts';
 import { skipsParsing } from './commands.ts';
+import { isBareDone, NODES_FINISHED, PARSED, TOTALS } from './core-milestones.ts';
 import type { ProgressLine } from './core-progress.ts';
 import { CoreSummary, SUMMARY_HEADING } from './core-summary.ts';
 import type { InvocationState, Placement } from './dialect.ts';
@@ -10,12 +11,14 @@ import { FIRST_WORDS, type LogRecord } from './record.ts';
 const STARTING = new RegExp(
   `^(?:${FIRST_WORDS}|running dbt with|Tracking:|Sending event|Registered adapter)`,
 );
-const PARSING = /^(?:checksum:|Partial pars|Unable to do partial|Parsing |Got an exception|1[67]\d\d: )/;
-const PARSED = /^Found \d+ \w/;
+const PARSING =
+  /^(?:checksum:|Partial pars|Unable to do partial|Parsing \S+\.sql$|Got an exception|1[67]\d\d: )/;
+
 /** Before 1.5 `run-operation` goes to work without saying what it found. */
 const OPERATING = /^Acquiring new \w+ connection .macro_/;
-const FINISHING =
-  /^(?:Finished running (?!node)|Command (?:end result|`)|Resource report|Flushing usage|\n?Done\.)/;
+const FINISHING = new RegExp(
+  `^(?:Command (?:end result|\`)|Resource report|Flushing usage)|${NODES_FINISHED.source}|${TOTALS.source}`,
+);
 const CLOSING = /^Connection '.*' was (?:properly closed|left open)/;
 const FATAL = /^(?:\[ERROR\]: )?Encountered an error(?: while [^:\n]*)?:?\s*/;
 const HOOK_COMPILED = /^(?:Writing injected SQL for node "|Compiling )(operation\.[^"\n]+)/;
@@ -65,9 +68,9 @@ export class CoreMainThread {
     if (facts.dbtVersion === null && SUMMARY_HEADING.test(message)) this.phase = 'finish';
     const phase = this.#advance(message);
     this.#isInterrupted ||= message.startsWith('Exited because of keyboard');
-    if (this.phase !== 'finish' || (/^\n?Done\./.test(message) && !this.#isInterrupted))
-      this.#workedIn = this.phase;
-    if (FATAL.test(message) && record.level !== 'info') {
+    const isDone = TOTALS.test(message) || isBareDone(message, facts.command);
+    if (this.phase !== 'finish' || (isDone && !this.#isInterrupted)) this.#workedIn = this.phase;
+    if (FATAL.test(message) && record.level !== 'info' && record.level !== 'debug') {
       const text = ownCopy(message.replace(FATAL, ''));
       this.#awaitsErrorText = text === '' && facts.error === null;
       facts.error ??= { message: text, phase: this.#workedIn, seq };
@@ -81,7 +84,10 @@ export class CoreMainThread {
   #advance(message: string): Phase {
     if (PARSING.test(message) && this.phase !== 'finish' && this.#state.nodes.names.length === 0) {
       this.phase = 'parse';
-    } else if (FINISHING.test(message) || (this.phase === 'run' && CLOSING.test(message)))
+    } else if (
+      FINISHING.test(message) ||
+      (this.phase === 'run' && (CLOSING.test(message) || isBareDone(message, this.#state.facts.command)))
+    )
       this.phase = 'finish';
     else if (message === 'Building catalog' || (this.phase === 'parse' && OPERATING.test(message)))
       this.phase = 'run';

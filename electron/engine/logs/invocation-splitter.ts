@@ -126,7 +126,9 @@ export class InvocationSplitter implements RecordSink {
     if (current?.awaitsSuccessor && progressLine(message)) return this.#open(layout, null, false);
     const awaitsStart =
       current?.hasStart && current.facts.dbtVersion === null && (current.id || current.eventCount === 1);
-    return current && (!starts || awaitsStart) ? current : this.#open(layout, null, starts);
+    // Where one start has a banner every start has, so these words are the project's or another process's.
+    const isUnderBanner = layout === 'core' && current?.id && !current.facts.status;
+    return current && (!starts || awaitsStart || isUnderBanner) ? current : this.#open(layout, null, starts);
   }
 
   #open(layout: Layout, id: string | null, hasStart: boolean, banner?: Banner): Invocation {

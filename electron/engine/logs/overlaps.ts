@@ -3,6 +3,7 @@
 
 import { skipsParsing } from './commands.ts';
 import { OUTCOME } from './core-facts.ts';
+import { NODES_FINISHED, TOTALS } from './core-milestones.ts';
 import type { LogFacts } from './dialect.ts';
 import { DAY, SECOND } from './record.ts';
 
@@ -11,7 +12,7 @@ export type Overlap = 'cut' | 'mixed';
 
 type Correction = { overlap: Overlap } & Partial<LogFacts>;
 
-const CLOSING_SUMMARY = /^(?:Finished running \d+ .* in |Done\. PASS=|=+ Execution Summary)/;
+const CLOSING_SUMMARY = new RegExp(`${NODES_FINISHED.source}|${TOTALS.source}|^=+ Execution Summary`);
 
 /** How long after the start that dbt times it from a command may write its first line. */
 const FIRST_LINE_LAG = { least: -SECOND, most: 5 * SECOND };
@@ -40,7 +41,7 @@ export class SingleLines {
 
   read(message: string, clock: number): void {
     if (CLOSING_SUMMARY.test(message) || message.startsWith('running dbt with arguments')) {
-      const kind = message.slice(0, 4);
+      const kind = message.trimStart().slice(0, 4);
       this.#byKind.set(kind, (this.#byKind.get(kind) ?? new Set<string>()).add(`${clock} ${message}`));
     }
     const [line, command = '', word, seconds] = OUTCOME.exec(message) ?? [];
