@@ -1,5 +1,5 @@
 // The lines with which dbt Core ends a phase. Each is matched in full, since a project's own `log()` may well
-// begin with the same words.
+// begin with the same words. DuckDB's RE2 runs these patterns too.
 
 export const PARSED = /^Found (?:\d+ [\w -]+, )*\d+ macros\b/;
 export const NODES_FINISHED =

@@ -1,3 +1,5 @@
+import { NODES_FINISHED, PARSED, TOTALS } from '../../logs/core-milestones.ts';
+
 /**
  * How dbt's own lines begin, for RE2. A text log does not mark a `log()` message, and a call such as
  * `log("Running " ~ name)` must not be credited with these.
@@ -10,7 +12,8 @@ export const DBT_LINE = `^(?:${[
   String.raw`[Rr]unning (?:with )?dbt|dbt-(?:core|fusion) \d|Registered adapter: |checksum: |previous checksum|Tracking: `,
   'Sending event: |Flushing usage|An error was encountered while|Resource report: |Wrote artifact |Artifact written ',
   String.raw`Partial pars|Unable to do partial|Nothing changed, skipping|Change detected to |Parsing \S+$|1[67]\d\d: `,
-  String.raw`Found \d+ \w+(?: \w+)?, \d|Concurrency: \d|Running \d+ on-run-|Finished running |Command (?:end result|\x60)|\s*Done\. PASS`,
+  ...[PARSED, NODES_FINISHED, TOTALS].map(({ source }) => source),
+  String.raw`Concurrency: \d|Running \d+ on-run-|Command (?:end result|\x60)`,
   String.raw`Completed (?:successfully$|with \d)|Connection '[^\n]*' was |Failed to rollback |Marking (?:all )?children of `,
   String.raw`\w+ adapter: |Creating schema "|Building catalog$|Catalog written to |Nothing to do\. Try|Compiled node '`,
   String.raw`\s*(?:\w+ ){1,2}Error in \w+ |Encountered an error|Traceback \(|(?:Failure|Warning) in \w+ |\[(?:WARNING|ERROR)\]`,
