@@ -8,6 +8,7 @@ import { diskMember, gunzipped } from './member.ts';
 import {
   baseName,
   directoryOf,
+  folderAround,
   isArtifactName,
   isClutter,
   isZipName,
@@ -59,26 +60,19 @@ async function listFiles(folder: string, library: string): Promise<string[]> {
 }
 
 /** The folder or file that decides which archive a file belongs to. */
-function homeOf(file: string, projects: string[], role: Role = 'other'): string {
+function homeOf(file: string, projects: ReadonlySet<string>, role: Role = 'other'): string {
   const query = queryFolderOf(file);
   if (query) return query.folder;
   if (isZip(file) || role === 'export') return file;
-  return (
-    liveFolderOf(file)?.folder ??
-    projects.findLast((project) => file.startsWith(`${project}/`)) ??
-    runFolderOf(file)
-  );
+  return liveFolderOf(file)?.folder ?? folderAround(file, projects) ?? runFolderOf(file);
 }
 
 async function filesToTake(folder: string, library: string): Promise<[home: string, file: string][]> {
   const files = await listFiles(folder, library);
-  const projects = files
-    .filter((file) => baseName(file) === 'dbt_project.yml')
-    .map(directoryOf)
-    .sort();
+  const projects = new Set(files.filter((file) => baseName(file) === 'dbt_project.yml').map(directoryOf));
   // Loaded only here, since it brings a YAML parser.
   const { projectFileFilter } = await import('./project-files.ts');
-  const isProjectFile = await projectFileFilter(projects);
+  const isProjectFile = await projectFileFilter([...projects]);
   const taken: [string, string][] = [];
   const others: string[] = [];
   for (const file of files) {
@@ -94,7 +88,7 @@ async function filesToTake(folder: string, library: string): Promise<[home: stri
       .map(([home, file]) => [directoryOf(file), home]),
   );
   // A project's live files are worth keeping even where no run lies among them.
-  const live = projects.flatMap((project) => liveFolderOf(`${project}/`)?.folder ?? []);
+  const live = [...projects].flatMap((project) => liveFolderOf(`${project}/`)?.folder ?? []);
   const homes = new Set([...live, ...taken.map(([home]) => home)]);
   for (const file of others) {
     const written = [...file.matchAll(/\/(compiled|run)\//g)].map(({ index }) =>
@@ -146,7 +140,7 @@ export async function gather(paths: string[], library: string, origin?: string):
         const file = slashed(path);
         // Anything else is an archive by itself, so that it is refused by name if it is not dbt's.
         const role = await roleOf(file, true);
-        add(queryFolderOf(file) || role !== 'other' ? homeOf(file, [], role) : file, file);
+        add(queryFolderOf(file) || role !== 'other' ? homeOf(file, new Set(), role) : file, file);
       }
     } catch (error) {
       const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';

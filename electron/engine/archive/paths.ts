@@ -7,6 +7,15 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 
 export const directoryOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
+/** The innermost of `folders` that holds the file. */
+export function folderAround(file: string, folders: ReadonlySet<string>): string | undefined {
+  for (let folder = file; folder !== ''; ) {
+    folder = directoryOf(folder);
+    if (folders.has(folder)) return folder;
+  }
+  return undefined;
+}
+
 export const isZipName = (path: string): boolean => /\.zip$/i.test(path);
 
 /** What operating systems and editors leave behind. */

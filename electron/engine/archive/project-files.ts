@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { parseDocument } from 'yaml';
+import { isNode, parseDocument } from 'yaml';
+import { folderAround } from './paths.ts';
 
 const ROOT_FILES = [
   'dbt_project.yml',
@@ -26,17 +27,22 @@ const PATH_SETTINGS = {
 
 async function sourceFolders(project: string): Promise<string[]> {
   // A document with errors still gives the settings that could be read.
-  const settings = parseDocument(await readFile(`${project}/dbt_project.yml`, 'utf8')).toJS() ?? {};
+  const document = parseDocument(await readFile(`${project}/dbt_project.yml`, 'utf8'));
   return Object.entries(PATH_SETTINGS)
-    .flatMap(([name, defaults]): unknown[] => (Array.isArray(settings[name]) ? settings[name] : defaults))
-    .map((folder) => posix.join(project, String(folder), '/'));
+    .flatMap(([name, defaults]): unknown[] => {
+      // One by one, since the parser refuses to convert a whole document that uses an anchor often.
+      const node = document.get(name, true);
+      const setting: unknown = isNode(node) && node.toJS(document);
+      return Array.isArray(setting) ? setting : defaults;
+    })
+    .map((folder) => posix.join(project, String(folder), '/').slice(0, -1));
 }
 
 /** Tells the files that dbt itself reads from whatever else lies in a project's folder. */
 export async function projectFileFilter(projects: string[]): Promise<(file: string) => boolean> {
   const rootFiles = new Set(projects.flatMap((project) => ROOT_FILES.map((name) => `${project}/${name}`)));
-  const folders = (await Promise.all(projects.map(sourceFolders))).flat();
+  const folders = new Set((await Promise.all(projects.map(sourceFolders))).flat());
   return (file) =>
     rootFiles.has(file) ||
-    (/\.(sql|ya?ml|csv|md|py)$/i.test(file) && folders.some((folder) => file.startsWith(folder)));
+    (/\.(sql|ya?ml|csv|md|py)$/i.test(file) && folderAround(file, folders) !== undefined);
 }
