@@ -42,6 +42,8 @@ export class Watcher {
   readonly #library: Library;
   #stop = new AbortController();
   #taken = new Set<string>();
+  /** Those that failed through no fault of their files, as on a full disk. The next start tries them again. */
+  readonly #unlucky = new Set<string>();
   /** The last look's marks, with whether each looked unfinished once that has been worked out. */
   #seen = new Map<string, boolean | undefined>();
 
@@ -61,6 +63,7 @@ export class Watcher {
     this.#stop.abort();
     this.#stop = new AbortController();
     [this.#taken, this.#seen] = [new Set(taken), new Map()];
+    this.#unlucky.clear();
     this.#change({ folder, problem: null, waiting: [], arrivals: [] });
     if (folder) void this.#watch(folder, AbortSignal.any([this.#stop.signal, this.#library.closing]));
   }
@@ -155,11 +158,10 @@ export class Watcher {
         ...runs.filter(({ runId, status }) => status === 'error' && !failedBefore.has(runId)),
       ],
     });
-    // What the library could not take through no fault of the file, as on a full disk, is tried at the next start.
     const unlucky = report.refused.filter(({ reason }) => /disk is full|could not be imported/.test(reason));
-    const done = all.filter(
-      ({ mark, input }) => this.#taken.has(mark) && !unlucky.some(({ name }) => name === input.name),
-    );
+    for (const { mark, input } of ready)
+      if (unlucky.some(({ name }) => name === input.name)) this.#unlucky.add(mark);
+    const done = all.filter(({ mark }) => this.#taken.has(mark) && !this.#unlucky.has(mark));
     writeSetting(library.paths.folder, { folder: this.state.folder, taken: done.map(({ mark }) => mark) });
   }
 

@@ -1,5 +1,5 @@
 import '../../support/short-pauses.js';
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gather } from '../../../electron/engine/archive/gather.ts';
@@ -55,6 +55,25 @@ test('a watched folder imports what is complete, tells of a failed run once, and
     arrivals: [{ name: 'dbt.log' }],
     failed: [],
   });
+});
+
+test('what the library failed to take is tried at the next start, whatever arrived since', async () => {
+  const [home, folder] = [tempFolder(), folderOf({ 'first.zip': RUNS[0]['dbt_artifacts.zip'] })];
+  const library = openLibrary({ library: home });
+  await library.client.library.archives();
+  rmSync(join(home, 'incoming'), { recursive: true });
+  await library.client.watch.set({ folder });
+  const until = await follow(library);
+  expect((await until(({ arrivals }) => arrivals.length > 0)).arrivals[0].runs).toEqual([]);
+  mkdirSync(join(home, 'incoming'));
+  writeFileSync(join(folder, 'second.zip'), failing['dbt_artifacts.zip']);
+  await until(({ arrivals }) => arrivals.length === 2);
+  await library.close();
+
+  const untilLater = await follow(openLibrary({ library: home }));
+  expect((await untilLater(({ arrivals }) => arrivals.length > 0)).arrivals).toMatchObject([
+    { lines: [{ text: 'Imported first.zip: 1 run.' }] },
+  ]);
 });
 
 const [log, results] = ['logs/dbt.log', 'target/run_results.json'].map((path) => textOf(RUNS[0][path]));
