@@ -71,3 +71,16 @@ test('the config comes from a snapshot in the library', async () => {
     stderr: expect.stringContaining('bikes_history, plans_history'),
   });
 });
+
+test('the key is the column of that very name, and names that fit nothing are noted', async () => {
+  const csv = 'a_id,A__ID,dbt_valid_from,dbt_valid_to\n1,10,2026-01-01,\n1,11,2026-01-01,\n';
+  const args = ['--key', 'a__id', '--updated-at', 'changed', '--meta', 'dbt_is_deleted=gone', '--json'];
+  expect(JSON.parse((await check(csv, args)).stdout)).toMatchObject({
+    key_columns: ['A__ID'],
+    findings: [],
+    notes: expect.arrayContaining([
+      'The table has no gone, so it was checked as one without dbt_is_deleted.',
+      'The table has no column of times called changed, so starts were not compared with it.',
+    ]),
+  });
+});

@@ -253,7 +253,7 @@ export async function loadTableGroup(
     for (const { tableName, paths, mayBeGuarded } of sources) {
       const notes: string[] = [];
       const stages: Stage[] = [];
-      for (const file of await identifyFiles(paths)) {
+      for (const file of await identifyFiles(paths, notes)) {
         const stageName = `stage_${randomUUID()}`;
         if (file.format !== 'parquet') stageNames.push(stageName);
         const stage = await stageFile(connection, stageName, file, {

@@ -14,9 +14,12 @@ export interface Stage {
   mayUseDecimalComma: boolean;
 }
 
-export const columnOf = (stage: Stage, name: string) =>
-  stage.columns.find((column) => column.name === name) ??
-  stage.columns.find((column) => looseName(column.name) === looseName(name));
+/** The closest name wins, since `account_id` and `account__id` can stand side by side. */
+export const columnNamed = <Column extends { name: string }>(columns: Column[], name: string) =>
+  columns.find((column) => column.name.toLowerCase() === name.toLowerCase()) ??
+  columns.find((column) => looseName(column.name) === looseName(name));
+
+export const columnOf = (stage: Stage, name: string) => columnNamed(stage.columns, name);
 
 export function refuseRepeatedNames({ file, columns }: Stage): void {
   const names = columns.map(({ name }) => name.toLowerCase());

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -53,30 +53,41 @@ async function identify(path: string): Promise<TableFile> {
 export const notText = (name: string) =>
   new Refusal(`${name} is not UTF-8 text. Save it as "CSV UTF-8", Parquet or JSON lines.`);
 
-async function partsOf(path: string): Promise<string[]> {
+async function partsOf(path: string, named: Set<string>, notes: string[]): Promise<string[]> {
   if (!(await stat(path)).isDirectory()) return [path];
-  const entries = await readdir(path, { withFileTypes: true });
+  const [parts, folders]: [string[], string[]] = [[], []];
   // Names such as _SUCCESS and .DS_Store are other programs' bookkeeping.
-  const parts = entries.filter((entry) => entry.isFile() && !/^[._]/.test(entry.name));
+  for (const name of (await readdir(path)).filter((own) => !/^[._]/.test(own)).sort()) {
+    const stats = await stat(join(path, name));
+    if (stats.isFile()) parts.push(join(path, name));
+    else if (stats.isDirectory() && !named.has(join(path, name))) folders.push(name);
+  }
   if (parts.length === 0) throw new Refusal(`${basename(path)} holds no files. Choose the exported files.`);
-  return parts.map((entry) => join(path, entry.name)).sort();
+  if (folders.length > 0)
+    notes.push(
+      `Folders in ${basename(path)}, such as ${folders[0]}, were not read. Name them too if they hold parts.`,
+    );
+  return parts;
 }
 
 /** Tells formats apart by content, since unloads often have no extension. A folder stands for its files. */
-export async function identifyFiles(paths: readonly string[]): Promise<TableFile[]> {
-  const files: TableFile[] = [];
-  for (const path of new Set(paths.map((given) => resolve(given)))) {
+export async function identifyFiles(paths: readonly string[], notes: string[] = []): Promise<TableFile[]> {
+  // A part that is reached twice, by its folder or a link, must not double its rows.
+  const files = new Map<string, TableFile>();
+  const named = new Set(paths.map((given) => resolve(given)));
+  for (const path of named) {
     try {
-      for (const part of await partsOf(path)) files.push(await identify(part));
+      for (const part of await partsOf(path, named, notes))
+        files.set(await realpath(part), await identify(part));
     } catch (error) {
       if (isRefusal(error)) throw error;
-      const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      const { code, path: missing = path } = error as NodeJS.ErrnoException;
       throw new Refusal(
-        isMissing
-          ? `${path} does not exist. Check the path.`
+        code === 'ENOENT'
+          ? `${missing} does not exist. Check the path.`
           : `${path} cannot be read (${messageOf(error)}). Export it again.`,
       );
     }
   }
-  return files;
+  return [...files.values()];
 }

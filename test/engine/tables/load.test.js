@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { DuckDBInstance } from '@duckdb/node-api';
@@ -119,6 +119,22 @@ describe('unloads', () => {
       ['2', '', null],
       ['3', null, '2018-03-11 10:00:00.25+00'],
     ]);
+  });
+
+  test("a folder's parts are read once each, links too, and its folders are named", async () => {
+    const folder = tempFolder();
+    const part = save('id\n1\n', 'a.csv', folder);
+    symlinkSync(save('id\n2\n'), join(folder, 'b.csv'));
+    symlinkSync(part, join(folder, 'latest.csv'));
+    save('id\n3\n', 'more/c.csv', folder);
+    expect(await loadPaths([folder, part])).toMatchObject({
+      rows: [['1'], ['2']],
+      notes: [expect.stringContaining('such as more, were not read')],
+    });
+    expect(await loadPaths([folder, join(folder, 'more')])).toMatchObject({
+      rows: [['1'], ['2'], ['3']],
+      notes: [],
+    });
   });
 
   test('escapes and NULLs that first appear far into a part', async () => {

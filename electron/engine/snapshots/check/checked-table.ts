@@ -9,6 +9,7 @@ import type {
   TableExport,
 } from '../../../../shared/contract/table-check.ts';
 import { Sandbox } from '../../scratch/sandbox.ts';
+import { isTimeType } from '../../tables/column-types.ts';
 import { type LoadedTable, loadTableFiles, type TableOptions } from '../../tables/load.ts';
 import { findBrokenHistories } from './broken-histories.ts';
 import { assignRoles, findColumn, metaName, type Roles } from './columns.ts';
@@ -49,6 +50,14 @@ export async function glanceAtExport({ paths, answers }: TableExport): Promise<E
 async function notesOnLimits({ sandbox, roles, settings }: Examination): Promise<string[]> {
   const notes: string[] = [];
   if (!roles.id) notes.push(`The table has no ${metaName(settings, 'dbt_scd_id')}, so ids were not checked.`);
+  for (const role of ['dbt_updated_at', 'dbt_is_deleted'] as const) {
+    const name = metaName(settings, role);
+    if (name !== role && !findColumn(roles.all, name))
+      notes.push(`The table has no ${name}, so it was checked as one without ${role}.`);
+  }
+  const { updatedAt } = settings;
+  if (updatedAt && !isTimeType(findColumn(roles.all, updatedAt)?.type ?? ''))
+    notes.push(`The table has no column of times called ${updatedAt}, so starts were not compared with it.`);
   if (roles.data.length === 0)
     notes.push('The table has no columns besides the key, so data was not compared.');
   const hashed = roles.id && (await keyBehindIds(sandbox, roles.all, roles.id, roles.from));

@@ -2,9 +2,9 @@ import type { CheckSettings } from '../../../../shared/contract/table-check.ts';
 import { Refusal } from '../../../../shared/errors.ts';
 import { META_ROLES, type MetaRole } from '../../../../shared/snapshots/config.ts';
 import { columnMentions } from '../../../../shared/snapshots/expression.ts';
-import { looseName } from '../../../../shared/table-files.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import type { Column, Sandbox } from '../../scratch/sandbox.ts';
+import { columnNamed } from '../../tables/stage.ts';
 import { warehouseOf } from '../run/warehouse.ts';
 import { translateExpression } from '../translate/expression.ts';
 
@@ -28,7 +28,7 @@ export const metaName = (settings: Pick<CheckSettings, 'metaColumns'>, column: M
   settings.metaColumns?.[column] ?? column;
 
 export const findColumn = (columns: Column[], name: string) =>
-  columns.find((column) => looseName(column.name) === looseName(name.replace(/^(["`])(.*)\1$/, '$2')));
+  columnNamed(columns, name.replace(/^(["`])(.*)\1$/, '$2'));
 
 /** Without an adapter, SQL is read as Snowflake's, whose functions DuckDB does not all have. */
 export const inDuckDb = async (sandbox: Sandbox, sql: string, { adapter = 'snowflake' }: CheckSettings) =>
