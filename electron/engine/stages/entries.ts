@@ -87,6 +87,15 @@ export async function findEntry(db: Queries, given: string): Promise<StageEntry>
     { name },
   );
   if (other) throw new Refusal(`"${name}" fits several queries, among them ${queryId} and ${other}.`);
+  const [rival] = queryId
+    ? await db.values(
+        z.string(),
+        `select run_id from store.runs
+        where starts_with(run_id, lower($name)) and query_id is distinct from $queryId order by 1 limit 1`,
+        { name, queryId },
+      )
+    : [];
+  if (rival) throw new Refusal(`"${name}" fits both query ${queryId} and run ${rival}.`);
   const id = queryId ?? (await findRun(db, name));
   const entry = await db.row(
     StageEntry,

@@ -217,3 +217,14 @@ test.skipIf(!hasReference)('tells target paths apart in the reference sample', a
   expect(await commandLine('target_ci')).toContain('--target-path target_ci');
   expect(await commandLine('target')).not.toContain('--target-path');
 });
+
+test("refuses a prefix that fits one query and another query's run", async () => {
+  const { client } = await libraryWith(folderOf(inStage(firstBuild, filesOf(firstBuild, RESULTS))));
+  const { runId } = await client.stages.query({ id: firstBuild.query_id });
+  const prefix = runId.slice(0, 8);
+  const alike = `${prefix}-0000-0000-0000-000000000000`;
+  const paths = [fileOf('history.csv', asCsv([historyRow(alike)]))];
+  for await (const _ of await client.library.import({ paths }));
+  await expect(client.stages.query({ id: prefix })).rejects.toThrow(`query ${alike} and run ${runId}`);
+  expect((await client.stages.query({ id: runId })).runId).toBe(runId);
+});
