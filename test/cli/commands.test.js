@@ -112,3 +112,13 @@ test("an archive's text stays text in a terminal and in a spreadsheet", async ()
   );
   expect((await run('sql', query)).stdout).toContain('␛]0;title');
 });
+
+test('evidence names the options that have no effect', async () => {
+  const run = inNewLibrary();
+  await run('import', sampleZip);
+  const idle = await run('evidence', '--grace', '5', '--sample-of', 'changes', '--out', tempFolder());
+  expect(idle).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/--grace has no.*--sample-of and/s),
+  });
+});

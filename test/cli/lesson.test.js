@@ -41,3 +41,11 @@ test('a mistake exits 1, and bad usage 2', async () => {
   });
   expect((await runback(['lesson', 'sums.lesson.yml', '--key', 'sums.lesson.yml'], { cwd })).status).toBe(2);
 });
+
+test('two handouts cannot share a file', async () => {
+  const args = ['lesson', 'three-branches', '--key', 'a.md', '--worksheet', './a.md'];
+  expect(await runback(args, { cwd: folderOf({}) })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('is named for two handouts'),
+  });
+});

@@ -132,6 +132,10 @@ export const addEvidence: AddCommand = (program, cli) => {
         const scope = scopeFrom(project, options);
         if (options.seed && !options.sample)
           throw new Refusal('--seed needs --sample, with the size of the sample.');
+        if (options.grace && !scope.rules.schedule)
+          printMessage('--grace has no effect without --days or --times.');
+        if (!options.sample && (options.reviewer || command.getOptionValueSource('sampleOf') === 'cli'))
+          printMessage('--sample-of and --reviewer have no effect without --sample.');
         if (options.sample) {
           const { sample, sampleOf, seed = '', reviewer = userInfo().username } = options;
           await client.audit.draw({

@@ -31,6 +31,12 @@ function refuseEndings({ key, worksheet, markdown }: Options): void {
   }
 }
 
+function refuseSharedFile({ key, worksheet, markdown }: Options): void {
+  const paths = [key, worksheet, markdown].flatMap((path) => (path ? resolve(path) : []));
+  const shared = paths.find((path, at) => paths.indexOf(path) < at);
+  if (shared) throw new Refusal(`${shared} is named for two handouts. Give each its own file.`);
+}
+
 const unwritable = (path: string) => (error: unknown) => {
   throw new Refusal(`${path} cannot be written (${messageOf(error).split(',')[0]}). Choose another place.`);
 };
@@ -96,6 +102,7 @@ export const addLesson: AddCommand = (program, cli) => {
     .option('--json', 'print the lesson and its answers, or its mistakes')
     .action((name: string | undefined, options: Options, command: Command) => {
       refuseEndings(options);
+      refuseSharedFile(options);
       if (name === undefined && Object.keys(options).some((option) => option !== 'json'))
         throw new Refusal('Name a lesson file, or one of the lessons that `runback lesson` lists.');
       // A lesson's runs have to be imported to be checked, which is no reason to leave them in the user's library.

@@ -3,11 +3,11 @@ import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { EngineClient } from '../../../shared/contract/index.ts';
-import type { Page } from '../../../shared/contract/paging.ts';
 import { DEFAULT_COMMANDS, type Lookup, type StageQuery } from '../../../shared/contract/stages.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { MAY_BE_CREATOR } from '../../../shared/pull-words.ts';
 import { counted, formatBytes, formatSeconds, formatStart, shortId } from '../../../shared/words.ts';
+import { allRows } from '../all-rows.ts';
 import type { AddCommand, Cli } from '../command.ts';
 import { printJson, printMessage, printTable, printText } from '../output.ts';
 import { showingRebuild } from '../progress.ts';
@@ -28,15 +28,6 @@ const LOOKUPS: Record<Lookup, string> = {
   'last-failed': 'the last such run that failed',
 };
 const OUT_FOLDER = ['--out <folder>', 'write its target/ as this new folder, for dbt --state'] as const;
-
-async function allOf<Row>(fetch: (range: { offset: number; limit: number }) => Promise<Page<Row>>) {
-  let rows: Row[] = [];
-  for (;;) {
-    const page = await fetch({ offset: rows.length, limit: 10_000 });
-    rows = rows.concat(page.rows);
-    if (rows.length >= page.total || page.rows.length === 0) return rows;
-  }
-}
 
 async function writeTarget(client: EngineClient, id: string, out: string, said: string[]): Promise<void> {
   const { folder, files, notes } = await client.stages.writeTarget({ id, folder: resolve(out) });
@@ -71,7 +62,7 @@ function required(query: StageQuery, what: 'artifacts' | 'archive' | 'target', n
 
 async function showArtifacts(client: EngineClient, query: StageQuery, { json }: Options) {
   const located = required(query, 'artifacts', 'its folder');
-  const files = await allOf((range) => client.files.list({ runId: query.runId ?? '', ...range }));
+  const files = await allRows((range) => client.files.list({ runId: query.runId ?? '', ...range }));
   if (json) return printJson(snakeCased({ ...located, runId: query.runId, files }));
   printText(located.location);
   printTable(
@@ -116,7 +107,7 @@ async function showLog(client: EngineClient, query: StageQuery, { lines, json }:
   } else if (query.queryId && query.eventLines > 0) {
     printMessage("The library lacks this query's dbt.log. These are its lines in the event table.");
     const { queryId } = query;
-    const events = await allOf((range) => client.stages.eventLines({ queryId, ...range }));
+    const events = await allRows((range) => client.stages.eventLines({ queryId, ...range }));
     tail = events.flatMap(({ loggedAt, level, message }) =>
       `${loggedAt ?? 'undated'} [${level}] ${message}`.split('\n'),
     );
@@ -128,7 +119,7 @@ async function showLog(client: EngineClient, query: StageQuery, { lines, json }:
 
 async function showQuery(client: EngineClient, query: StageQuery, { json }: Options) {
   const { queryId, execution } = query;
-  const spans = queryId ? await allOf((range) => client.stages.eventSpans({ queryId, ...range })) : [];
+  const spans = queryId ? await allRows((range) => client.stages.eventSpans({ queryId, ...range })) : [];
   if (json) return printJson(snakeCased({ ...query, spans }));
   const facts = {
     Run: query.runId ?? 'its files are not in the library',

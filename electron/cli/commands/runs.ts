@@ -1,20 +1,11 @@
 import { Option } from 'commander';
-import type { EngineClient } from '../../../shared/contract/index.ts';
 import { type RunFilter, type RunRow, RunStatus } from '../../../shared/contract/runs.ts';
 import { formatInstant, formatSeconds, shortId } from '../../../shared/words.ts';
+import { allRows } from '../all-rows.ts';
 import type { AddCommand } from '../command.ts';
 import { printJson, printMessage, printTable } from '../output.ts';
 import { showingRebuild } from '../progress.ts';
 import { snakeCased } from '../snake-case.ts';
-
-async function allRuns(client: EngineClient, filter: RunFilter): Promise<RunRow[]> {
-  const runs: RunRow[] = [];
-  for (;;) {
-    const { total, rows } = await client.runs.list({ ...filter, offset: runs.length, limit: 10_000 });
-    runs.push(...rows);
-    if (runs.length >= total || rows.length === 0) return runs;
-  }
-}
 
 export function printRuns(runs: RunRow[]): void {
   printTable(
@@ -47,7 +38,8 @@ export const addRuns: AddCommand = (program, cli) => {
         const isWanted = (run: RunRow) =>
           !project ||
           [run.project, run.objectName].some((name) => name?.toLowerCase() === project.toLowerCase());
-        const runs = (await showingRebuild(client, () => allRuns(client, filter))).filter(isWanted);
+        const listRuns = () => allRows((range) => client.runs.list({ ...filter, ...range }));
+        const runs = (await showingRebuild(client, listRuns)).filter(isWanted);
         if (json) printJson(snakeCased(runs));
         else if (runs.length > 0) printRuns(runs);
         else if (project || Object.keys(filter).length > 0) printMessage('No run matches.');
