@@ -1,4 +1,4 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { messageOf } from '../../shared/errors.ts';
 import { startEngine } from '../engine/engine.ts';
@@ -46,6 +46,12 @@ const commands: AddCommand[] = [
 /** These close the engine first, so that a temporary library is deleted. */
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
+/** An unset shell variable must not make the current folder the library. */
+function nonEmpty(folder: string): string {
+  if (folder === '') throw new InvalidArgumentError('Name a folder.');
+  return folder;
+}
+
 export function programOn(host: Host): Command {
   const cli: Cli = {
     host,
@@ -65,7 +71,11 @@ export function programOn(host: Host): Command {
   const program = new Command('runback')
     .description(description)
     .version(version)
-    .option('--library <dir>', 'the library to use (default: $RUNBACK_LIBRARY, or your application data)')
+    .option(
+      '--library <dir>',
+      'the library to use (default: $RUNBACK_LIBRARY, or your application data)',
+      nonEmpty,
+    )
     .addOption(new Option('--temporary', 'use a fresh library that is deleted on exit').conflicts('library'))
     .addOption(new Option('--read-only', 'open the library without changing it').conflicts('temporary'))
     .configureHelp({ showGlobalOptions: true })

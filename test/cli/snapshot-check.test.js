@@ -84,3 +84,20 @@ test('the key is the column of that very name, and names that fit nothing are no
     ]),
   });
 });
+
+test('nanoseconds beside a far marker are cut alike in every column', async () => {
+  const [first, second] = ['2026-01-01 00:00:00.1234567', '2026-01-02 00:00:00.1234567'];
+  const csv = `id,v,dbt_valid_from,dbt_valid_to\n1,a,${first},${second}\n1,b,${second},9999-12-31\n`;
+  expect(JSON.parse((await check(csv, ['--key', 'id', '--json'])).stdout)).toMatchObject({
+    open_versions: 1,
+    findings: [],
+    notes: expect.arrayContaining(['Times in dbt_valid_from, dbt_valid_to were cut to microseconds.']),
+  });
+});
+
+test('an empty --library is refused', async () => {
+  expect(await check('', ['--library', ''])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Name a folder'),
+  });
+});

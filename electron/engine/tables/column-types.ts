@@ -27,7 +27,8 @@ export function checkedType(column: string, type: string): string {
   );
 }
 
-const hasNanoseconds = (sightings: Sighting[]) => sightings.some((sighting) => sighting.hasNanoseconds);
+export const hasNanoseconds = (sightings: Sighting[]): boolean =>
+  sightings.some((sighting) => sighting.hasNanoseconds);
 
 export function timeType(sightings: Sighting[]): string {
   if (sightings.some(({ hasZone }) => hasZone)) return 'TIMESTAMPTZ';

@@ -8,6 +8,7 @@ import { quoteName } from '../duckdb/quote.ts';
 import {
   checkedType,
   filesWithDecimalCommas,
+  hasNanoseconds,
   inferType,
   isTimeType,
   planRespelling,
@@ -37,6 +38,8 @@ export interface TableOptions extends TableAnswers {
   timeColumns?: readonly string[];
   /** The warehouse holds those as text, so their spelling counts. */
   keepsTimesAsText?: boolean;
+  /** Cuts all times to microseconds, where nanoseconds stand beside a zone or a far year, which no type holds. */
+  mayCutNanoseconds?: boolean;
   /** Reads the word NULL as NULL in text too, if a column of times or of a declared type has it. */
   findNullWords?: boolean;
   /** Makes a view where all parts are Parquet. It costs nothing, but the files must stay readable. */
@@ -153,6 +156,16 @@ async function typeAcrossMarks(
   return typeColumn(connection, stages, name, options);
 }
 
+/** In every column or in none, so that equal times stay equal. Gives the names of those that it cut. */
+function cutNanoseconds(stages: Stage[], typed: Map<string, TypedColumn>): string[] {
+  const finer = [...typed].filter(([, { sightings }]) => hasNanoseconds(sightings));
+  if (!finer.some(([, { type }]) => isTimeType(type) && type !== 'TIMESTAMP_NS')) return [];
+  const names = finer.map(([name]) => name);
+  for (const own of stages.flatMap((stage) => names.flatMap((name) => columnOf(stage, name) ?? [])))
+    if (isText(own, true)) own.sql = String.raw`regexp_replace(${own.sql}, '(:\d\d[.,]\d{6})\d+', '\1')`;
+  return names;
+}
+
 /** Parquet's own types stand, unless it holds as text what has to be a time. */
 const isText = (column: Stage['columns'][number], isTime: boolean) =>
   column.type === undefined || (isTime && !isTimeType(column.type));
@@ -197,6 +210,11 @@ async function typeAndCreate(connection: DuckDBConnection, tables: StagedTable[]
   for (const name of new Set(tables.flatMap(({ names }) => names))) {
     if (isAmong(name, options.keyColumns)) sharedNotes.push(...(await mendKeys(connection, stages, name)));
     typed.set(name, await typeAcrossMarks(connection, stages, name, options));
+  }
+  if (options.mayCutNanoseconds) {
+    const cut = cutNanoseconds(stages, typed);
+    for (const name of cut) typed.set(name, await typeColumn(connection, stages, name, options));
+    if (cut.length > 0) sharedNotes.push(`Times in ${cut.join(', ')} were cut to microseconds.`);
   }
   const respell = planRespelling([...typed.values()], options);
   const weighed = new Set<string>();

@@ -81,6 +81,7 @@ export class CheckedTable {
     const { sandbox, columns, notes, rowCount } = await openExport(paths, {
       ...answers,
       findNullWords: true,
+      mayCutNanoseconds: true,
       keyColumns: settings.keys,
       textColumns: [...settings.keys, metaName(settings, 'dbt_scd_id')],
       timeColumns: [metaName(settings, 'dbt_valid_from'), metaName(settings, 'dbt_valid_to')],
