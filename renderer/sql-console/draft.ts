@@ -19,18 +19,22 @@ interface Draft {
 
 export const draft = createStore<Draft>({ sql: Object.values(SQL_EXAMPLES)[0] ?? '', name: '' });
 
-/** Unsaved work that another query took the place of. */
-export const setAside = createStore<Draft | null>(null);
+/** Unsaved work that other queries took the place of, the latest first. */
+export const setAside = createStore<Draft[]>([]);
+
+const isUnsaved = ({ isEdited, sql }: Draft) => isEdited && sql.trim() !== '';
 
 for (const store of [draft, setAside])
   store.subscribe(() => {
-    const { isEdited, sql = '', name } = store.get() ?? {};
-    setUnsaved(store, isEdited && sql.trim() ? `SQL query: ${name || 'unnamed'}` : undefined);
+    const names = [store.get()].flat().flatMap((own) => (isUnsaved(own) ? own.name || 'unnamed' : []));
+    setUnsaved(store, names.length > 0 ? `SQL query: ${names.join(', ')}` : undefined);
   });
 
 export function replaceDraft(next: Draft): void {
-  if (draft.get().isEdited) setAside.set(draft.get());
-  else if (next === setAside.get()) setAside.set(null);
+  const left = [draft.get()].filter(isUnsaved);
+  const [latest, ...earlier] = setAside.get();
+  // Going back again and again comes round to each of them.
+  setAside.set(next === latest ? [...earlier, ...left] : [...left, ...setAside.get()]);
   draft.set(next);
 }
 

@@ -38,7 +38,7 @@ function Answer() {
 
 export default function SqlScreen() {
   const { sql, name } = useStore(draft);
-  const unsaved = useStore(setAside);
+  const [unsaved] = useStore(setAside);
   const isRunning = useStore(answer).state === 'running';
   const [isSaving, setSaving] = useState(false);
 

@@ -59,6 +59,14 @@ export function FrameStrip({ draft, summaries, isSettled }: FrameStripProps) {
     return () => clearTimeout(timer);
   }, [isPlaying, isSettled, frame, last]);
 
+  // What is typed into a field would land in whichever frame is shown by then.
+  useEffect(() => {
+    const pause = ({ target }: FocusEvent) =>
+      (target as Element).matches('input, select') && setIsPlaying(false);
+    window.addEventListener('focusin', pause);
+    return () => window.removeEventListener('focusin', pause);
+  }, []);
+
   useEffect(() => {
     const tab = list.current?.children[frame] as HTMLElement | undefined;
     tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' });

@@ -2,24 +2,34 @@ import { useMutation } from '@tanstack/react-query';
 import { ChevronDown } from 'lucide-react';
 import { useState } from 'react';
 import { Button as AriaButton, Menu, MenuItem, MenuTrigger, Popover } from 'react-aria-components';
-import { fileNamesOf, type ReplayInput } from '../../shared/snapshots/scenario.ts';
+import { fileNamesOf, type ReplayInput, replayInput } from '../../shared/snapshots/scenario.ts';
 import { api, engine, queryClient } from '../engine/client.ts';
 import { saveFile } from '../engine/files.ts';
 import { Button } from '../ui/controls.tsx';
 import { Dialog, FormDialog } from '../ui/dialog.tsx';
 import { Callout } from '../ui/messages.tsx';
+import { useRoute } from '../ui/route.ts';
 import { Labelled } from './parts.tsx';
 import { Working } from './trouble.tsx';
 import type { Draft } from './use-draft.ts';
 
-function SaveDialog({ input, onSaved, onClose }: { input: ReplayInput; onSaved(): void; onClose(): void }) {
+function SaveDialog({
+  input,
+  onSaved,
+  onClose,
+}: {
+  input: ReplayInput;
+  onSaved: Draft['markSaved'];
+  onClose(): void;
+}) {
+  const [, kind, openedName] = useRoute().steps;
   const used = fileNamesOf(input.scenario);
   async function save({ name = '' }: Record<string, string>) {
     const files = Object.fromEntries(Object.entries(input.files).filter(([file]) => used.includes(file)));
     const text = JSON.stringify({ scenario: { ...input.scenario, name }, files });
     await engine.work.save({ kind: 'scenario', name, text });
     await queryClient.invalidateQueries({ queryKey: api.work.key() });
-    onSaved();
+    onSaved(kind === 'saved' && openedName === name.trim() ? replayInput.parse(JSON.parse(text)) : undefined);
   }
   return (
     <FormDialog title="Save to the library" action="Save" onSubmit={save} onClose={onClose}>

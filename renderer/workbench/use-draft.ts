@@ -41,6 +41,12 @@ function draftOf(input: ReplayInput, frame: number): Store<DraftState> {
   return draft;
 }
 
+/** A scenario that was saved over opens as `stored` from now on, and later edits must be found under that. */
+function moveDraft(draft: Store<DraftState>, stored: ReplayInput): void {
+  for (const [key, other] of drafts) if (other === draft) drafts.delete(key);
+  drafts.set(JSON.stringify(stored), draft);
+}
+
 export type Draft = ReturnType<typeof useDraft>;
 
 export function useDraft(
@@ -89,6 +95,7 @@ export function useDraft(
     );
 
   return {
+    identity: store as object,
     input,
     scenario: input.scenario,
     frame,
@@ -96,7 +103,11 @@ export function useDraft(
     original,
     isEdited: input.scenario !== original.scenario,
     isSaved: input.scenario === saved,
-    markSaved: () => update(() => ({ saved: input.scenario })),
+    /** `stored` is what the library now holds in the place that this draft was opened from. */
+    markSaved(stored?: ReplayInput) {
+      if (stored) moveDraft(store, stored);
+      update(() => ({ saved: input.scenario, original: stored ? input : original }));
+    },
     canUndo: past.length > 0,
     canRedo: future.length > 0,
     undo: () => travel('past', 'future'),

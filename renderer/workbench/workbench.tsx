@@ -90,7 +90,7 @@ export function Workbench({
   const shown = query.error ? undefined : query.data;
   useShortcuts(draft);
   const isUnsaved = draft.isEdited && !draft.isSaved && !isPractice;
-  useEffect(() => setUnsaved(draft.original, isUnsaved ? `Scenario: ${scenario.name}` : undefined));
+  useEffect(() => setUnsaved(draft.identity, isUnsaved ? `Scenario: ${scenario.name}` : undefined));
 
   const bench: Bench = {
     draft,

@@ -58,6 +58,10 @@ testAlone(
     await page.getByRole('tab', { name: 'Examples' }).click();
     await page.getByRole('button', { name: Object.keys(SQL_EXAMPLES)[1] }).click();
     await expect(editor).not.toHaveText('from runs select dbt_version');
+    await editor.fill('select 2');
+    await page.getByRole('button', { name: Object.keys(SQL_EXAMPLES)[2] }).click();
+    await page.getByRole('button', { name: 'Back to your unsaved query' }).click();
+    await expect(editor).toHaveText('select 2');
     await page.getByRole('button', { name: 'Back to your unsaved query' }).click();
     await expect(editor).toHaveText('from runs select dbt_version');
 

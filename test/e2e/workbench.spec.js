@@ -57,6 +57,13 @@ test('stepping through the frames explains each row, and names a pitfall where i
 
   await type(page.getByRole('textbox', { name: 'As of' }), '2026-03-20');
   await expect(table(page)).toHaveText([/Adapro/, /Boplus/, /Dibasic/]);
+
+  // The frame stays while something is typed.
+  await tab(page, /^Frame 1,/).click();
+  await tab(page, 'Frame').click();
+  await button(page, 'Play').click();
+  await page.getByRole('textbox', { name: 'Note' }).focus();
+  await expect(button(page, 'Play')).toBeVisible({ timeout: 1000 });
 });
 
 test('cells, rows and the config are edited by keyboard, and each edit can be undone @desktop', async ({
@@ -173,6 +180,19 @@ testAlone(
     await page.getByRole('link', { name: 'Mine' }).click();
     await expect(page.getByRole('heading', { name: 'Mine' })).toBeVisible();
     await expect(incoming(page).first()).toContainText('Zed');
+
+    // An edit that follows a save over the open scenario is still there after leaving.
+    await incoming(page).first().getByText('Zed').dblclick();
+    await page.keyboard.type('Yan\n');
+    await saveAs(page, 'To the library…');
+    await page.getByRole('textbox', { name: 'Name' }).press('Enter');
+    await incoming(page).first().getByText('Yan').dblclick();
+    await page.keyboard.type('Xia\n');
+    await app.screen('Snapshots');
+    await page.getByRole('link', { name: 'Mine' }).click();
+    await expect(incoming(page).first()).toContainText('Xia');
+    await button(page, 'Discard all edits').click();
+    await expect(incoming(page).first()).toContainText('Yan');
   },
 );
 
@@ -192,7 +212,10 @@ test('dropped exports become frames, and an ambiguous date is asked about @deskt
   const files = ['2026-02-03', '2026-02-04'].map((day) => join(app.folder, `source-${day}.csv`));
   writeFileSync(files[0], '\ufeffid;plan;updated_at\r\n007;basic;01/02/2026\r\n');
   writeFileSync(files[1], '\ufeffid;plan;updated_at\r\n007;pro;04/02/2026\r\n');
-  await app.drop(...files);
+  await app.drop(files[0]);
+  await page.getByRole('dialog').waitFor();
+  await app.drop(files[1]);
+  await expect(page.getByRole('dialog').getByRole('combobox')).toHaveCount(2);
   await button(page, 'Replay').click();
   await page.getByRole('button', { name: 'Day first' }).click();
   await expect(incoming(page)).toHaveText([/changed007pro.*2026-02-01 < 2026-02-04, so changed/]);

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { momentOf } from '../../../shared/snapshots/edits.ts';
 import {
   asTables,
@@ -14,6 +14,7 @@ import { FormDialog } from '../../ui/dialog.tsx';
 import { Check, notAMoment } from '../parts.tsx';
 
 type Use = 'frame' | 'start' | 'actual';
+type Answer = { use?: Use; at?: string };
 
 interface TablesDialogProps {
   paths: string[];
@@ -28,14 +29,17 @@ interface TablesDialogProps {
 /** Asks what each dropped table is, and when each run happened. */
 export function TablesDialog({ paths, input, frame, onUse, onClose }: TablesDialogProps) {
   const { scenario } = input;
-  const [tables, setTables] = useState(() => {
+  const suggested = useMemo(() => {
     const given = asTables(paths, input.files);
     const clocks = suggestClocks(given.map(({ name }) => name));
     return given.map((table, index) => ({ ...table, use: 'frame' as Use, at: clocks[index] ?? '' }));
-  });
+  }, [paths, input.files]);
+  // By name, since more files may be dropped on the dialog.
+  const [answers, setAnswers] = useState<Record<string, Answer>>({});
+  const tables = suggested.map((table) => ({ ...table, ...answers[table.name] }));
   const [replaces, setReplaces] = useState(frame === undefined || scenario.frames.every(({ rows }) => rows));
-  const change = (index: number, part: Partial<(typeof tables)[number]>) =>
-    setTables(tables.map((table, place) => (place === index ? { ...table, ...part } : table)));
+  const change = (name: string, part: Answer) =>
+    setAnswers({ ...answers, [name]: { ...answers[name], ...part } });
   const added = tables
     .filter(({ use }) => use === 'frame')
     .map(({ at, name }) => ({ at: at.trim(), file: name }));
@@ -66,7 +70,7 @@ export function TablesDialog({ paths, input, frame, onUse, onClose }: TablesDial
 
   return (
     <FormDialog title="Use your own rows" action="Replay" onSubmit={submit} onClose={onClose}>
-      {tables.map(({ name, paths, use, at }, index) => (
+      {tables.map(({ name, paths, use, at }) => (
         <div key={name} className="wb-labelled">
           <span className="mono clip">
             {name} {paths.length > 1 && `(${counted(paths.length, 'part')})`}
@@ -76,14 +80,14 @@ export function TablesDialog({ paths, input, frame, onUse, onClose }: TablesDial
               label={`What ${name} is`}
               value={use}
               options={uses}
-              onChange={(chosen) => change(index, { use: chosen })}
+              onChange={(chosen) => change(name, { use: chosen })}
             />
             {use === 'frame' && (
               <input
                 className="field mono grow"
                 aria-label={`Clock of the run on ${name}`}
                 value={at}
-                onChange={({ target }) => change(index, { at: target.value })}
+                onChange={({ target }) => change(name, { at: target.value })}
               />
             )}
           </div>

@@ -8,7 +8,8 @@ export function useGivenTables() {
   const [paths, setPaths] = useState<string[]>([]);
   useDrop((dropped) => {
     const areTables = dropped.paths.every(isTablePath);
-    if (areTables) setPaths(dropped.paths);
+    // Exports may be dropped one at a time.
+    if (areTables) setPaths([...new Set([...paths, ...dropped.paths])]);
     return areTables;
   });
   return {
