@@ -1,3 +1,4 @@
+import { libraryState } from '../engine/library-state.ts';
 import './audit.css';
 import { useQuery } from '@tanstack/react-query';
 import { type ComponentType, useEffect } from 'react';
@@ -63,6 +64,7 @@ function Audit({ projects, first }: { projects: ProjectChoice[]; first: ProjectC
   const params = route.params.project ? route.params : lastParams.get();
   useEffect(() => lastParams.set(params), [params]);
   const stated = useStore(statedRules);
+  const library = useStore(libraryState);
   const isImporting = useIsImporting();
   const project = projects.find(({ projectId }) => projectId === params.project) ?? first;
   const { target, from, to, zone } = project.projectId === params.project ? params : ({} as Route['params']);
@@ -81,7 +83,7 @@ function Audit({ projects, first }: { projects: ProjectChoice[]; first: ProjectC
       </div>
     );
   }
-  const key = `${scope.projectId} ${scope.target}`;
+  const key = JSON.stringify([library?.folder, library?.readOnly, scope.projectId, scope.target]);
   const isPeriodOpen = isImporting && !to && project.kept.length === 0;
   return (
     <AuditContext value={{ project, isPeriodOpen, scope: { ...scope, rules: stated[key] ?? scope.rules } }}>

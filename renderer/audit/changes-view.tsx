@@ -38,7 +38,7 @@ function Listing({ changes, limits, findings }: Changes) {
         <SearchField
           label="Find a change"
           value={search}
-          onChange={(value) => setParams({ search: value })}
+          onChange={(value) => setParams({ search: value, item: null })}
         />
         <Chip show="all" current={show} count={changes.length}>
           Changes

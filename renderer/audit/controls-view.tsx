@@ -45,7 +45,7 @@ function Listing({ tests, snapshots, findings }: Controls) {
           <SearchField
             label="Find by name"
             value={search}
-            onChange={(value) => setParams({ search: value })}
+            onChange={(value) => setParams({ search: value, item: null })}
           />
         )}
       </div>

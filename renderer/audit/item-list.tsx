@@ -1,6 +1,6 @@
 import { type CSSProperties, type ReactNode, useState } from 'react';
 import { idsOf } from '../../shared/audit/words.ts';
-import { Empty } from '../ui/messages.tsx';
+import { Callout, Empty } from '../ui/messages.tsx';
 import { PagedList } from '../ui/paged-list.tsx';
 import { setParams, useRoute } from '../ui/route.ts';
 import { pagesOfList } from '../ui/use-pages.ts';
@@ -34,6 +34,11 @@ export function ItemList<Item extends { id: string }>({ label, items, columns, e
       className="fill"
       style={{ '--columns': columns.map(([, width]) => width).join(' ') } as CSSProperties}
     >
+      {wanted && !idsOf(selected).includes(wanted) && (
+        <div className="audit-top">
+          <Callout tone="warn">The chosen item is not in this list. It may lie outside the period.</Callout>
+        </div>
+      )}
       <div className="list-head" aria-hidden>
         {keyed.map(({ key, title }) => (
           <span key={key} className="clip">

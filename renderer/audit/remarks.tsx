@@ -160,20 +160,21 @@ function ReviewEntry({ review }: { review: Review }) {
 export function Remarks({ subject }: { subject: Subject }) {
   const { readOnly } = useAudit();
   const reviews = useReviews().reviewsOf(idsOf(subject));
-  const [adding, setAdding] = useState<Remark['type']>();
+  // With its subject, since an import can change the selected item under the open dialog.
+  const [adding, setAdding] = useState<{ type: Remark['type']; subject: Subject }>();
   return (
     <section className="stack audit-remarks" aria-label="Review">
       {readOnly ? (
         <p className="small faint">This library is open read-only, so nothing can be added.</p>
       ) : (
         <div className="row wrap">
-          <Button icon={MessageSquare} onClick={() => setAdding('noted')}>
+          <Button icon={MessageSquare} onClick={() => setAdding({ type: 'noted', subject })}>
             Add note
           </Button>
-          <Button icon={Ticket} onClick={() => setAdding('ticket-linked')}>
+          <Button icon={Ticket} onClick={() => setAdding({ type: 'ticket-linked', subject })}>
             Add ticket
           </Button>
-          <Button icon={CircleCheck} onClick={() => setAdding('signed-off')}>
+          <Button icon={CircleCheck} onClick={() => setAdding({ type: 'signed-off', subject })}>
             Sign off
           </Button>
         </div>
@@ -183,7 +184,7 @@ export function Remarks({ subject }: { subject: Subject }) {
           <ReviewEntry key={review.reviewId} review={review} />
         ))}
       </ul>
-      {adding && <RemarkDialog type={adding} subject={subject} onClose={() => setAdding(undefined)} />}
+      {adding && <RemarkDialog {...adding} onClose={() => setAdding(undefined)} />}
     </section>
   );
 }

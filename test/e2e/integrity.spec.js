@@ -41,4 +41,23 @@ test('a library is backed up, opened read-only by a reviewer, and verified @desk
   await button('Verify').click();
   await expect(dialog.getByRole('list', { name: 'Findings' })).toContainText('sample.zip has other content');
   expect(readdirSync(backup)).toEqual(['journal.jsonl', 'originals']);
+  await button('Close').click();
+
+  // Rules that were stated in the read-only copy do not follow into another library.
+  const failures = async () => {
+    await app.screen('Audit');
+    await page.getByRole('link', { name: 'Failures', exact: true }).click();
+  };
+  await failures();
+  await button('Schedule and rules').click();
+  await dialog.getByLabel('Hours allowed').fill('7');
+  await button('Apply').click();
+  await expect(page.getByRole('button', { name: /^Over 7 h/ })).toBeVisible();
+  await app.screen('Library');
+  await button('Open another library…').click();
+  await dialog.getByLabel('Folder').fill(app.library);
+  await button('Open').click();
+  await expect(button('Remove sample.zip')).toBeEnabled();
+  await failures();
+  await expect(page.getByRole('link', { name: 'State the time allowed' })).toBeVisible();
 });
