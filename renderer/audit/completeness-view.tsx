@@ -6,6 +6,7 @@ import type { AuditRun, Completeness, Execution, Finding } from '../../shared/co
 import { counted, formatCount } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
 import { pickAndOpen } from '../frame/imports.ts';
+import { commandTitle } from '../runs/command-title.ts';
 import { Button } from '../ui/controls.tsx';
 import { Callout, Loaded } from '../ui/messages.tsx';
 import { hrefOf, setParams, useRoute } from '../ui/route.ts';
@@ -23,7 +24,7 @@ function RunDetail({ run, hasHistory }: { run: AuditRun; hasHistory: boolean }) 
   const { time } = useAudit();
   return (
     <>
-      <h2>dbt {run.command ?? 'run'}</h2>
+      <h2>{commandTitle(run.command)}</h2>
       <Details
         details={{
           Run: <RunLinks runId={run.runId} />,
@@ -192,7 +193,7 @@ function Listing(completeness: Completeness) {
         <ItemList
           label="Runs"
           items={shownRuns}
-          empty="No run of this project and target started then."
+          empty="The library has no such run of this project and target."
           columns={[
             [started, '150px', (run) => time(run.startedAt)],
             ['Status', '80px', (run) => <Status status={run.status} />],

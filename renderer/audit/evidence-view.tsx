@@ -8,7 +8,7 @@ import type { Pack, PackOptions } from '../../shared/contract/audit.ts';
 import { counted } from '../../shared/words.ts';
 import { api, engine } from '../engine/client.ts';
 import { desktop } from '../engine/connection.ts';
-import { pickFiles, saveFile } from '../engine/files.ts';
+import { blobOf, pickFiles, saveFile } from '../engine/files.ts';
 import { HashLine } from '../integrity/outcome.tsx';
 import { Button } from '../ui/controls.tsx';
 import { Callout, Loaded } from '../ui/messages.tsx';
@@ -26,7 +26,7 @@ async function writePack(name: string, options: PackOptions, signal: AbortSignal
   }
   const pieces: BlobPart[] = [];
   for await (const piece of await engine.audit.evidenceZip(options, { signal })) {
-    if (typeof piece === 'string') pieces.push(Uint8Array.from(atob(piece), (byte) => byte.charCodeAt(0)));
+    if (typeof piece === 'string') pieces.push(blobOf(piece));
     else {
       saveFile(`${name}.zip`, new Blob(pieces));
       return { ...piece, folder: `${name}.zip` };

@@ -91,12 +91,13 @@ export const gridItems = (rows: GridRow[], search: string) =>
 
 export function TestGrid({ rows }: { rows: ReturnType<typeof gridItems> }) {
   const { from } = useAudit().scope;
+  const { search } = useRoute().params;
   return (
     <>
       <ItemList
         label="Tests by day"
         items={rows}
-        empty="No run of the period has one."
+        empty={search ? 'No name matches.' : 'No archived run of the period has one.'}
         columns={[
           ['Name', '190px', ({ name }) => <span title={name}>{name}</span>],
           [

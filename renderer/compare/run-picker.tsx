@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { RunRow } from '../../shared/contract/runs.ts';
 import { formatSeconds, formatStart, shortId } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
+import { commandTitle } from '../runs/command-title.ts';
 import { Button, SearchField } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Empty } from '../ui/messages.tsx';
@@ -18,8 +19,6 @@ interface RunPickerProps {
   projectId: string | undefined;
   onPick(runId: string): void;
 }
-
-const titleOf = ({ command }: RunRow) => (command ? `dbt ${command}` : 'Unknown command');
 
 const placeOf = ({ project, target }: RunRow) => [project, target].filter(Boolean).join(' · ');
 
@@ -56,7 +55,7 @@ function RunDialog({ label, projectId, onPick, onClose }: Omit<RunPickerProps, '
         {(run) => (
           <div className="list-row">
             <Status status={run.status} />
-            <span className="clip">{titleOf(run)}</span>
+            <span className="clip">{commandTitle(run.command)}</span>
             <span className="clip soft">{placeOf(run)}</span>
             <span className="clip">{formatStart(run)}</span>
             <code className="clip soft">{shortId(run.runId)}</code>
@@ -74,7 +73,7 @@ export function RunPicker({ run, ...props }: RunPickerProps) {
       <div className="row">
         <span className="faint">{props.label}</span>
         {run && <Status status={run.status} />}
-        <strong className="clip">{run ? titleOf(run) : 'No run yet'}</strong>
+        <strong className="clip">{run ? commandTitle(run.command) : 'No run yet'}</strong>
         {run && (
           <a className="mono" href={runHref(run.runId)}>
             {shortId(run.runId)}

@@ -91,6 +91,12 @@ export async function pickFiles(options: PickOptions): Promise<GivenFiles> {
   );
 }
 
+/** A piece of a file from the engine. A blob, unlike bytes, can leave the page's memory. */
+export function blobOf(base64: string): Blob {
+  const text = atob(base64);
+  return new Blob([new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))]);
+}
+
 /** The desktop app asks where; a browser downloads it. */
 export function saveFile(name: string, content: BlobPart): void {
   const href = URL.createObjectURL(new Blob([content]));

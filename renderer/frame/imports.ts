@@ -1,3 +1,4 @@
+import { useSyncExternalStore } from 'react';
 import type { ImportEvent, ImportReport, Progress } from '../../shared/contract/library.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { finalReport } from '../../shared/final-report.ts';
@@ -7,7 +8,7 @@ import { type GivenFiles, pickFiles } from '../engine/files.ts';
 import { refresher } from '../engine/library-state.ts';
 import { offerDrop } from '../ui/drop.ts';
 import { hrefOf, navigate, runHref } from '../ui/route.ts';
-import { createStore, useStore } from '../ui/store.ts';
+import { createStore } from '../ui/store.ts';
 
 export type ImportState = { id: number } & (
   | { progress: Progress; cancel(): void }
@@ -21,7 +22,8 @@ export const imports = createStore<ImportState[]>([]);
 export const dismissImport = (id: number): void =>
   imports.set(imports.get().filter((state) => state.id !== id));
 
-export const useIsImporting = (): boolean => useStore(imports).some((state) => 'progress' in state);
+export const useIsImporting = (): boolean =>
+  useSyncExternalStore(imports.subscribe, () => imports.get().some((state) => 'progress' in state));
 
 /** An audit takes its runs in where it is, and so does every screen but Runs with Snowflake's exports. */
 function showImported({ runToOpen, imported }: ImportReport): void {
@@ -42,13 +44,19 @@ async function track(
   const startedAt = location.hash;
   const stop = new AbortController();
   const show = (state: ImportState) =>
-    imports.set([...imports.get().filter((other) => other.id !== id && 'progress' in other), state]);
-  const showProgress = (progress: Progress) => show({ id, progress, cancel: () => stop.abort() });
-  showProgress({ done: 0, total: 1, step: 'Opening' });
+    imports.set(imports.get().map((other) => (other.id === id ? state : other)));
+  const cancel = () => stop.abort();
+  // Earlier reports go only now, since imports that run side by side each have one to be read.
+  imports.set([
+    ...imports.get().filter((other) => 'progress' in other),
+    { id, progress: { done: 0, total: 1, step: 'Opening' }, cancel },
+  ]);
   try {
     const events = await start(stop.signal);
     if (!events) return dismissImport(id);
-    const report = await refresher.duringImport(() => finalReport(events, showProgress));
+    const report = await refresher.duringImport(() =>
+      finalReport(events, (progress) => show({ id, progress, cancel })),
+    );
     show({ id, report });
     // Whoever has gone elsewhere meanwhile stays there.
     if (location.hash === startedAt) showImported(report);

@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { typeWord } from '../../shared/resource-types.ts';
 import { formatStart, shortId } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
+import { commandTitle } from '../runs/command-title.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { hrefOf, navigate, nodeHref, runHref, useRoute } from '../ui/route.ts';
 import { Status } from '../ui/status.tsx';
@@ -64,7 +65,7 @@ function useChoices(text: string): { choices: Choice[]; isCurrent: boolean } {
       kind: 'run',
       title: (
         <span className="row">
-          <Status status={run.status} iconOnly /> dbt {run.command ?? '(unknown command)'}{' '}
+          <Status status={run.status} iconOnly /> {commandTitle(run.command)}{' '}
           <code className="faint">{shortId(run.runId)}</code>
         </span>
       ),

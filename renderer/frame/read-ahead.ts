@@ -1,11 +1,11 @@
-import { useEffect, useSyncExternalStore } from 'react';
+import { useEffect } from 'react';
 import { api } from '../engine/client.ts';
 import { libraryState } from '../engine/library-state.ts';
 import { type AskAhead, MOST_RESULTS_AHEAD, whenIdle } from '../engine/when-idle.ts';
 import { readSummary } from '../runs/read-summary.ts';
 import { useStore } from '../ui/store.ts';
 import { pageQuery, pagesOf } from '../ui/use-pages.ts';
-import { imports } from './imports.ts';
+import { useIsImporting } from './imports.ts';
 
 /** Below both, the screens open at once anyway. */
 const LARGE = { runs: 100, results: 1000 };
@@ -68,9 +68,7 @@ async function readScreens(ask: AskAhead): Promise<void> {
 /** Asks for what the rail's screens open with, once the library is at rest. */
 export function useLibraryReadAhead(): void {
   const library = useStore(libraryState);
-  const isImporting = useSyncExternalStore(imports.subscribe, () =>
-    imports.get().some((state) => 'progress' in state),
-  );
+  const isImporting = useIsImporting();
   useEffect(() => {
     if (library && !library.rebuilding && !isImporting) return whenIdle(readScreens, QUIET_MS);
   }, [library, isImporting]);

@@ -5,6 +5,7 @@ import type { ArchiveHashes, RunAgreement, Verdict } from '../../shared/contract
 import { VERDICT_WORDS } from '../../shared/integrity-words.ts';
 import { counted, formatBytes, shortId } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
+import { commandTitle } from '../runs/command-title.ts';
 import { Button } from '../ui/controls.tsx';
 import { Loaded } from '../ui/messages.tsx';
 import { runHref } from '../ui/route.ts';
@@ -58,7 +59,7 @@ export function RunChecks({ runId, command }: Pick<RunAgreement, 'runId' | 'comm
     <section className="scroll" aria-label="The selected run">
       <div className="stack padded">
         <div className="row">
-          <h2 className="clip">dbt {command}</h2>
+          <h2 className="clip">{commandTitle(command)}</h2>
           <code className="faint grow clip">{shortId(runId)}</code>
           <a href={runHref(runId)}>Run</a>
           <a href={runHref(runId, 'log')}>Log</a>

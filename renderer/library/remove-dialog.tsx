@@ -3,12 +3,13 @@ import type { ArchiveRow } from '../../shared/contract/library.ts';
 import { thinnedWords } from '../../shared/import-words.ts';
 import { counted, formatStart, shortId } from '../../shared/words.ts';
 import { api, engine } from '../engine/client.ts';
+import { commandTitle } from '../runs/command-title.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Callout, Loaded } from '../ui/messages.tsx';
 import { Status } from '../ui/status.tsx';
 
 export function RemoveDialog({
-  archive: { archiveId, name },
+  archive: { archiveId, name, runs: held },
   onClose,
 }: {
   archive: ArchiveRow;
@@ -29,14 +30,14 @@ export function RemoveDialog({
           <p>
             The library's copy is erased, and the journal records that it was.{' '}
             {runs.length === 0
-              ? 'Other archives hold all of its runs, so no run goes.'
+              ? held > 0 && 'Other archives hold all of its runs, so no run goes.'
               : `${counted(runs.length, 'run')} that no other archive holds will go with it:`}
           </p>
           <ul className="leaving-runs">
             {runs.map((run) => (
               <li key={run.runId} className="row">
                 <Status status={run.status} iconOnly />
-                <span className="grow">dbt {run.command}</span>
+                <span className="grow">{commandTitle(run.command)}</span>
                 <span className="soft">{formatStart(run)}</span>
                 <code className="faint">{shortId(run.runId)}</code>
               </li>

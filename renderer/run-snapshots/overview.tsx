@@ -12,7 +12,7 @@ import { RunHistory } from './run-history.tsx';
 function whyNoSql(run: RunDetail, own: SnapshotRun | undefined): string {
   if (!own) return "This run's files show no execution of the snapshot.";
   if (own.status === 'skipped') return 'dbt skipped the snapshot in this run.';
-  if (run.hasDebugLog) return 'dbt sent no SQL for the snapshot in this run.';
+  if (run.hasDebugLog) return "This run's log shows no SQL for the snapshot.";
   return "The comparison is written only to dbt's debug log, which this archive lacks. Import the run's logs/dbt.log to see it.";
 }
 

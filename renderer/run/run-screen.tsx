@@ -1,3 +1,4 @@
+import { commandTitle } from '../runs/command-title.ts';
 import './run.css';
 import { useQuery } from '@tanstack/react-query';
 import { type ComponentType, useEffect } from 'react';
@@ -43,7 +44,7 @@ function Header({ run }: { run: RunDetail }) {
   return (
     <header className="run-head">
       <div className="row">
-        <h1>{run.command ? `dbt ${run.command}` : 'Unknown command'}</h1>
+        <h1>{commandTitle(run.command)}</h1>
         <Status status={run.status} />
         {run.deploy && <Badge>deploy</Badge>}
         {run.conflicting && <Badge tone="warn">files conflict</Badge>}

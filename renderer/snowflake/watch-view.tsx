@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Arrival, WatchState } from '../../shared/contract/watch.ts';
 import { counted, formatInstant, formatStart } from '../../shared/words.ts';
 import { engine } from '../engine/client.ts';
+import { commandTitle } from '../runs/command-title.ts';
 import { Button } from '../ui/controls.tsx';
 import { Callout } from '../ui/messages.tsx';
 import { runHref } from '../ui/route.ts';
@@ -25,7 +26,7 @@ function ArrivalRow({ name, at, runs, lines }: Arrival) {
         {failedFirst.slice(0, MOST_SHOWN).map((run) => (
           <span key={run.runId} className="row">
             <Status status={run.status} iconOnly />
-            <a href={runHref(run.runId)}>dbt {run.command}</a>
+            <a href={runHref(run.runId)}>{commandTitle(run.command)}</a>
             <span className="soft clip">{formatStart(run)}</span>
           </span>
         ))}

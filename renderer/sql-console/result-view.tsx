@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from 'react';
 import type { ResultFormat, SqlOrder, SqlResult } from '../../shared/contract/sql.ts';
 import { counted, formatSeconds } from '../../shared/words.ts';
 import { engine } from '../engine/client.ts';
-import { saveFile } from '../engine/files.ts';
+import { blobOf, saveFile } from '../engine/files.ts';
 import { Button } from '../ui/controls.tsx';
 import { Failure } from '../ui/messages.tsx';
 import { CellView } from './cell-view.tsx';
@@ -15,12 +15,6 @@ const FORMATS: [ResultFormat, string][] = [
   ['csv', 'CSV'],
   ['parquet', 'Parquet'],
 ];
-
-/** A blob, unlike bytes, can leave the page's memory. */
-function blobOf(base64: string): Blob {
-  const text = atob(base64);
-  return new Blob([new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))]);
-}
 
 export function ResultView({ result }: { result: SqlResult }) {
   const [order, setOrder] = useState<SqlOrder>();

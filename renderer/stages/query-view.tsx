@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { StageQuery } from '../../shared/contract/stages.ts';
 import { api } from '../engine/client.ts';
 import FilesTab from '../run/files/files-tab.tsx';
+import { commandTitle } from '../runs/command-title.ts';
 import { Loaded } from '../ui/messages.tsx';
 import { runHref, setParams, useRoute } from '../ui/route.ts';
 import { Badge, Status } from '../ui/status.tsx';
@@ -23,7 +24,7 @@ function Files({ runId }: { runId: string }) {
 function Head({ query: { command, status, deploy, runId } }: { query: StageQuery }) {
   return (
     <header className="row stages-head">
-      <h2>{command ? `dbt ${command}` : 'Unknown command'}</h2>
+      <h2>{commandTitle(command)}</h2>
       <Status status={status} />
       {deploy && <Badge tone="accent">deploy</Badge>}
       <span className="grow" />

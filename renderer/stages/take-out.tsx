@@ -5,7 +5,7 @@ import type { StageQuery, WrittenTarget } from '../../shared/contract/stages.ts'
 import { counted, shortId } from '../../shared/words.ts';
 import { engine } from '../engine/client.ts';
 import { desktop } from '../engine/connection.ts';
-import { saveFile } from '../engine/files.ts';
+import { blobOf, saveFile } from '../engine/files.ts';
 import { Button } from '../ui/controls.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
@@ -52,9 +52,7 @@ function TargetDialog({ query: { id, runId }, onWritten, onClose }: TargetDialog
 
 async function saveArchive(id: string): Promise<void> {
   const pieces = [];
-  for await (const piece of await engine.stages.archive({ id })) {
-    pieces.push(Uint8Array.from(atob(piece), (character) => character.charCodeAt(0)));
-  }
+  for await (const piece of await engine.stages.archive({ id })) pieces.push(blobOf(piece));
   saveFile('dbt_artifacts.zip', new Blob(pieces));
 }
 

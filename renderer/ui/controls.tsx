@@ -71,6 +71,8 @@ export function Select<Value extends string>({
           {text}
         </option>
       ))}
+      {/* Or the first option would show, as for a filter on a project that has since gone. */}
+      {value && !options.some(([option]) => option === value) && <option value={value}>{value}</option>}
     </select>
   );
 }

@@ -34,6 +34,14 @@ test('an auditor gets from archived runs to a pack that can be checked @desktop'
   await expect(page.getByText('Numeric value').first()).toBeVisible();
   await page.goBack();
 
+  await page.evaluate(() => location.assign(`${location.hash}&item=incident:elsewhere`));
+  await expect(page.getByText('The chosen item is not in this list')).toBeVisible();
+
+  await view('Controls');
+  await page.getByRole('button', { name: /^Tests by day/ }).click();
+  await page.getByLabel('Find by name').fill('nothing like it');
+  await expect(page.getByText('No name matches.')).toBeVisible();
+
   await view('Tables');
   await page.getByLabel('Find a table').fill('revenue');
   await page
@@ -58,10 +66,21 @@ test('an auditor gets from archived runs to a pack that can be checked @desktop'
   await press('Draw');
   await expect(app.rows('Sample')).toHaveCount(3);
   await press('Sign off');
+  // The sign-off stays with its item when the selection moves under the dialog.
+  await app.rows('Sample').last().dispatchEvent('click');
+  await expect(app.rows('Sample').last()).toHaveAttribute('aria-selected', 'true');
   await press('Record');
   await expect(app.rows('Sample').first().getByRole('img', { name: 'signed off' })).toBeVisible();
   await view('Questions');
   await expect(link('Approved beforehand, by someone else: 1')).toBeVisible();
+
+  await app.screen('Library');
+  await page.getByLabel('Find an archive').fill('history.csv');
+  await press('Remove history.csv');
+  await expect(page.getByRole('dialog')).toContainText('is erased');
+  await expect(page.getByRole('dialog')).not.toContainText('its runs');
+  await press('Cancel');
+  await page.goBack();
 
   await view('Evidence');
   await page.getByLabel('Include the sampled').check();

@@ -55,9 +55,17 @@ test('a manifest or a console alone says what is missing or faulty in it @deskto
   await expect(config).toContainText('Rows are matched by plan_code');
   await expect(config.locator('.tone-warn')).toHaveCount(0);
 
+  await app.tab('Phases');
+  await expect(page.getByText('no record in this run')).toBeVisible();
+
   await app.tab('Summary');
   await page.getByRole('link', { name: 'Browse the project in the catalog' }).click();
   await expect(heading(page)).toHaveText('Catalog');
+  await app.screen('Audit');
+  await page.getByRole('link', { name: 'Completeness' }).click();
+  await page.getByRole('button', { name: /^Runs/ }).click();
+  await expect(page.getByRole('complementary', { name: 'Details' })).toContainText('Unknown command');
+  await app.screen('Runs');
 
   await app.drop(formatZip('console-info'));
   await expect(page).toHaveURL(/runs\/derived-/);
@@ -90,6 +98,12 @@ test('a bad file is named with its cause, and the good one beside it opens @web'
   await expect(report(page)).toContainText('1 archive imported, 0 skipped, 1 refused.');
   await expect(report(page).getByRole('alert')).toContainText('cut.zip is cut short');
   await expect(heading(page)).toHaveText(/^dbt /);
+
+  // An import that is still running leaves another's refusal on screen.
+  await app.drop(sampleZip);
+  await app.drop(cut);
+  await expect(page.getByRole('region', { name: 'Importing' })).toHaveCount(0);
+  await expect(report(page).getByRole('alert')).toContainText('cut.zip is cut short');
 });
 
 test('a command works while the app is open, and the window shows what it imports @desktop', async ({
@@ -136,6 +150,10 @@ test('projects are split, renamed and merged @desktop', async ({ app }) => {
   await projects.filter({ hasText: 'broken' }).getByRole('button', { name: 'Merge…' }).click();
   await page.getByRole('button', { name: 'Merge', exact: true }).click();
   await expect(projects).toHaveText([/Bikes.*8 runs/]);
+
+  // The address of a project that has gone does not pass for "Any project".
+  await page.evaluate(() => location.assign('#/runs?projectId=gone'));
+  await expect(page.getByRole('combobox', { name: 'Project' })).toHaveValue('gone');
 });
 
 test('a dead engine is restarted, and the window says so @desktop', async ({ app }) => {

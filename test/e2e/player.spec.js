@@ -43,6 +43,8 @@ test("Timeline's critical path leads to a node's statements at the playhead @des
 
   const hook = page.getByRole('group').filter({ hasText: 'post-hook' });
   await expect(hook).toContainText(/insert into audit\.loads.*\d+ ms/s);
+  await hook.locator('summary').click();
+  await expect(hook).toContainText(/Sent\s*[\d:.]+ UTC/);
   await page.getByRole('button', { name: 'Move the playhead to its start' }).click();
   await expect(hook).toContainText('not sent yet');
   await expect(page.getByRole('region', { name: 'Run SQL' })).toContainText('not written yet');

@@ -80,7 +80,7 @@ export function NodeView({ run, node, level, tools }: NodeViewProps) {
               {detail.run ? (
                 <Status status={detail.run.status} />
               ) : (
-                <span className="faint">not part of this run</span>
+                <span className="faint">no record in this run</span>
               )}
               <code className="faint clip grow">{detail.path}</code>
               {detail.run?.resourceType === 'snapshot' && (

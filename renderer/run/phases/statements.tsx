@@ -7,9 +7,9 @@ import { formatSeconds } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
 import { Button } from '../../ui/controls.tsx';
 import { Empty, Facts, Loaded } from '../../ui/messages.tsx';
+import { zonedTimeOf } from '../log/clock-text.ts';
 import { useIsAhead } from '../player/node-state.tsx';
 import { setPlayhead } from '../player/playhead.ts';
-import { timeOfDay } from '../player/words.ts';
 
 const PREVIEW_CHARACTERS = 600;
 
@@ -20,7 +20,8 @@ const ROLES: Record<NonNullable<TimedStatement['role']>, string> = {
   'post-hook': "Inferred: it matches the text of a post-hook in the node's config",
 };
 
-function Statement({ runId, statement }: { runId: string; statement: TimedStatement }) {
+function Statement({ run, statement }: { run: RunDetail; statement: TimedStatement }) {
+  const { runId } = run;
   const { clock, sql, role, seconds, response, queryId, queryIdIsInferred } = statement;
   const [isOpen, setIsOpen] = useState(false);
   const isAhead = useIsAhead(runId, clock);
@@ -57,7 +58,7 @@ function Statement({ runId, statement }: { runId: string; statement: TimedStatem
           <div className="row small">
             <Facts
               facts={{
-                Sent: clock === null ? null : timeOfDay(clock),
+                Sent: clock === null ? null : zonedTimeOf(clock, run),
                 Took: formatSeconds(seconds) || null,
                 Answer: response,
                 'Query id': shownId,
@@ -85,12 +86,14 @@ export function Statements({ run, node }: { run: RunDetail; node: string | null 
       {({ statements, otherHooks }) =>
         statements.length === 0 ? (
           <Empty>
-            {run.hasDebugLog ? 'dbt sent no SQL here.' : 'This log has no debug lines, so it shows no SQL.'}
+            {run.hasDebugLog
+              ? 'The log shows no SQL here.'
+              : 'This log has no debug lines, so it shows no SQL.'}
           </Empty>
         ) : (
           <section className="scroll" aria-label="Statements">
             {statements.map((statement) => (
-              <Statement key={statement.seq} runId={runId} statement={statement} />
+              <Statement key={statement.seq} run={run} statement={statement} />
             ))}
             {otherHooks.map(({ role, sql }) => (
               <p key={role + sql} className="statement-note soft small clip" title={sql}>

@@ -1,3 +1,4 @@
+import { zonedTimeOf } from '../log/clock-text.ts';
 import './player.css';
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import type { Phase } from '../../../shared/contract/logs.ts';
@@ -7,7 +8,7 @@ import { useStore } from '../../ui/store.ts';
 import { Scrubber } from './scrubber.tsx';
 import { isPlaying, SPEEDS, speed, transportOf, useTransport } from './transport.ts';
 import { type Playing, useClock, useRecording } from './use-recording.ts';
-import { formatElapsed, timeOfDay } from './words.ts';
+import { formatElapsed } from './words.ts';
 
 /** What Jinja's `execute` is. Outside these phases no node's Jinja is rendered. */
 const EXECUTE: Partial<Record<Phase, boolean>> = { parse: false, compile: true, run: true };
@@ -26,9 +27,7 @@ function Readout({ run, ...playing }: Playing & { run: RunDetail }) {
         <span>
           {formatElapsed(clock - from)} <span className="faint">/ {formatElapsed(to - from)}</span>
         </span>
-        <span className="faint small">
-          {timeOfDay(clock)} {run.startedAt ? 'UTC' : 'log time'}
-        </span>
+        <span className="faint small">{zonedTimeOf(clock, run)}</span>
       </div>
       <section className="player-readout player-phase" aria-label="Phase">
         <span>

@@ -26,7 +26,11 @@ function Progress(playing: Playing) {
 
 function NodeLine({ id, ...playing }: Playing & { id: string }) {
   const task = playing.recording.tasks.get(id);
-  return task ? <StateAtPlayhead task={task} {...playing} /> : <span className="faint">did not run</span>;
+  return task ? (
+    <StateAtPlayhead task={task} {...playing} />
+  ) : (
+    <span className="faint">no record in this run</span>
+  );
 }
 
 function Drawn({ run, project, ...playing }: Playing & { run: RunDetail; project: Graph | null }) {

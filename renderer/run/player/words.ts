@@ -9,8 +9,6 @@ export function formatElapsed(milliseconds: number, decimals = 3): string {
   return hours > 0 ? `${hours}:${rest}` : rest.replace(/^0/, '');
 }
 
-export const timeOfDay = (clock: number): string => new Date(clock).toISOString().slice(11, 23);
-
 const STATES: Record<Exclude<NodeState, 'ended'>, string> = {
   waiting: 'not started',
   compile: 'compiling',

@@ -5,6 +5,7 @@ import { groupBy } from '../../../shared/group-by.ts';
 import { counted, formatStart, shortId } from '../../../shared/words.ts';
 import { DiffCard } from '../../compare/hunks.tsx';
 import { api } from '../../engine/client.ts';
+import { commandTitle } from '../../runs/command-title.ts';
 import { Select } from '../../ui/controls.tsx';
 import { Callout, Empty, Loaded } from '../../ui/messages.tsx';
 import { hrefOf, runHref, setParams, useRoute } from '../../ui/route.ts';
@@ -30,7 +31,10 @@ function Comparison({ baseline, candidates, changes, total, gaps, runId }: Chang
           value={baseline.runId}
           options={candidates.map(
             (run) =>
-              [run.runId, `${shortId(run.runId)} · dbt ${run.command ?? '?'} · ${formatStart(run)}`] as const,
+              [
+                run.runId,
+                `${shortId(run.runId)} · ${commandTitle(run.command)} · ${formatStart(run)}`,
+              ] as const,
           )}
           onChange={(chosen) => setParams({ baseline: chosen })}
         />

@@ -1,0 +1,2 @@
+export const commandTitle = (command: string | null): string =>
+  command ? `dbt ${command}` : 'Unknown command';
