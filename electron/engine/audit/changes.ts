@@ -32,6 +32,22 @@ const isExecuted = ({ type, how, isInlined }: Edit) =>
   how !== 'removed' &&
   how !== 'disabled';
 
+/** Whether, by that run, the node had gone back to an earlier state, or had left and come back as another. */
+function isUndone(edit: Edit, ofNode: Edit[], by: DatedRun): boolean {
+  const isLater = ({ run }: Edit) => run.startedAt > edit.run.startedAt;
+  return ofNode
+    .filter((other) => isLater(other) && other.run.startedAt <= by.startedAt)
+    .some(({ how, after }) => {
+      if (how === 'added') return after !== edit.after;
+      if (how === 'enabled') return edit.how === 'disabled';
+      if (how === 'removed' || how === 'disabled')
+        return !isExecuted(edit) && (how === 'removed' || edit.how === 'enabled');
+      return (
+        how === edit.how && ofNode.some((old) => old.how === how && !isLater(old) && old.before === after)
+      );
+    });
+}
+
 async function firstRuns(
   db: Queries,
   lane: DatedRun[],
@@ -57,19 +73,11 @@ async function firstRuns(
           seen: own.map(({ run }) => microseconds(run.startedAt)),
         });
   const ran = new Map(rows.map(({ node, seen, runId }) => [`${node} ${seen}`, byId.get(runId)]));
-  const sameKind = groupBy(edits, ({ node, name, how }) => `${node ?? name} ${how}`);
+  const byNode = groupBy(edits, ({ node, type, name }) => node ?? `${type} ${name}`);
   return (edit) => {
-    const { node, name, how, run } = edit;
+    const { node, type, name, run } = edit;
     const first = isExecuted(edit) ? ran.get(`${node} ${microseconds(run.startedAt)}`) : nextRun.get(run);
-    const undone = sameKind
-      .get(`${node ?? name} ${how}`)
-      ?.some(
-        (later) =>
-          later.after === edit.before &&
-          later.run.startedAt > run.startedAt &&
-          later.run.startedAt <= (first?.startedAt ?? ''),
-      );
-    return undone ? undefined : first;
+    return first && !isUndone(edit, byNode.get(node ?? `${type} ${name}`) ?? [], first) ? first : undefined;
   };
 }
 

@@ -38,16 +38,22 @@ const jobOf = ({ command, options }: Run) => [command ?? 'run', options?.macro].
 
 /** A run that stopped before or between nodes is put right by the next run of its command that gets through. */
 function wholeRunFailures(runs: DatedRun[], recovering: Set<DatedRun>): Failure[] {
-  const [nextGood, nextGoodAnywhere] = [new Map<string, DatedRun>(), new Map<string, DatedRun>()];
-  const failures = runs.toReversed().flatMap((run): Failure[] => {
+  const successes = groupBy(
+    runs.filter(({ status }) => status === 'success'),
+    jobOf,
+  );
+  return runs.flatMap((run): Failure[] => {
     const died = run.status === 'unknown' && run.execution?.state?.endsWith('ERROR');
-    if (run.failed > 0 || !(run.status === 'error' || died)) {
-      if (run.status === 'success') nextGoodAnywhere.set(jobOf(run), run);
-      if (run.status === 'success' && recovering.has(run)) nextGood.set(jobOf(run), run);
-      return [];
-    }
-    // Some commands, such as `deps`, never name a target.
-    const good = (recovering.has(run) ? nextGood : nextGoodAnywhere).get(jobOf(run));
+    if (run.failed > 0 || !(run.status === 'error' || died)) return [];
+    // Jobs overlap, and some commands, such as `deps`, never name a target.
+    const good = successes
+      .get(jobOf(run))
+      ?.find(
+        (other) =>
+          other.startedAt >= run.startedAt &&
+          endOf(other) >= endOf(run) &&
+          (recovering.has(other) || !recovering.has(run)),
+      );
     const recovery = { recoveredIn: good?.runId ?? null, recoveredAt: good ? endOf(good) : null };
     const message = run.error?.message ?? (died ? `Snowflake's history says ${run.execution?.state}.` : null);
     return [
@@ -62,7 +68,6 @@ function wholeRunFailures(runs: DatedRun[], recovering: Set<DatedRun>): Failure[
       },
     ];
   });
-  return failures.reverse();
 }
 
 /** Why nodes may never succeed again: what the newest manifest lacks, and what now only warns. */
@@ -94,7 +99,7 @@ export const incidentsOf = remembered(async (library, scope: Scope): Promise<Inc
   const open = ofNodes.flatMap(({ node, recoveredIn }) => (node && !recoveredIn ? node : []));
   const fates = await fatesOf(library.db, runs, [...new Set(open)]);
   const dayOfRun = new Map(runs.map(({ runId, day }) => [runId, day]));
-  const lastSeen = endOf(runs.at(-1) as DatedRun);
+  const lastSeen = runs.map(endOf).sort().at(-1) as string;
 
   const groups = groupBy(
     [...ofNodes, ...wholeRunFailures(runs, recovering)],

@@ -6,6 +6,7 @@ import { groupBy } from '../../../shared/group-by.ts';
 import type { Queries } from '../duckdb/database.ts';
 import { jsonOf } from '../duckdb/json-of.ts';
 import { configTexts } from '../runs/compare/configs.ts';
+import { OTHER_LINE_ENDS, withoutCrlf } from '../runs/compare/line-ends.ts';
 import { ownCode } from '../runs/compare/own-code.ts';
 import { settingsText } from '../runs/compare/settings.ts';
 import { MASK } from '../secrets/mask.ts';
@@ -49,6 +50,12 @@ export const isDbtsOwn = (macroId: string, adapter: string | null): boolean =>
   );
 
 const REHASHED = "dbt's version changed too, which can give the same file another checksum.";
+
+const differInLineEnds = ([one, other]: Side[]) =>
+  one?.rawCode &&
+  other?.rawCode &&
+  one.rawCode !== other.rawCode &&
+  withoutCrlf(one.rawCode) === withoutCrlf(other.rawCode);
 
 /** A manifest holds no rows of a seed, only their checksum. */
 const codeOf = ({ uniqueId, resourceType, checksum, rawCode, declared }: Side) =>
@@ -116,15 +123,18 @@ export async function manifestEdits(db: Queries, lane: DatedRun[]): Promise<Edit
 
   return [...groupBy(sides, ({ step }) => steps[step] as (typeof steps)[number])].flatMap(([step, all]) => {
     const byNode = groupBy(all, ({ uniqueId }) => (isDbtsOwn(uniqueId, step.run.adapter) ? null : uniqueId));
+    const seedDoubts = [
+      ...(step.run.dbtVersion === step.previous.dbtVersion ? [] : [REHASHED]),
+      ...([...byNode].some(([node, own]) => node && differInLineEnds(own)) ? [OTHER_LINE_ENDS] : []),
+    ];
     return [...byNode].flatMap(([node, own]): Edit[] => {
       if (node === null) return ownMacrosEdit(own).map((edit) => ({ ...step, ...edit }));
       const [before, after] = [own.find(({ isAfter }) => !isAfter), own.find(({ isAfter }) => isAfter)];
       const { name, path, config, resourceType: type } = (after ?? before) as Side;
       const isInlined = config?.materialized === 'ephemeral';
-      const isRehashed = type === 'seed' && step.run.dbtVersion !== step.previous.dbtVersion;
       return editsOf(before, after).map((edit) => ({
         ...{ ...step, ...edit, node, name, path, type, isInlined },
-        ...(isRehashed && edit.how === 'code' && { after: `${edit.after}\n${REHASHED}` }),
+        ...(type === 'seed' && edit.how === 'code' && { after: [edit.after, ...seedDoubts].join('\n') }),
       }));
     });
   });

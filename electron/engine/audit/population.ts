@@ -37,6 +37,7 @@ const StoredRun = RunRow.pick({
     endedAt: instant,
     options: StoredOptions,
     vars: text,
+    retriedCommand: text,
     error: jsonOf(z.object({ message: z.string() }).nullable()),
     datedByHistory: z.boolean(),
     /** Its content id. */
@@ -54,7 +55,8 @@ const ONLY_LOOKS = /^(compile|docs|parse|ls|list|show|clone)\b/;
 export const buildsOrTests = (command: string | null): boolean =>
   !ONLY_LOOKS.test(command ?? '') && !skipsParsing(command);
 
-export const executes = ({ command, deploy }: Run): boolean => !deploy && buildsOrTests(command);
+export const executes = ({ command, retriedCommand, deploy }: Run): boolean =>
+  !deploy && buildsOrTests(retriedCommand ?? command);
 
 export const microseconds = (instant: string): number => Date.parse(instant) * 1000;
 

@@ -2,7 +2,9 @@
 
 import { FAILED_STATUSES } from '../../../shared/statuses.ts';
 import { quoteText } from '../duckdb/quote.ts';
+import { DECLARED } from '../runs/compare/declared.ts';
 import { READS_NO_ROWS } from '../runs/empty-runs.ts';
+import { RETRIED } from '../runs/retried.ts';
 import { TABLE_NAME } from '../runs/table-name.ts';
 
 export const PARAMETERS =
@@ -17,25 +19,6 @@ const ON_NO_ROWS = `(run_id in (select run_id from store.runs where ${READS_NO_R
 const isControl = (column: string) =>
   `(starts_with(${column}, 'test.') or starts_with(${column}, 'unit_test.') or starts_with(${column}, 'snapshot.'))`;
 
-/** What YAML states beside the code and the config, and which changes what dbt builds or checks. */
-const DECLARED = `json_object(
-    'arguments', facts->'test_metadata'->'kwargs', 'external', details->'external',
-    'column_constraints', facts->'$.columns[*].constraints',
-    ${[
-      'given',
-      'expect',
-      'overrides',
-      'constraints',
-      'freshness',
-      'loaded_at_field',
-      'latest_version',
-      'type_params',
-      'filter',
-      'measures',
-    ]
-      .map((key) => `'${key}', facts->'${key}'`)
-      .join(', ')})`;
-
 /** What a definition does, apart from its documentation and what dbt adds when it compiles it. */
 const LOGIC = `logic as (
   select definition_id, unique_id,
@@ -48,12 +31,13 @@ held as not materialized (
 
 export const QUERIES = {
   runs: `select r.run_id, r.query_id, r.object_name, target, r.command, status, r.dbt_version, adapter, results, failed,
-  r.sample, deploy, r.user_name, options, vars, error, c.content_id as manifest,
+  r.sample, deploy, r.user_name, options, vars, error, c.content_id as manifest, retried_command,
   epoch_ms(coalesce(r.started_at, store.instant(e.started_at)))::double as started_at, epoch_ms(r.ended_at)::double as ended_at,
   r.started_at is null and e.started_at is not null as dated_by_history
 from store.run_list r
 left join store.executions e on e.query_id = r.query_id
 left join store.run_contents c on c.run_id = r.run_id and c.kind = 'manifest'
+left join ${RETRIED} retried on retried.run_id = r.run_id
 where project_id = $projectId
 order by coalesce(r.started_at, store.instant(e.started_at)), position`,
 

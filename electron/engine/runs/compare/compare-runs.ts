@@ -4,6 +4,7 @@ import { shownName } from '../../../../shared/node-names.ts';
 import { shortId } from '../../../../shared/words.ts';
 import type { Library } from '../../library/library.ts';
 import { type Arguments, argumentsOf } from './arguments.ts';
+import { lineEndsDiffer, OTHER_LINE_ENDS, withoutCrlf } from './line-ends.ts';
 import { macrosCalledBy, manifestDifferences } from './manifests.ts';
 import { projectText } from './project-files.ts';
 import { sentByBoth } from './sent.ts';
@@ -44,7 +45,7 @@ export async function compareRuns(library: Library, before: string, after: strin
   const differences: Difference[] = [];
   const gaps: string[] = [];
   const add = (what: Pick<Difference, 'aspect' | 'name'> & Partial<Difference>, old: string, now: string) => {
-    if (old !== now)
+    if (withoutCrlf(old) !== withoutCrlf(now))
       differences.push({ scope: 'run', node: null, how: 'changed', ...what, before: old, after: now });
   };
 
@@ -74,6 +75,11 @@ export async function compareRuns(library: Library, before: string, after: strin
   const lacking = [before, after].filter((runId) => !described.includes(runId));
   if (lacking.length === 0) {
     const found = await manifestDifferences(db, { before, after });
+    const hasSeeds = found.some(
+      ({ node, aspect, how }) => node?.startsWith('seed.') && aspect === 'code' && how === 'changed',
+    );
+    if (hasSeeds && (await lineEndsDiffer(db, before, after)))
+      gaps.push(`Whether a seed's rows changed. ${OTHER_LINE_ENDS}`);
     const hasMacros = node !== null && found.some(({ aspect }) => aspect === 'macro');
     const own = new Set([node, ...(hasMacros ? await macrosCalledBy(db, after, node) : [])]);
     for (const difference of found) {

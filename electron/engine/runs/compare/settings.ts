@@ -1,8 +1,9 @@
 import { parseDocument } from 'yaml';
+import { withoutCrlf } from './line-ends.ts';
 
 function linesOf(value: unknown, path: string): string[] {
   if (value === null || value === undefined) return [];
-  if (typeof value !== 'object') return [`${path}: ${value}`];
+  if (typeof value !== 'object') return [withoutCrlf(`${path}: ${value}`)];
   if (Array.isArray(value)) return value.flatMap((item) => linesOf(item, `${path}[]`));
   return Object.entries(value)
     .sort(([a], [b]) => (a < b ? -1 : 1))

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Attempt } from '../../../../shared/contract/failures.ts';
 import { type RunDetail, RunError } from '../../../../shared/contract/runs.ts';
@@ -7,41 +6,49 @@ import { hasFailed, ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../duckdb/json-of.ts';
 import { skipsParsing } from '../../logs/commands.ts';
-import { argumentsOf } from '../compare/arguments.ts';
 import { relatedRuns } from '../compare/related-runs.ts';
-import { sentByBoth } from '../compare/sent.ts';
 import { READS_NO_ROWS } from '../empty-runs.ts';
+import { RETRIED } from '../retried.ts';
+import { cureBetween } from './cure.ts';
 import type { Fault } from './faults.ts';
-import { isOperation, lacksError, loggedErrors } from './logged-errors.ts';
+import { lacksError, loggedErrors } from './logged-errors.ts';
 import { hasFoundRows, signatureOf } from './message.ts';
 
 const CURES_EXAMINED = 5;
 
-const Outcome = z.object({ runId: z.string(), status: z.string(), message: z.string().nullable() });
+const Outcome = z.object({
+  runId: z.string(),
+  status: z.string(),
+  message: z.string().nullable(),
+  /** In microseconds, where it places the attempt better than its run's start does. */
+  endedAt: z.number().nullable(),
+});
 
 /** An ephemeral model has no results, but a debug log says that dbt compiled it. */
 const compilationsOf = (db: Queries, node: string, runIds: string[]) =>
   db.rows(
     Outcome,
-    `select distinct run_id, 'success' as status, null as message from store.run_events
+    `select distinct run_id, 'success' as status, null as message, null as ended_at
+    from store.run_events
     where node = $node and run_id in (select unnest($runIds)) and starts_with(message, 'Finished running')`,
     { node, runIds },
   );
 
 /** To pass without running the node, or on no rows, says nothing of a run that did more. */
-const resultsOf = (db: Queries, { runId, command }: RunDetail, node: string, runIds: string[]) =>
+const resultsOf = (db: Queries, { runId }: RunDetail, node: string, runIds: string[]) =>
   db.rows(
     Outcome,
-    `select run_id, r.status, message from store.run_results r join store.runs using (run_id)
-    where node = $node and run_id in (select unnest($runIds)) and r.status <> 'skipped'
-      and ($compiles or r.status <> 'success' or coalesce(not list_contains($onlyCompile, command), true))
-      and (r.status <> 'success' or command is distinct from 'clone' or $clones)
-      and (r.status not in ('success', 'pass') or not ${READS_NO_ROWS}
-        or (select ${READS_NO_ROWS} from store.runs where run_id = $runId))`,
-    {
-      ...{ node, runIds, runId, onlyCompile: ONLY_COMPILING },
-      ...{ compiles: ONLY_COMPILING.includes(command ?? ''), clones: command === 'clone' },
-    },
+    `with kinds as (
+      select run_id, ${READS_NO_ROWS} as is_empty, coalesce(retried_command, command, '') as did
+      from store.runs left join ${RETRIED} using (run_id)
+    )
+    select r.run_id, status, message, ended_at::double as ended_at
+    from store.run_results r join kinds other using (run_id) join kinds me on me.run_id = $runId
+    where node = $node and r.run_id in (select unnest($runIds)) and status <> 'skipped'
+      and (status <> 'success' or not list_contains($onlyCompile, other.did) or list_contains($onlyCompile, me.did))
+      and (status <> 'success' or other.did <> 'clone' or me.did = 'clone')
+      and (status not in ('success', 'pass') or not other.is_empty or me.is_empty)`,
+    { node, runIds, runId, onlyCompile: ONLY_COMPILING },
   );
 
 async function outcomesOf(db: Queries, run: RunDetail, fault: Fault, runIds: string[]) {
@@ -68,15 +75,19 @@ async function outcomesOf(db: Queries, run: RunDetail, fault: Fault, runIds: str
       command: z.string().nullable(),
       error: jsonOf(RunError.nullable()),
     }),
-    "from store.runs where run_id in (select unnest($runIds)) and status <> 'unknown'",
-    { runIds },
+    // A run that began earlier says nothing of what has broken since, however late it ends.
+    `select run_id, status, command, error,
+      if(started_at >= (select started_at from store.runs where run_id = $runId), ended_at, null)::double as ended_at
+    from store.runs where run_id in (select unnest($runIds)) and status <> 'unknown'`,
+    { runIds, runId: run.runId },
   );
   // Every command that reads the project would meet a parse error, and got past it if it did not stop there.
   const isParse = lastPhase === 'parse';
   return runs
     .filter(({ command }) => (isParse ? !skipsParsing(command) : command === run.command))
-    .map(({ runId, status, error }) => ({
+    .map(({ runId, status, error, endedAt }) => ({
       runId,
+      endedAt: isParse ? null : endedAt,
       status: isParse && error?.phase !== 'parse' && error?.phase !== 'start' ? 'parsed' : status,
       message: error?.message ?? null,
     }));
@@ -85,6 +96,24 @@ async function outcomesOf(db: Queries, run: RunDetail, fault: Fault, runIds: str
 /** A test that found rows and a stale source have a message in some files and none in others. */
 const errorOf = (status: string | null, message: string | null) =>
   !message || hasFoundRows(status, message) ? status : signatureOf(message);
+
+const SIDES: Attempt['when'][] = ['unknown', 'before', 'this', 'after'];
+
+/** Jobs overlap, so the one that started first may get to a node last. An attempt without a time follows its neighbour. */
+function byTheirEnds(attempts: Attempt[], endOf: (attempt: Attempt) => number | null | undefined): Attempt[] {
+  const own = attempts.find(({ when }) => when === 'this');
+  const ownEnd = own && endOf(own);
+  let last = 0;
+  return attempts
+    .map((attempt) => {
+      const end = endOf(attempt);
+      const when = end && ownEnd && end !== ownEnd ? (end < ownEnd ? 'before' : 'after') : attempt.when;
+      last = end ?? last;
+      return { attempt: { ...attempt, when }, end: last };
+    })
+    .sort((a, b) => SIDES.indexOf(a.attempt.when) - SIDES.indexOf(b.attempt.when) || a.end - b.end)
+    .map(({ attempt }) => attempt);
+}
 
 /** The runs of the same project and target that tried the same thing, oldest first. */
 export async function attemptsOf(db: Queries, run: RunDetail, fault: Fault): Promise<Attempt[]> {
@@ -97,51 +126,12 @@ export async function attemptsOf(db: Queries, run: RunDetail, fault: Fault): Pro
   );
   const outcomes = new Map(found.map((outcome) => [outcome.runId, outcome]));
   const error = errorOf(fault.status, fault.message);
-  return related.flatMap((other): Attempt[] => {
+  const attempts = related.flatMap((other): Attempt[] => {
     if (other.when === 'this') return [{ ...other, status: fault.status ?? 'unknown', sameError: true }];
     const { status, message = null } = outcomes.get(other.runId) ?? {};
     return status ? [{ ...other, status, sameError: errorOf(status, message) === error }] : [];
   });
-}
-
-/** Of all the code and config in a run's own manifest. */
-async function codeDigest(db: Queries, runId: string): Promise<string | null> {
-  const [digest = null] = await db.values(
-    z.string().nullable(),
-    `select bit_xor(hash(unique_id, checksum, raw_code, config::varchar))::varchar from (
-      select unique_id, checksum, raw_code, config from store.run_nodes where run_id = $runId and enabled
-      union all select unique_id, checksum, raw_code, config from store.run_macros where run_id = $runId
-    )`,
-    { runId },
-  );
-  return digest;
-}
-
-async function cureBetween(
-  db: Queries,
-  failed: string,
-  passed: string,
-  node: string | null,
-): Promise<Attempt['cure']> {
-  const [before, after, first, second] = await Promise.all([
-    codeDigest(db, failed),
-    codeDigest(db, passed),
-    argumentsOf(db, failed),
-    argumentsOf(db, passed),
-  ]);
-  // What is no node of the graph may never have been tried again under another selection or macro argument.
-  const isCall = node === null || isOperation(node);
-  if (
-    isCall &&
-    before === after &&
-    first.options &&
-    second.options &&
-    !isDeepStrictEqual(first.options, second.options)
-  )
-    return 'changed arguments';
-  if (before && after) return before === after && first.vars === second.vars ? 'same code' : 'changed code';
-  const sent = node === null ? null : await sentByBoth(db, passed, failed, node);
-  return sent ? (sent.before === sent.after ? 'same SQL' : 'changed SQL') : 'unknown';
+  return byTheirEnds(attempts, ({ runId, startedAt }) => (startedAt ? outcomes.get(runId)?.endedAt : null));
 }
 
 /** The attempts, with what cured this failure and the last few before it. */
@@ -159,7 +149,7 @@ export async function historyOf(db: Queries, run: RunDetail, fault: Fault): Prom
     ...recoveries.filter(({ passed }) => passed.when === 'after').slice(0, 1),
   ];
   for (const { failed, passed } of examined) {
-    passed.cure = (await cureBetween(db, failed.runId, passed.runId, fault.node)) ?? 'unknown';
+    passed.cure = await cureBetween(db, failed.runId, passed.runId, fault.node);
   }
   return attempts;
 }

@@ -14,6 +14,7 @@ import { optionsOfCommandLine, type RunOptions } from '../../logs/run-options.ts
 import { MASK } from '../../secrets/mask.ts';
 import { maskedYaml } from '../../secrets/mask-values.ts';
 import { argumentsOf, asWords } from '../compare/arguments.ts';
+import { RETRIED } from '../retried.ts';
 import { hasFoundRows } from './message.ts';
 import type { Scene } from './scene.ts';
 import { type Selectable, selectionOf } from './selection.ts';
@@ -27,6 +28,7 @@ const RUNS = new Map([
   ['test', ['test', 'unit_test']],
   ['seed', ['seed']],
   ['snapshot', ['snapshot']],
+  ['clone', ['model', 'seed', 'snapshot']],
   ['compile', [...BUILT, 'analysis']],
   ['source freshness', ['source']],
 ]);
@@ -79,7 +81,7 @@ const typeIn = (node: string) => typeOf(node).replace('relation', 'model');
 async function standInCommand(db: Queries, { run, statuses }: Scene): Promise<string> {
   const [recorded] = await db.values(
     z.string(),
-    'select retried_command from store.parts where run_id = $runId and retried_command is not null',
+    `select retried_command from ${RETRIED} where run_id = $runId`,
     { runId: run.runId },
   );
   if (recorded) return recorded;
