@@ -45,7 +45,7 @@ export function definitionWords({ how, aspects }: NodeChange): string {
 }
 
 const statusWords = ({ before, after }: NodeChange): string =>
-  `${before?.status ?? 'not run'} → ${after?.status ?? 'not run'}`;
+  `${before?.status ?? 'no result'} → ${after?.status ?? 'no result'}`;
 
 const secondsGained = ({ before, after }: NodeChange): number =>
   (after?.durationS ?? 0) - (before?.durationS ?? 0);

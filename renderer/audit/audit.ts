@@ -52,7 +52,8 @@ export function useAudit() {
 
 export function useReviews() {
   const { projectId } = useAudit().scope;
-  const reviews = useQuery(api.audit.reviews.queryOptions({ input: { projectId } })).data;
+  // Without them, every item would look unreviewed.
+  const reviews = useQuery(api.audit.reviews.queryOptions({ input: { projectId }, throwOnError: true })).data;
   return useMemo(() => ({ reviews, reviewsOf: reviewsBySubject(reviews ?? []) }), [reviews]);
 }
 

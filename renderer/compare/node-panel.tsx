@@ -42,7 +42,7 @@ const outcomeIn = (runId: string, node: string, outcome: Outcome | null) =>
       <Status status={outcome.status} /> {formatSeconds(outcome.durationS)}
     </a>
   ) : (
-    'not run'
+    'no result'
   );
 
 function NodeView({ change, comparison }: { change: NodeComparison; comparison: Comparison }) {

@@ -5,6 +5,7 @@ import { formatStart, shortId } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
 import { commandTitle } from '../runs/command-title.ts';
 import { Dialog } from '../ui/dialog.tsx';
+import { Failure } from '../ui/messages.tsx';
 import { hrefOf, navigate, nodeHref, runHref, useRoute } from '../ui/route.ts';
 import { Status } from '../ui/status.tsx';
 import { importSample, pickAndOpen } from './imports.ts';
@@ -32,7 +33,7 @@ const COMMANDS: [title: string, choose: () => void][] = [
 const OFFERED_TWICE = 3;
 
 /** Until the engine has answered, the choices are still those of the text before. */
-function useChoices(text: string): { choices: Choice[]; isCurrent: boolean } {
+function useChoices(text: string): { choices: Choice[]; isCurrent: boolean; error: Error | null } {
   const { steps, params } = useRoute();
   const openRun = steps[0] === 'runs' ? steps[1] : undefined;
   const input = { text, runId: openRun ?? params.run };
@@ -73,7 +74,7 @@ function useChoices(text: string): { choices: Choice[]; isCurrent: boolean } {
       choose: () => navigate(runHref(run.runId)),
     })),
   ];
-  return { choices, isCurrent: !query.isPending && !query.isPlaceholderData };
+  return { choices, isCurrent: !query.isPending && !query.isPlaceholderData, error: query.error };
 }
 
 const keepInView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
@@ -82,7 +83,7 @@ export function Palette({ onClose }: { onClose(): void }) {
   const [text, setText] = useState('');
   const [active, setActive] = useState(0);
   const [isEntered, setIsEntered] = useState(false);
-  const { choices, isCurrent } = useChoices(text);
+  const { choices, isCurrent, error } = useChoices(text);
 
   function choose(choice: Choice | undefined) {
     if (!choice) return;
@@ -140,7 +141,8 @@ export function Palette({ onClose }: { onClose(): void }) {
           </div>
         ))}
       </div>
-      {choices.length === 0 && <p className="padded soft">Nothing in the library matches.</p>}
+      {error && <Failure error={error} />}
+      {choices.length === 0 && !error && <p className="padded soft">Nothing in the library matches.</p>}
     </Dialog>
   );
 }

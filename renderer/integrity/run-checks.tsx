@@ -7,7 +7,7 @@ import { counted, formatBytes, shortId } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
 import { commandTitle } from '../runs/command-title.ts';
 import { Button } from '../ui/controls.tsx';
-import { Loaded } from '../ui/messages.tsx';
+import { Failure, Loaded } from '../ui/messages.tsx';
 import { runHref } from '../ui/route.ts';
 import { MembersDialog } from './members-dialog.tsx';
 
@@ -53,7 +53,8 @@ function ArchiveHash({ archive }: { archive: ArchiveHashes }) {
 
 export function RunChecks({ runId, command }: Pick<RunAgreement, 'runId' | 'command'>) {
   const asked = { input: { runIds: [runId] } };
-  const checks = useQuery(api.integrity.agreement.queryOptions(asked)).data?.[0]?.checks ?? [];
+  const agreement = useQuery(api.integrity.agreement.queryOptions(asked));
+  const checks = agreement.data?.[0]?.checks ?? [];
   const archives = useQuery(api.integrity.archives.queryOptions(asked));
   return (
     <section className="scroll" aria-label="The selected run">
@@ -78,6 +79,7 @@ export function RunChecks({ runId, command }: Pick<RunAgreement, 'runId' | 'comm
             ))}
           </tbody>
         </table>
+        {agreement.error && <Failure error={agreement.error} />}
         <h3>Archives that hold it, with their SHA-256 at import</h3>
         <Loaded query={archives}>
           {(held) => (

@@ -37,7 +37,7 @@ const StoredRun = RunRow.pick({
     endedAt: instant,
     options: StoredOptions,
     vars: text,
-    retriedCommand: text,
+    task: text,
     error: jsonOf(z.object({ message: z.string() }).nullable()),
     datedByHistory: z.boolean(),
     /** Its content id. */
@@ -55,8 +55,7 @@ const ONLY_LOOKS = /^(compile|docs|parse|ls|list|show|clone)\b/;
 export const buildsOrTests = (command: string | null): boolean =>
   !ONLY_LOOKS.test(command ?? '') && !skipsParsing(command);
 
-export const executes = ({ command, retriedCommand, deploy }: Run): boolean =>
-  !deploy && buildsOrTests(retriedCommand ?? command);
+export const executes = ({ task, deploy }: Run): boolean => !deploy && buildsOrTests(task);
 
 export const microseconds = (instant: string): number => Date.parse(instant) * 1000;
 

@@ -4,7 +4,6 @@ import { FAILED_STATUSES } from '../../../shared/statuses.ts';
 import { quoteText } from '../duckdb/quote.ts';
 import { DECLARED } from '../runs/compare/declared.ts';
 import { READS_NO_ROWS } from '../runs/empty-runs.ts';
-import { RETRIED } from '../runs/retried.ts';
 import { TABLE_NAME } from '../runs/table-name.ts';
 
 export const PARAMETERS =
@@ -31,13 +30,12 @@ held as not materialized (
 
 export const QUERIES = {
   runs: `select r.run_id, r.query_id, r.object_name, target, r.command, status, r.dbt_version, adapter, results, failed,
-  r.sample, deploy, r.user_name, options, vars, error, c.content_id as manifest, retried_command,
+  r.sample, deploy, r.user_name, options, vars, error, c.content_id as manifest, task,
   epoch_ms(coalesce(r.started_at, store.instant(e.started_at)))::double as started_at, epoch_ms(r.ended_at)::double as ended_at,
   r.started_at is null and e.started_at is not null as dated_by_history
 from store.run_list r
 left join store.executions e on e.query_id = r.query_id
 left join store.run_contents c on c.run_id = r.run_id and c.kind = 'manifest'
-left join ${RETRIED} retried on retried.run_id = r.run_id
 where project_id = $projectId
 order by coalesce(r.started_at, store.instant(e.started_at)), position`,
 

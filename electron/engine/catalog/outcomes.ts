@@ -54,8 +54,8 @@ export const labelsOf = remembered(async (library, runId: string) => {
 
 /** dbt says `success` of a node that it only compiled, and `pass` of a test that passed. */
 export const STATUS = `if(r.status = 'success' and (
-    command in (${ONLY_COMPILING.map((command) => `'${command}'`).join(', ')})
-    or (r.node like 'test%' and coalesce(command not in ('build', 'test'), true))
+    task in (${ONLY_COMPILING.map((command) => `'${command}'`).join(', ')})
+    or (r.node like 'test%' and coalesce(task not in ('build', 'test'), true))
   ), '${COMPILED}', r.status)`;
 
 /** A full refresh, or a run on no rows or a sample, takes the time of something else. */

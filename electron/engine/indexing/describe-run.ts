@@ -161,6 +161,8 @@ export function describeRun(
   const projectKey = `${sample ? 'sample:' : ''}${objectName ?? name}`;
   const deploy = parts.some(({ inDeploy }) => inDeploy);
 
+  // The log of `dbt freshness` cannot be told from that of `dbt source freshness`.
+  const command = parts.some(({ command }) => command === 'freshness') ? 'freshness' : fact('command');
   const commandLine = fact('commandLine');
   const options =
     fact('options', [...chosen, ...witnesses]) ?? (commandLine ? optionsOfCommandLine(commandLine) : null);
@@ -205,8 +207,8 @@ export function describeRun(
       project,
       adapter,
       target: fact('target'),
-      // The log of `dbt freshness` cannot be told from that of `dbt source freshness`.
-      command: parts.some(({ command }) => command === 'freshness') ? 'freshness' : fact('command'),
+      command,
+      task: fact('retriedCommand') ?? command,
       commandLine,
       options,
       vars: options?.vars ? String(options.vars) : (fact('vars') ?? (options && '{}')),

@@ -34,10 +34,10 @@ async function runSqlOf(
   run: RunNode | null,
   definition: Definition | undefined,
 ): Promise<Code> {
-  if (!run) return missing('This node took no part in the run.');
+  if (!run) return missing("This run's files show no work on the node.");
   if (run.status === 'skipped') return missing('This node was skipped.');
   const { db } = library;
-  const [command] = await db.values(text, 'select command from store.runs where run_id = $runId', { runId });
+  const [command] = await db.values(text, 'select task from store.runs where run_id = $runId', { runId });
   if (ONLY_COMPILING.includes(command ?? '')) return missing(`dbt ${command} runs no nodes.`);
 
   const messages = await db.values(
@@ -65,7 +65,7 @@ async function runSqlOf(
   }
   return missing(
     hasDebugLog
-      ? 'dbt sent no SQL for this node.'
+      ? 'The log shows no SQL for this node.'
       : 'The archive has neither its file in target/run nor a debug log.',
   );
 }

@@ -50,7 +50,7 @@ export async function writtenFile(
       from store.parts newer join store.results r using (content_id)
       where newer.archive_id = mine.archive_id and newer.folder = mine.folder and newer.kind = 'run_results'
         and newer.generated_at > mine.generated_at and newer.run_id <> $runId and r.node = $node
-        and ($phase = 'compile' or not list_contains($onlyCompiling, newer.command))
+        and ($phase = 'compile' or not list_contains($onlyCompiling, coalesce(newer.retried_command, newer.command)))
     )
     order by artifact.path`,
     { runId, node, phase, onlyCompiling: ONLY_COMPILING },

@@ -135,7 +135,7 @@ export async function writtenNodes(db: Queries, runId: string): Promise<WrittenN
     from store.run_results r join store.runs using (run_id)
     where run_id = $runId and r.status in ('success', 'partial success')
       and list_contains($types, regexp_extract(node, '^[a-z_]+'))
-      and coalesce(not list_contains($onlyCompiling, command), true)
+      and coalesce(not list_contains($onlyCompiling, task), true)
     order by seq`,
     { runId, types: WRITING_TYPES, onlyCompiling: ONLY_COMPILING },
   );

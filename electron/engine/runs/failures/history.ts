@@ -8,7 +8,6 @@ import { jsonOf } from '../../duckdb/json-of.ts';
 import { skipsParsing } from '../../logs/commands.ts';
 import { relatedRuns } from '../compare/related-runs.ts';
 import { READS_NO_ROWS } from '../empty-runs.ts';
-import { RETRIED } from '../retried.ts';
 import { cureBetween } from './cure.ts';
 import type { Fault } from './faults.ts';
 import { lacksError, loggedErrors } from './logged-errors.ts';
@@ -39,14 +38,13 @@ const resultsOf = (db: Queries, { runId }: RunDetail, node: string, runIds: stri
   db.rows(
     Outcome,
     `with kinds as (
-      select run_id, ${READS_NO_ROWS} as is_empty, coalesce(retried_command, command, '') as did
-      from store.runs left join ${RETRIED} using (run_id)
+      select run_id, ${READS_NO_ROWS} as is_empty, coalesce(task, '') as task from store.runs
     )
     select r.run_id, status, message, ended_at::double as ended_at
     from store.run_results r join kinds other using (run_id) join kinds me on me.run_id = $runId
     where node = $node and r.run_id in (select unnest($runIds)) and status <> 'skipped'
-      and (status <> 'success' or not list_contains($onlyCompile, other.did) or list_contains($onlyCompile, me.did))
-      and (status <> 'success' or other.did <> 'clone' or me.did = 'clone')
+      and (status <> 'success' or not list_contains($onlyCompile, other.task) or list_contains($onlyCompile, me.task))
+      and (status <> 'success' or other.task <> 'clone' or me.task = 'clone')
       and (status not in ('success', 'pass') or not other.is_empty or me.is_empty)`,
     { node, runIds, runId, onlyCompile: ONLY_COMPILING },
   );

@@ -14,7 +14,6 @@ import { optionsOfCommandLine, type RunOptions } from '../../logs/run-options.ts
 import { MASK } from '../../secrets/mask.ts';
 import { maskedYaml } from '../../secrets/mask-values.ts';
 import { argumentsOf, asWords } from '../compare/arguments.ts';
-import { RETRIED } from '../retried.ts';
 import { hasFoundRows } from './message.ts';
 import type { Scene } from './scene.ts';
 import { type Selectable, selectionOf } from './selection.ts';
@@ -81,7 +80,7 @@ const typeIn = (node: string) => typeOf(node).replace('relation', 'model');
 async function standInCommand(db: Queries, { run, statuses }: Scene): Promise<string> {
   const [recorded] = await db.values(
     z.string(),
-    `select retried_command from ${RETRIED} where run_id = $runId`,
+    "select task from store.runs where run_id = $runId and task <> 'retry'",
     { runId: run.runId },
   );
   if (recorded) return recorded;

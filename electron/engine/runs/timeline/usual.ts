@@ -10,7 +10,7 @@ export async function usualTimes(db: Queries, runId: string): Promise<Map<string
   const rows = await db.rows(
     z.object({ node: z.string(), seconds: z.number(), runs: z.number() }),
     `with kinds as (
-      select *, coalesce(list_contains($onlyCompiling, command), false) as only_compiles from store.run_list
+      select *, coalesce(list_contains($onlyCompiling, task), false) as only_compiles from store.run_list
     ),
     peers as (
       select other.run_id, abs(epoch(other.started_at - me.started_at)) as apart, abs(other.position - me.position) as between_runs

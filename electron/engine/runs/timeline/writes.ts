@@ -85,7 +85,7 @@ export async function writesOf(library: Library, runId: string): Promise<FileWri
     ),
     db.row(
       z.object({ hasDebugLog: z.boolean(), runsNodes: z.boolean() }),
-      'select has_debug_log, coalesce(not list_contains($onlyCompiling, command), true) as runs_nodes from store.runs where run_id = $runId',
+      'select has_debug_log, coalesce(not list_contains($onlyCompiling, task), true) as runs_nodes from store.runs where run_id = $runId',
       { runId, onlyCompiling: ONLY_COMPILING },
     ),
   ]);

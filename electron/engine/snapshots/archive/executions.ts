@@ -51,7 +51,7 @@ export async function executionsOf(db: Queries, snapshot: SnapshotInRun): Promis
       `with related as (
         select other.* from store.run_list me join store.run_list other using (project_id)
         where me.run_id = $runId and coalesce(other.target = me.target, true)
-          and coalesce(other.command, '') not in (select unnest($takingNone))
+          and coalesce(other.task, '') not in (select unnest($takingNone))
       ),
       logged as (
         select run_id, store.instant(min(clock) filter (dated)) as began, store.instant(max(clock) filter (dated)) as ended

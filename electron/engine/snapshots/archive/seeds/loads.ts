@@ -38,7 +38,7 @@ const LOADS = String.raw`
   from store.run_results r join store.runs using (run_id)
   left join (select run_id, unique_id as node, checksum, config from store.run_nodes where unique_id in (select unnest($seeds)))
     using (run_id, node)
-  where node in (select unnest($seeds)) and r.status = 'success' and coalesce(not list_contains($onlyCompiling, command), true)`;
+  where node in (select unnest($seeds)) and r.status = 'success' and coalesce(not list_contains($onlyCompiling, task), true)`;
 
 const LOGS =
   "select run_id, list(archive_id || folder) as logs from store.parts where kind = 'log' group by run_id";
