@@ -19,15 +19,18 @@ const TYPED_AS: Record<string, string> = {
 export const typedCommand = (which: string): string =>
   Object.hasOwn(TYPED_AS, which) ? (TYPED_AS[which] ?? which) : which;
 
-/** Null for a bare `dbt`, which is all that Snowflake records. */
-export function commandOf(commandLine: string): string | null {
-  const words = commandLine.trim().split(/\s+/);
+/** Where the command's words begin and end. Null for a bare `dbt`, which is all that Snowflake records. */
+export function commandSpan(words: string[]): [start: number, end: number] | null {
   const at = words.findIndex(
     (word, index) => COMMANDS.has(word) && !TAKES_VALUE.test(words[index - 1] ?? ''),
   );
-  const command = words[at];
-  if (!command) return null;
-  return command === 'docs' || command === 'source' ? words.slice(at, at + 2).join(' ') : command;
+  return at < 0 ? null : [at, at + (words[at] === 'docs' || words[at] === 'source' ? 2 : 1)];
+}
+
+export function commandOf(commandLine: string): string | null {
+  const words = commandLine.trim().split(/\s+/);
+  const span = commandSpan(words);
+  return span && words.slice(...span).join(' ');
 }
 
 export const skipsParsing = (command: string | null): boolean =>

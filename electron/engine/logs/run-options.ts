@@ -2,6 +2,7 @@
 
 import { exactJson, keepingNumbers } from '../../../shared/json-numbers.ts';
 import { asObject } from '../artifacts/lenient.ts';
+import { commandSpan } from './commands.ts';
 
 /** By flag, without dashes, and with only those that were set. `macro` is what `run-operation` ran. */
 export type RunOptions = Record<string, true | string[]>;
@@ -68,12 +69,20 @@ export const optionsOfArgs = (args: Record<string, unknown>): RunOptions | null 
 
 /** dbt joins the words with spaces and drops their quotes, so a value runs up to the next flag. */
 export function optionsOfCommandLine(line: string): RunOptions {
-  const [, ...flags] = line.split(/ --?(?=[a-z])/);
+  const words = line.split(' ');
+  const [start, end] = commandSpan(words) ?? [0, 0];
   const macro = / run-operation ([\w.]+)/.exec(line)?.[1] ?? null;
+  // Options may stand before the command, which is no part of their value.
+  const [, ...flags] = words
+    .toSpliced(start, end - start + (macro ? 1 : 0))
+    .flatMap((word) =>
+      /^-[fx]+[fxsmt]$/.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : word,
+    )
+    .join(' ')
+    .split(/ --?(?=[a-z])/);
   const entries = flags.map((text): [string, string] => {
     const [, name = '', value = ''] = /^([\w-]+)[= ]?(.*)$/s.exec(text) ?? [];
-    // These may stand before the command, which then follows their value.
-    return [name, name === 'target' || name === 'profile' ? (value.split(' ')[0] ?? '') : value];
+    return [name, value];
   });
   return optionsOf([['macro', macro], ...entries]);
 }

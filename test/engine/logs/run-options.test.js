@@ -50,3 +50,15 @@ test.each([
     expect(optionsOfArgs({ write_json: true, warn_error_options: recorded })).toEqual(options);
   },
 );
+
+test.each([
+  [
+    'dbt --warn-error-options {"error": "all"} run -s orders',
+    { 'warn-error-options': ['{"error": "all"}'], select: ['orders'] },
+  ],
+  ['dbt --defer --state prod source freshness', { defer: true, state: ['prod'] }],
+  ['dbt --target prod run-operation grant_all', { target: ['prod'], macro: ['grant_all'] }],
+  ['dbt build -fs orders test', { 'full-refresh': true, select: ['orders', 'test'] }],
+])('options before the command, and short ones in one word, are read in %s', (line, options) => {
+  expect(optionsOfCommandLine(line)).toEqual(options);
+});
