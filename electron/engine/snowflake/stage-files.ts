@@ -19,8 +19,8 @@ const FEW_FILES = 6;
 
 export const pathsOf = (folder: Folder | undefined): string[] => folder?.files.map(({ path }) => path) ?? [];
 
-/** A stage's names are free text, and become paths here. */
-const staysInside = (path: string) => path.split(/[\\/]/).every((step) => !/^\.{0,2}$/.test(step));
+/** A stage's names are free text, and become paths here. A doubled slash does no harm. */
+const isFileInside = (path: string) => !/(^|[\\/])(\.\.[\\/]|\.{0,2}$)/.test(path);
 
 /** What LIST puts before a project's paths is not documented; before a named stage's it is the stage. */
 function pathIn(location: string, name: string): string {
@@ -45,7 +45,7 @@ export async function listFolder(session: Session, location: string, asking: Ask
       modifiedAt: modified ? new Date(modified).toISOString() : undefined,
     };
   });
-  return { location, files: files.filter(({ path }) => staysInside(path)) };
+  return { location, files: files.filter(({ path }) => isFileInside(path)) };
 }
 
 /** One GET: a prefix on the stage, and the wanted files that it brings. */

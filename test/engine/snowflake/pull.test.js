@@ -352,3 +352,16 @@ test('a long query, a dropped connection, and downloads that the driver would re
   ]);
   expect(await library.values('select count(*) from runs')).toEqual([1]);
 });
+
+test('a copy whose path on the stage has a doubled slash is not passed over', async () => {
+  const { snowflake, connect, pull } = await standInAndLibrary();
+  snowflake.stages['ANALYTICS.DBT.KEEP'] = {
+    'dbt/a/dbt_artifacts.zip': RUNS[0]['dbt_artifacts.zip'],
+    'dbt/b//dbt_artifacts.zip': RUNS[1]['dbt_artifacts.zip'],
+  };
+  await connect();
+  expect(await pull({ projects: [], stages: ['analytics.dbt.keep/dbt'] })).toMatchObject({
+    sources: [{ downloaded: 2 }],
+    failures: [],
+  });
+});
