@@ -7,6 +7,7 @@ export function journalHead({ paths }: Library): JournalHead {
   const journal = wholeLinesOf(readFileSync(paths.journal)).subarray(0, -1);
   let [lines, start] = [1, 0];
   for (; journal.includes('\n', start); lines += 1) start = journal.indexOf('\n', start) + 1;
-  const { hash, entry } = readLine(journal.subarray(start));
+  // Without a Windows line end, as verifying reads it.
+  const { hash, entry } = readLine(journal.subarray(start, journal.at(-1) === 13 ? -1 : undefined));
   return { hash, lines, at: entry?.at ?? null };
 }
