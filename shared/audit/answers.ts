@@ -37,9 +37,11 @@ export interface Answer {
   figures: Figure[];
 }
 
+/** Oldest first, also across the ids of one incident. */
 export function reviewsBySubject(reviews: Review[]): (ids: string[]) => Review[] {
   const groups = groupBy(reviews, ({ subject }) => subject.id);
-  return (ids) => ids.flatMap((id) => groups.get(id) ?? []);
+  return (ids) =>
+    ids.flatMap((id) => groups.get(id) ?? []).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
 const kindsIn = (findings: Finding[], view: View, wanted = /./): Figure[] =>
@@ -162,7 +164,7 @@ export function agreementFigures(agreements: RunAgreement[]): Figure[] {
   const view = 'integrity';
   const having = (verdict: Verdict) => agreements.filter((run) => run.verdict === verdict).length;
   return [
-    { text: `${counted(having('agree'), 'run')} whose log, manifest and results agree`, view, show: 'agree' },
+    { text: `${counted(having('agree'), 'run')} whose files agree`, view, show: 'agree' },
     ...some(having('disagree'), 'Their files disagree', view, 'disagree'),
     ...(having('unchecked') > 0
       ? [{ text: `${formatCount(having('unchecked'))} not comparable`, view, show: 'unchecked' } as const]

@@ -24,6 +24,20 @@ export type Approval = keyof typeof APPROVALS;
 
 const wordsOf = (name: string | null) => (name?.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).sort();
 
+/** A comma parts two people, or a surname from a given name, so one word beside it may be only half a name. */
+const peopleIn = (cell: string) =>
+  cell.split(/[;|/&\n]|\band\b/).flatMap((entry) =>
+    [entry, ...entry.split(',')]
+      .map((part) => ({ words: wordsOf(part), isEntry: part === entry }))
+      .filter(({ words }) => words.length > 0)
+      .map(({ words, isEntry }) => ({ name: words.join(), isWhole: isEntry || words.length > 1 })),
+  );
+
+const sharePerson = (cell: string, otherCell: string) =>
+  peopleIn(cell).some((one) =>
+    peopleIn(otherCell).some((other) => one.name === other.name && (one.isWhole || other.isWhole)),
+  );
+
 function ticketApproval(
   { seenAt, firstRan, blind }: AuditChange,
   ticket: Ticket,
@@ -40,14 +54,21 @@ function ticketApproval(
   if (approvedAt > asPrecise(seenAt)) return 'approved after it was deployed';
   if (!author || !approver) return 'approval not recorded in full';
   // The one time on record may be the author's own.
-  if (approver.split(/[,;/&]|\band\b/).some((one) => wordsOf(one).join() === maker.join()))
-    return 'its author is among the approvers';
+  if (sharePerson(author, approver)) return 'its author is among the approvers';
   return [seenAt, ...blind.map(({ at }) => at)].some((at) => approvedAt >= asPrecise(at))
     ? 'order of approval and first run unknown'
     : APPROVED;
 }
 
+/** The ticket with the gravest finding; of several, the last that was linked. */
+export function decidingTicket(change: AuditChange, reviews: Review[], timeZone: string): Ticket | undefined {
+  const rank = (ticket: Ticket) => Object.keys(APPROVALS).indexOf(ticketApproval(change, ticket, timeZone));
+  return ticketsIn(reviews)
+    .sort((a, b) => rank(b) - rank(a))
+    .at(-1);
+}
+
 export function approvalOf(change: AuditChange, reviews: Review[], timeZone: string): Approval {
-  const found = ticketsIn(reviews).map((ticket) => ticketApproval(change, ticket, timeZone));
-  return (Object.keys(APPROVALS) as Approval[]).find((approval) => found.includes(approval)) ?? 'no ticket';
+  const ticket = decidingTicket(change, reviews, timeZone);
+  return ticket ? ticketApproval(change, ticket, timeZone) : 'no ticket';
 }

@@ -69,7 +69,7 @@ export function parametersOf(
     [
       'Execution history',
       history
-        ? `${history.objects.join(', ')}${history.objectIsInferred ? ' (inferred from times)' : ''}, ${time(history.firstRow)} to ${time(history.lastRow)}, from ${history.files.length > 3 ? counted(history.files.length, 'file') : history.files.join(', ')}. ${counted(history.rows, 'row')}: ${formatCount(history.executions.length)} reconciled here, ${formatCount(history.rows - history.executions.length)} of other periods or targets`
+        ? `${history.objects.join(', ')}${history.objectIsInferred ? ' (inferred from times)' : ''}, ${time(history.firstRow)} to ${time(history.lastRow)}, from ${history.files.length > 3 ? counted(history.files.length, 'file') : history.files.join(', ')}. ${counted(history.rows, 'row')}: ${formatCount(history.executions.length)} reconciled here, ${formatCount(history.rows - history.executions.length)} of deploys, other periods or other targets`
         : 'none in the library',
     ],
   ];

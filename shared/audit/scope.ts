@@ -129,14 +129,16 @@ export const GRACE_MINUTES = 60;
 /** `daily`, or `mon-fri,sun`. */
 export function daysIn(text: string): Weekday[] {
   const placeOf = (word: string) => {
-    const place = WEEKDAYS.findIndex((day) => word.trim().toLowerCase().startsWith(day.toLowerCase()));
+    const place = WEEKDAYS.findIndex((day) =>
+      new RegExp(`^${day}(s|r|rs|[a-z]*days?)?\\.?$`, 'i').test(word.trim()),
+    );
     if (place < 0)
       throw new Refusal(`"${word}" is not a day of the week. Write the days as daily or mon-fri,sun.`);
     return place;
   };
   const places = listIn(text.replace(/^daily$/i, 'mon-sun').replace(/(?<=\w) +(?=\w)/g, ',')).flatMap(
     (range) => {
-      const [first = 0, last = first] = range.split('-').map(placeOf);
+      const [first = 0, last = first] = range.split(/[-–](.*)/, 2).map(placeOf);
       return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, step) => (first + step) % 7);
     },
   );

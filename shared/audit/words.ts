@@ -44,7 +44,7 @@ export const FINDINGS = {
   ],
   'test-unselected': [
     'Test not selected',
-    'The check was in the project, but the command did not ask for it.',
+    'The check was in the project, but the command did not ask for it, or stopped before it.',
   ],
   'off-schedule': ['Off schedule', 'The schedule does not account for this run.'],
   'full-refresh': [

@@ -1,11 +1,12 @@
 // Archives as they really come: with parts missing, undated, or filed under no project.
 
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scopeOf } from '../../../shared/audit/scope.ts';
 import { WEEKDAYS } from '../../../shared/audit/time.ts';
 import { tempFolder } from '../../support/folders.js';
-import { folderOf, libraryWith } from '../../support/library.js';
+import { filesIn, folderOf, libraryWith, textOf } from '../../support/library.js';
 
 const idOf = (number) => `${String(number).padStart(8, '0')}-0000-4000-8000-000000000000`;
 const queryOf = (number) => idOf(number).replace('-0000-', '-aaaa-');
@@ -241,5 +242,78 @@ test("another target's run is pointed out if it wrote to the table of a snapshot
       runIds: [1, 5].map(idOf),
       text: expect.stringMatching(/^2 runs against "dev" wrote to db.history.prices,/),
     },
+  ]);
+});
+
+async function packOf({ audit, scope }) {
+  const options = { folder: join(tempFolder(), 'pack'), originals: false, rowValues: false, pdf: false };
+  const { folder } = await audit.evidence({ scope, ...options });
+  const files = filesIn(join(folder, 'evidence.xlsx'));
+  const all = (xml, pattern) => [...xml.matchAll(pattern)].map(([, inner]) => inner);
+  const texts = all(textOf(files['xl/sharedStrings.xml']), /<t[^>]*>(.*?)<\/t>/gs);
+  const names = all(textOf(files['xl/workbook.xml']), /<sheet [^>]*name="(.*?)"/g);
+  const cellsOf = (sheet) =>
+    all(textOf(files[`xl/worksheets/sheet${names.indexOf(sheet) + 1}.xml`]), /t="s"><v>(.*?)<\/v>/g).map(
+      (place) => texts[place],
+    );
+  return { report: readFileSync(join(folder, 'report.html'), 'utf8'), cellsOf };
+}
+
+const remarkOn = ({ audit, scope }, subject, reviewId, rest) =>
+  audit.remark({ remarks: [{ reviewId, projectId: scope.projectId, subject, by: 'Reviewer', ...rest }] });
+
+const changedModel = (name) =>
+  auditOf({
+    [inQuery(1, 'target/manifest.json')]: manifestOf(1, '2026-03-02T06:00:00Z', { name, raw_code: '1' }),
+    [inQuery(2, 'target/manifest.json')]: manifestOf(2, '2026-03-03T06:00:00Z', { name, raw_code: '2' }),
+  });
+
+test.each([
+  ['constructor', 'constructor'],
+  ['fct_x2024_x2025_q1', 'fct_x005F_x2024_x005F_x2025_q1'],
+])('a model named %s keeps its name in the workbook', async (name, written) => {
+  expect((await packOf(await changedModel(name))).cellsOf('Changes')).toContain(written);
+});
+
+test("the workbook names the people of the ticket that decides a change's approval", async () => {
+  const audited = await changedModel('orders');
+  const [change] = (await audited.audit.changes({ scope: audited.scope })).changes;
+  for (const [reference, approver] of Object.entries({ 'C-1': 'Jo', 'C-2': 'Max' })) {
+    const ticket = { reference, approver, author: 'Jo', approvedAt: '2026-03-01', title: null, source: null };
+    await remarkOn(audited, change, reference, { type: 'ticket-linked', ticket });
+  }
+  expect((await packOf(audited)).cellsOf('Changes').join()).toContain('approved by its author,Jo,Jo');
+});
+
+test("an incident's latest sign-off counts, in its sample too, after an earlier failure is imported", async () => {
+  const failure = (number, start) =>
+    folderOf({ [inQuery(number, 'logs/dbt.log')]: logOf(number, start, 'run', { fails: true }) });
+  const library = await libraryWith(failure(2, '2026-03-02 07:00'));
+  const { audit } = library.client;
+  const scope = scopeOf((await audit.projects())[0], {});
+  const signOff = async (conclusion) => {
+    const [incident] = await audit.incidents({ scope });
+    await remarkOn({ audit, scope }, incident, conclusion, { type: 'signed-off', conclusion, text: '' });
+  };
+  await audit.draw({ scope, of: 'incidents', size: 1, seed: 's', by: 'Reviewer' });
+  await signOff('accepted');
+  await library.import(failure(1, '2026-03-02 06:00'));
+  await signOff('exception');
+  const { cellsOf } = await packOf({ audit, scope });
+  for (const sheet of ['Incidents', 'Sample']) expect(cellsOf(sheet)).toContain('exception');
+});
+
+test('a sampled run outside the period is not said to have had no failure', async () => {
+  const { audit, scope } = await auditOf(
+    logsOf([
+      ['2026-03-02 06:00', 'run'],
+      ['2026-03-03 06:00', 'run', { fails: true }],
+    ]),
+  );
+  await audit.draw({ scope, of: 'runs', size: 2, seed: 's', by: 'Reviewer' });
+  const { report } = await packOf({ audit, scope: { ...scope, to: '2026-03-02' } });
+  expect(report.split('Failures, changes and exceptions</h3>').slice(1)).toEqual([
+    expect.stringMatching(/^\s*<table class="pairs"><tr><th>Changes not visible/),
+    expect.stringMatching(/^\s*<p>This run lies outside the period/),
   ]);
 });

@@ -151,6 +151,16 @@ describe('a ticket export', () => {
     expect(approvalOf(change, [{ type: 'ticket-linked', ...matches[0] }], 'UTC')).toBe(approval);
   });
 
+  test('takes every approver where a column is repeated, as Jira does', async () => {
+    const { matches } = await joined('Key,Summary,Approvers,Approvers,Approvers\nC-1,to_dollars,Max,Jo,\n');
+    expect(matches[0].ticket.approver).toBe('Max; Jo');
+  });
+
+  test('takes midnight without a zone for a day, as spreadsheets write one', async () => {
+    const { matches } = await joined('Key,Summary,Approved\nC-1,to_dollars,2026-01-06 00:00:00\n');
+    expect(matches[0].ticket.approvedAt).toBe('2026-01-06');
+  });
+
   test('joins by run id and by a typed reference, and names the rest', async () => {
     const { changes } = await year.audit.changes({ scope: year.scope });
     const blank = { title: null, author: null, approver: null, approvedAt: null, source: null };

@@ -46,6 +46,9 @@ test('reads times and days as people type them', () => {
   expect(daysIn('Friday - Mon, wed')).toEqual(['Mon', 'Wed', 'Fri', 'Sat', 'Sun']);
   expect(daysIn('daily')).toHaveLength(7);
   expect(() => daysIn('someday')).toThrow(/not a day of the week/);
+  expect(daysIn('Tues.–thurs, Sundays')).toEqual(['Tue', 'Wed', 'Thu', 'Sun']);
+  for (const text of ['mon/wed/fri', 'mon-wed-fri', 'mon..fri', 'monthly'])
+    expect(() => daysIn(text)).toThrow(/not a day of the week/);
 });
 
 test('finds the instant of a clock time, also when the clocks change', () => {
@@ -72,6 +75,12 @@ test.each([
   [{ approvedAt: '2026-01-09T20:00:00.000Z' }, 'order of approval and first run unknown'],
   [{ approver: 'Jo Okafor, M Lindqvist' }, 'its author is among the approvers'],
   [{ approver: 'Jo Lindqvist; M Okafor' }, 'approved beforehand, by someone else'],
+  [{ approver: 'Okafor, Jo; Lindqvist, M' }, 'its author is among the approvers'],
+  [{ approver: 'M Lindqvist\nJo Okafor' }, 'its author is among the approvers'],
+  [{ author: 'Jo Okafor, M Lindqvist' }, 'its author is among the approvers'],
+  [{ author: 'jo; max', approver: 'max | kim' }, 'its author is among the approvers'],
+  [{ author: 'Okafor, Jo', approver: 'Lindqvist, Max' }, 'approved beforehand, by someone else'],
+  [{ author: 'Okafor, Jo', approver: 'Okafor, Max' }, 'approved beforehand, by someone else'],
   [{ author: null }, 'approval not recorded in full'],
 ])('a ticket with %j was %s', (fields, approval) => {
   const change = {

@@ -1,15 +1,9 @@
 // The sheets that list what an audit found.
 
-import { approvalOf } from '../../../../shared/audit/approval.ts';
+import { approvalOf, decidingTicket } from '../../../../shared/audit/approval.ts';
 import { weekdayOf, zonedTime } from '../../../../shared/audit/time.ts';
-import {
-  approves,
-  FINDINGS,
-  HOW_WORDS,
-  matchWords,
-  reviewWords,
-  ticketsIn,
-} from '../../../../shared/audit/words.ts';
+import { approves, FINDINGS, HOW_WORDS, matchWords, reviewWords } from '../../../../shared/audit/words.ts';
+import type { AuditChange } from '../../../../shared/contract/audit.ts';
 import { VERDICT_WORDS } from '../../../../shared/integrity-words.ts';
 import type { Evidence } from './gather.ts';
 import { reviewColumns } from './review-columns.ts';
@@ -31,7 +25,10 @@ export function listings(evidence: Evidence): Sheet[] {
     })),
     ...runs.filter(({ match }) => !match).map((run) => ({ execution: undefined, run })),
   ];
-  const ticketOf = ({ id }: { id: string }) => ticketsIn(reviewsOf([id])).findLast(approves);
+  function ticketOf(change: AuditChange) {
+    const ticket = decidingTicket(change, reviewsOf([change.id]), scope.timeZone);
+    return ticket && approves(ticket) ? ticket : undefined;
+  }
   return [
     sheetOf('Population', runs, [
       ['Run', ID_WIDTH, (run) => run.runId],

@@ -117,6 +117,8 @@ function runPage(run: AuditRun, evidence: Evidence): string {
       .map(({ name, how }) => ['Change', `${name}, ${HOW_WORDS[how]}`]),
     ...findings.filter((found) => found.runId === runId).map(({ kind, text }) => [FINDINGS[kind][0], text]),
   ];
+  // A sample may be of a longer period, and an incident or a change may date from before this one.
+  const isListed = run.day === null || (run.day >= scope.from && run.day <= scope.to);
   const checks = agreements.find((agreement) => agreement.runId === runId)?.checks ?? [];
   const files = sampledArchives
     .filter(({ runIds }) => runIds.includes(runId))
@@ -139,7 +141,8 @@ function runPage(run: AuditRun, evidence: Evidence): string {
       ]),
     ]),
     tag('h3', 'Failures, changes and exceptions'),
-    events.length > 0 ? pairs(events) : tag('p', 'None.'),
+    isListed ? '' : tag('p', 'This run lies outside the period, so these may not be all.'),
+    isListed && events.length === 0 ? tag('p', 'None.') : pairs(events),
     tag('h3', 'Do its log, manifest and results agree?'),
     pairs(checks.map(({ name, outcome, detail }) => [name, `${VERDICT_WORDS[outcome]}: ${detail}`])),
     tag('h3', 'Originals, by SHA-256'),

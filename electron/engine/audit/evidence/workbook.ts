@@ -20,6 +20,13 @@ function wrapped(text: string, width: number) {
   return lines > 1 ? { wrap: true, height: Math.min(lines, TALLEST_LINES) * LINE_POINTS } : {};
 }
 
+/**
+ * Excel reads `_x2024_` as a character's code. The writer looks texts up in a plain object, where
+ * `constructor` is taken, and drops control characters afterwards.
+ */
+const verbatim = (text: string) =>
+  text in Object.prototype ? `${text}\0` : text.replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
+
 function cellOf(value: Value, width: number, timeZone: string): Cell {
   if (value === null || value === undefined || value === '') return null;
   if (typeof value === 'number') return { value, align: 'left', ...TOP };
@@ -30,7 +37,7 @@ function cellOf(value: Value, width: number, timeZone: string): Cell {
   }
   if (value.length === 1) return value;
   const text = value.length > LONGEST_TEXT ? value.slice(0, LONGEST_TEXT - CUT.length) + CUT : value;
-  return { value: text, type: String, ...wrapped(text, width), ...TOP };
+  return { value: verbatim(text), type: String, ...wrapped(text, width), ...TOP };
 }
 
 export async function writeWorkbook(path: string, sheets: Sheet[], timeZone: string): Promise<void> {

@@ -77,8 +77,13 @@ function likelyColumns(header: string[]): TicketColumns {
 }
 
 async function rowsOf(connection: DuckDBConnection, stage: Stage, columns: TicketColumns) {
-  const cell = (name: string | null) =>
-    `nullif(trim(${stage.columns.find((column) => column.name === name)?.sql ?? 'null'}::varchar), '')`;
+  const named = (name: string | null) =>
+    stage.columns.flatMap((column) =>
+      column.name === name ? `nullif(trim(${column.sql}::varchar), '')` : [],
+    );
+  const cell = (name: string | null) => named(name)[0] ?? 'null::varchar';
+  // Jira repeats a column for each of its values.
+  const people = (name: string | null) => `nullif(concat_ws('; ', ${['null', ...named(name)]}), '')`;
   const cells = stage.columns.map(({ sql }) => `${sql}::varchar`);
   const standing = cells.filter((_, at) => STANDING_COLUMN.test(stage.columns[at]?.name ?? ''));
   const time = (order: TableAnswers['dateOrder']) =>
@@ -87,8 +92,8 @@ async function rowsOf(connection: DuckDBConnection, stage: Stage, columns: Ticke
   const reader = await connection.runAndReadAll(
     `select *, ${time('day-first')} as day_first, ${time('month-first')} as month_first,
       regexp_matches(written, ${quoteText(HAS_ZONE)}) as has_zone
-    from (select ${cell(columns.reference)} as reference, ${cell(columns.title)} as title, ${cell(columns.author)} as author,
-      ${cell(columns.approver)} as approver, ${cell(columns.approvedAt)} as written,
+    from (select ${cell(columns.reference)} as reference, ${cell(columns.title)} as title, ${people(columns.author)} as author,
+      ${people(columns.approver)} as approver, ${cell(columns.approvedAt)} as written,
       concat_ws(' ', ${cells}) as text,
       list_bool_or([regexp_full_match(trim(cell), ${quoteText(REFUSED)}, 'i') for cell in [${cells}]]) as is_rejected,
       [trim(cell) for cell in [${standing}]::varchar[] if regexp_full_match(trim(cell), ${quoteText(UNSETTLED)}, 'i')][-1] as unsettled
@@ -163,6 +168,8 @@ async function read(
   const tickets = rows.map((row): TicketRow => {
     const wall = wallOf(row);
     const [day = null, clock = ''] = wall?.split('T') ?? [];
+    // Spreadsheets and databases write a bare day as its midnight.
+    const hasTime = row.written?.includes(':') && (row.has_zone || clock !== '00:00:00');
     const instant = () =>
       row.has_zone ? new Date(`${wall}Z`).toISOString() : instantAt(day ?? '', clock, timeZone);
     const shown = (cell: string | null) => cell && masker.text(cell).slice(0, 500);
@@ -174,7 +181,7 @@ async function read(
         title: shown(row.title),
         author: person(row.author),
         approver: person(row.approver),
-        approvedAt: wall && row.written?.includes(':') ? instant() : day,
+        approvedAt: wall && hasTime ? instant() : day,
         ...(row.is_rejected && { isRejected: true }),
         ...(row.unsettled && { unsettled: row.unsettled }),
       },
