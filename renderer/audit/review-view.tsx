@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { SAMPLE_RULE } from '../../shared/audit/method.ts';
 import { SampleOf, SampleOrder, type Subject } from '../../shared/audit/review.ts';
 import { checked } from '../../shared/audit/scope.ts';
-import { reviewWords } from '../../shared/audit/words.ts';
+import { incidentsById, reviewWords } from '../../shared/audit/words.ts';
 import type { Sample } from '../../shared/contract/audit.ts';
 import { formatCount } from '../../shared/words.ts';
 import { api, engine } from '../engine/client.ts';
@@ -100,13 +100,20 @@ function SubjectDetail({ subject, sample }: { subject: Subject; sample: Sample |
 }
 
 function Listing({ samples }: { samples: Sample[] }) {
-  const { scope, time, readOnly } = useAudit();
+  const { scope, scoped, time, readOnly } = useAudit();
   const { reviews = [] } = useReviews();
   const { show = samples.at(-1)?.sampleId ?? 'entries' } = useRoute().params;
   const [isDrawing, setDrawing] = useState(false);
   const [ticketFile, setTicketFile] = useState<string>();
   const sample = samples.find(({ sampleId }) => sampleId === show);
-  const drawn = sample?.drawn.map((subject, at) => ({ ...subject, subject, rank: at + 1 }));
+  const incidents = useQuery(
+    api.audit.incidents.queryOptions({ ...scoped, enabled: sample?.of === 'incidents' }),
+  ).data;
+  const current = incidentsById(incidents ?? []);
+  const drawn = sample?.drawn.map((item, at) => {
+    const subject = { ...current.get(item.id), ...item };
+    return { ...subject, subject, rank: at + 1 };
+  });
   const entries = reviews
     .map((review) => ({ id: review.reviewId, subject: review.subject, review }))
     .reverse();

@@ -145,8 +145,15 @@ export const packName = (project: string, { target, from, to }: Scope): string =
     .replace(/[^\p{L}\p{N}_-]+/gu, '_');
 
 /** An incident also keeps what was written under a later failure, before an earlier one was imported. */
-export const idsOf = (subject: { id: string } | Incident): string[] =>
-  'failures' in subject ? subject.failures.map(({ runId }) => incidentId(runId, subject.node)) : [subject.id];
+export function idsOf(subject: { id: string } | Incident): string[] {
+  if ('failures' in subject) return subject.failures.map(({ runId }) => incidentId(runId, subject.node));
+  // Released journals have notes on a missed time that name no target.
+  return [...new Set([subject.id, subject.id.replace(/:@.*/, '')])];
+}
+
+/** An incident may have got another id since it was drawn for a sample. */
+export const incidentsById = (incidents: Incident[]): Map<string, Incident> =>
+  new Map(incidents.flatMap((incident) => idsOf(incident).map((id) => [id, incident])));
 
 export const incidentId = (runId: string, node: string | null): string =>
   `incident:${runId}:${node ?? 'run'}`;

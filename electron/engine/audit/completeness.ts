@@ -136,11 +136,15 @@ export const completenessOf = remembered(async (library, scope: Scope): Promise<
   const doubt = undatedMay(undated, 'be of that day');
   const gaps = [...groupBy(missed, ({ day }) => day)].flatMap(([day, slots]) =>
     runsOn(day) + lackingOn(day) === 0
-      ? finding('no-run', { day }, `${counted(slots.length, 'run')} scheduled, none recorded.${doubt}`)
+      ? finding(
+          'no-run',
+          { day, forTarget: scope.target },
+          `${counted(slots.length, 'run')} scheduled, none recorded.${doubt}`,
+        )
       : slots.map(({ at }) =>
           finding(
             'missed-time',
-            { day, startedAt: at },
+            { day, startedAt: at, forTarget: scope.target },
             `Nothing meets the schedule ${at ? `at ${zonedTime(at, scope.timeZone)}` : 'that day'}.${doubt}`,
           ),
         ),

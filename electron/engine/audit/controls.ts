@@ -68,7 +68,7 @@ function unselected(
   ];
   const text = `${name} ${parts.filter(Boolean).join(', and ')}.`;
   return [
-    finding('test-unselected', without[0] ?? { day: scope.from }, text, {
+    finding('test-unselected', without[0] ?? { day: scope.from, forTarget: scope.target }, text, {
       node,
       runIds: without.map(({ runId }) => runId),
     }),

@@ -8,16 +8,20 @@ export interface Place {
   queryId?: string | null;
   startedAt?: string | null;
   day: string | null;
+  /** For a time without a run, which every target has. */
+  forTarget?: string | null;
 }
 
 export function finding(
   kind: FindingKind,
-  { runId = null, queryId = null, startedAt = null, day }: Place,
+  { runId = null, queryId = null, startedAt = null, day, forTarget }: Place,
   text: string,
   { node = null, runIds = runId ? [runId] : [] }: { node?: string | null; runIds?: string[] } = {},
 ): Finding {
   return {
-    id: [kind, runId ?? queryId ?? startedAt ?? day, node].filter(Boolean).join(':'),
+    id: [kind, runId ?? queryId ?? startedAt ?? day, node, forTarget && `@${forTarget}`]
+      .filter(Boolean)
+      .join(':'),
     label: [FINDINGS[kind][0], node && shownName(node), day].filter(Boolean).join(', '),
     ...{ kind, runId, queryId, at: startedAt, day, text, node, runIds },
   };

@@ -119,7 +119,7 @@ export async function missedSnapshots(
       const when = first === last ? whenOf(first) : `${turns}, from ${whenOf(first)} to ${whenOf(last)}`;
       return finding(
         'snapshot-missed',
-        { day: first.day, startedAt: first.at },
+        { day: first.day, startedAt: first.at, forTarget: scope.target },
         `${name} had no successful run for ${when}.`,
         {
           node,

@@ -92,7 +92,8 @@ export class Journal {
     this.#bytes = content.lastIndexOf('\n') + 1;
     const lines = content.toString('utf8', 0, this.#bytes).split('\n').slice(0, -1);
     this.entries = lines.map((line, index) => parseLine(path, line, index));
-    this.#lastLine = lines.at(-1);
+    // Verifying, too, hashes a line without a Windows line end.
+    this.#lastLine = lines.at(-1)?.replace(/\r$/, '');
     if (lines.length === 0) this.append([{ type: 'created', format: LIBRARY_FORMAT }]);
   }
 

@@ -3,7 +3,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { reviewsBySubject } from '../../../shared/audit/answers.ts';
 import { approvalOf } from '../../../shared/audit/approval.ts';
+import { idsOf } from '../../../shared/audit/words.ts';
 import { runback } from '../../support/cli.js';
 import { tempFolder } from '../../support/folders.js';
 import { fileOf, filesIn, libraryWith, sampleZip, textOf } from '../../support/library.js';
@@ -68,6 +70,19 @@ test('what was recorded on a project that has gone is listed until the project r
   expect(await strays()).toEqual(['follows its run', 'kept', 'misread']);
   await library.import(sampleZip);
   expect(await strays()).toEqual(['misread']);
+});
+
+test("a sign-off on a day without a run is one target's, unless it was recorded without one", async () => {
+  const missedDay = async (target) =>
+    (await year.audit.completeness({ scope: { ...year.scope, target } })).findings.filter(
+      ({ kind }) => kind === 'no-run',
+    );
+  const [inProd] = await missedDay('prod');
+  const inQa = (await missedDay('qa')).find(({ day }) => day === inProd.day);
+  const on = (id) => ({ subject: { id }, at: '2026-01-01T00:00:00Z' });
+  const [own, old] = [on(inProd.id), on(`no-run:${inProd.day}`)];
+  const reviewsOf = reviewsBySubject([own, old]);
+  expect([reviewsOf(idsOf(inProd)), reviewsOf(idsOf(inQa))]).toEqual([[own, old], [old]]);
 });
 
 test('remarks and samples survive a rebuild, and a sample stays frozen when a run is removed', async () => {

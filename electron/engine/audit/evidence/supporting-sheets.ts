@@ -1,7 +1,7 @@
 // The sheets from which a reviewer can do the work again.
 
 import { daysOf } from '../../../../shared/audit/time.ts';
-import { CELLS, HOW_WORDS, idsOf } from '../../../../shared/audit/words.ts';
+import { CELLS, HOW_WORDS, incidentsById } from '../../../../shared/audit/words.ts';
 import { counted } from '../../../../shared/words.ts';
 import type { Evidence } from './gather.ts';
 import { reviewColumns } from './review-columns.ts';
@@ -10,10 +10,7 @@ import { type Column, ID_WIDTH, type Sheet, sheetOf, time } from './sheet.ts';
 export function supportingSheets(evidence: Evidence): Sheet[] {
   const { scope, controls, samples, frozen, archives, sampledArchives, historyExports, tables } = evidence;
   const days = daysOf(scope);
-  // An incident may have got another id since it was drawn.
-  const incidents = new Map(
-    evidence.incidents.flatMap((each) => idsOf(each).map((id) => [id, each] as const)),
-  );
+  const incidents = incidentsById(evidence.incidents);
   const drawn = samples.flatMap((sample) =>
     sample.drawn.map((item, at) => ({ ...incidents.get(item.id), ...item, sample, rank: at + 1 })),
   );
