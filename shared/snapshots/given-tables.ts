@@ -15,6 +15,9 @@ const stepsOf = (path: string) => path.split(/[\\/]/);
 /** COPY INTO's parts, such as data_0_1_0.csv.gz, and Spark's, such as part-00001-….parquet. */
 const PART = /_\d+_\d+_\d+(?=\.)|(?<=^part-)\d+[^.]*/;
 
+/** COPY INTO counts its parts from 0, which tells them from dates, as in orders_2026_03_01.csv. */
+const SURE_PART = /_\d+_\d+_0\.|(^|[\\/])part-\d/;
+
 function freeName(paths: string[], taken: ScenarioFiles): string {
   const [base = '', folder] = stepsOf(paths[0] ?? '').reverse();
   const name = paths.length === 1 ? base : PART.test(base) ? base.replace(PART, '*') : `${folder}/*`;
@@ -35,11 +38,12 @@ export const asOneTable = (paths: string[], taken: ScenarioFiles): GivenTable =>
 /** Each file is a table, except that the parts of an unload stay together. In the order of their names. */
 export function asTables(paths: string[], taken: ScenarioFiles): GivenTable[] {
   const sorted = paths.toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-  const groups = groupBy(sorted, (path) =>
+  const patternOf = (path: string) =>
     stepsOf(path)
       .map((step) => step.replace(PART, '*'))
-      .join('/'),
-  );
+      .join('/');
+  const unloads = new Set(paths.filter((path) => SURE_PART.test(path)).map(patternOf));
+  const groups = groupBy(sorted, (path) => (unloads.has(patternOf(path)) ? patternOf(path) : path));
   const named = { ...taken };
   return [...groups.values()].map((parts) => {
     const table = asOneTable(parts, named);

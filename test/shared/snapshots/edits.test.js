@@ -73,6 +73,14 @@ test("an unload's parts are one table, and two unloads get two names", () => {
 });
 
 test.each([
+  ['a_2026_03_01.csv', 'a_2026_03_10.csv'],
+  ['a_1_3_2026.csv', 'a_8_3_2026.csv'],
+  ['a_2026_10_11_23.csv', 'a_2026_10_12_23.csv'],
+])('%s and %s are two exports, not the parts of one', (...names) => {
+  expect(asTables(names, {}).map(({ name }) => name)).toEqual(names);
+});
+
+test.each([
   [
     ['a 05.03.2026.csv', 'a 01.02.2026.csv'],
     ['2026-03-05', '2026-02-01'],
