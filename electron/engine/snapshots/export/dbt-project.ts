@@ -1,7 +1,9 @@
 import { stringify } from 'yaml';
+import { isKnownAdapter } from '../../../../shared/snapshots/adapters.ts';
 import { CONFIG_KEYS, type SnapshotConfig } from '../../../../shared/snapshots/config.ts';
 import type { ColumnInfo, Text } from '../../../../shared/snapshots/report.ts';
 import { quoteName, quoteText } from '../../duckdb/quote.ts';
+import { warehouseOf } from '../run/warehouse.ts';
 
 /** Rows as the project gives them to dbt: written out, or in a Parquet file inside it. */
 export type ProjectRows = { columns: ColumnInfo[] } & ({ rows: Text[][] } | { parquet: string });
@@ -21,17 +23,30 @@ export const nodeName = (name: string): string =>
     .replace(/^(?=\d|$)/, 'scenario_')
     .slice(0, 40)}_history`;
 
-/** dbt renders every file as Jinja, so a brace in the user's text is written as an expression that prints one. */
-const outsideJinja = (sql: string) => sql.replaceAll('{', "{{ '{' }}");
+/** dbt renders every file as Jinja, which acts on a brace and drops a carriage return. Expressions print them. */
+const outsideJinja = (sql: string) => sql.replaceAll('{', "{{ '{' }}").replaceAll('\r', "{{ '\\r' }}");
+
+const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r' };
+
+/** How the warehouse writes a name and a text. */
+function quotingOf(adapter: string): Record<'name' | 'text', (text: string) => string> {
+  const { dialect } = warehouseOf(adapter);
+  if (dialect === 'bigquery' || dialect === 'spark')
+    return {
+      name: (name) => `\`${name.replaceAll('`', dialect === 'spark' ? '``' : '\\`')}\``,
+      text: (text) => `'${text.replace(/[\\'\n\r]/g, (sign) => ESCAPES[sign] ?? `\\${sign}`)}'`,
+    };
+  const hasEscapes = dialect === 'snowflake' || dialect === 'redshift';
+  return { name: quoteName, text: (text) => quoteText(hasEscapes ? text.replaceAll('\\', '\\\\') : text) };
+}
 
 function selectRows(source: ProjectRows, adapter: string): string {
   if ('parquet' in source) return `select * from read_parquet(${quoteText(source.parquet)})`;
   const { columns, rows } = source;
-  // Snowflake takes a backslash in a string for an escape.
-  const literal = (text: Text) =>
-    text === null ? 'null' : quoteText(adapter === 'snowflake' ? text.replaceAll('\\', '\\\\') : text);
+  const quoted = quotingOf(adapter);
+  const literal = (text: Text) => (text === null ? 'null' : quoted.text(text));
   const casts = columns.map(
-    ({ name, type }, place) => `    cast(c${place + 1} as ${type}) as ${quoteName(name)}`,
+    ({ name, type }, place) => `    cast(c${place + 1} as ${type}) as ${quoted.name(name)}`,
   );
   const values = (rows.length > 0 ? rows : [columns.map(() => null)]).map(
     (row) => `    (${row.map(literal).join(', ')})`,
@@ -107,11 +122,14 @@ function readme(snapshots: ProjectSnapshot[], adapter: string): string {
     adapter === 'duckdb'
       ? 'Install dbt-duckdb. The table is written to `replay.duckdb`; delete that file to start again.'
       : "Install dbt's adapter for the scenario's warehouse, and add a profile called `runback_replay` that points at an empty schema and runs in UTC.";
+  const doubt = isKnownAdapter(adapter)
+    ? ''
+    : ' Runback has not tried this warehouse, so the column types and the `values` lists may need its spelling.';
   return `# A snapshot scenario as a dbt project
 
 Each folder in \`frames/\` is one run of the snapshot, with that run's rows, config and clock.
 
-${setUp} It needs dbt 1.9 or later. Then run these here, in order:
+${setUp}${doubt} It needs dbt 1.9 or later. Then run these here, in order:
 
 \`\`\`sh
 ${commands.join('\n')}

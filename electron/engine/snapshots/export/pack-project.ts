@@ -7,6 +7,7 @@ import { columnsAt, type Scenario } from '../../../../shared/snapshots/scenario.
 import { textCells } from '../frame-table.ts';
 import type { Replayer } from '../replayer.ts';
 import { storedTable, type Table } from '../run/step.ts';
+import type { TableColumn } from '../run/types.ts';
 import type { Relation } from '../run/workspace.ts';
 import { writeTable } from '../table-file.ts';
 import { dbtProjectFiles, nodeName, type ProjectRows, type ProjectSnapshot } from './dbt-project.ts';
@@ -16,6 +17,18 @@ const MOST_WRITTEN_OUT = 5000;
 
 const portableType = (type: string) =>
   ({ DOUBLE: 'double precision', FLOAT: 'real' })[type] ?? type.toLowerCase();
+
+/** Rows from seeds or files come with DuckDB's names, some of which PostgreSQL lacks. */
+const ON_POSTGRES = new Map([
+  ['double', 'double precision'],
+  ['hugeint', 'numeric(38,0)'],
+]);
+
+function typeOf(column: TableColumn, declared: string | undefined, adapter: string): string {
+  if (adapter !== 'postgres') return declared ?? portableType(column.type);
+  const type = declared ?? column.json ?? portableType(column.type);
+  return ON_POSTGRES.get(type.toLowerCase()) ?? type;
+}
 
 /** A zip of a dbt project that reproduces the scenario. */
 export async function packProject(replayer: Replayer, scenario: Scenario): Promise<Blob> {
@@ -33,7 +46,7 @@ export async function packProject(replayer: Replayer, scenario: Scenario): Promi
     const types = columnEntries(declared).map(([, type]) => type);
     const columns = relation.columns.map((column, place) => ({
       name: column.name,
-      type: types[place] ?? portableType(column.type),
+      type: typeOf(column, types[place], scenario.adapter),
     }));
     if (relation.rowCount <= MOST_WRITTEN_OUT) {
       const written = relation.columns.map((column) => ({ ...column, name: column.textIn ?? column.name }));
