@@ -60,6 +60,10 @@ async function seedOf(seed: Upstream, files: SeedFiles, notes: Set<string>) {
       `The library has no \`${path}\` that matches the checksum in the run's manifest. Import the project's folder as it was then, with its \`target/\`.`,
     );
   }
+  if (csv.includes(MASK))
+    notes.add(
+      `Values in \`${name}\` look like credentials and are masked, so the replay can miss changes in them, and its keys and ids can differ.`,
+    );
   const isRefilled = typedBy?.checksum && typedBy.checksum !== checksum;
   const firstCsv = isRefilled ? await files.find(path, typedBy.checksum ?? '') : undefined;
   if (isRefilled && firstCsv === undefined)

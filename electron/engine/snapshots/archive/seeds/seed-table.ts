@@ -26,8 +26,10 @@ export interface SeedColumn {
   isInDoubt: boolean;
 }
 
-const CURRENCY_OR_GROUPING = '^[%؋$ƒ៛¥₡₱£€¢﷼₪₩₭₮₦฿₤₫]+|[%؋$ƒ៛¥₡₱£€¢﷼₪₩₭₮₦฿₤₫]+$|,';
-const NUMBER = String.raw`[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`;
+const CURRENCY = '[%؋$ƒ៛¥₡₱£€¢﷼₪₩₭₮₦฿₤₫]+';
+/** What is no part of a number, but for a minus before the currency. Python passes over underscores. */
+const CURRENCY_OR_GROUPING = `^(-?)${CURRENCY}|${CURRENCY}$|[,_]`;
+const NUMBER = String.raw`(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)`;
 const DATE = String.raw`\d{4}-\d\d?-\d\d?`;
 const SPACED_TIME = String.raw`${DATE} \d\d?:\d\d?:\d\d?`;
 const ISO_TIME = String.raw`${DATE}T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d(:?\d\d)?)?`;
@@ -56,7 +58,7 @@ export async function stageSeed(
   const keepsTypes = names.every((name) => firstNames.includes(name));
   const typedAs = async (name: string, typing: string) => {
     const value = `CASE WHEN lower(trim(${quoteName(name)})) NOT IN ('', 'null') THEN ${quoteName(name)} END`;
-    const number = `regexp_replace(trim(${value}), ${quoteText(CURRENCY_OR_GROUPING)}, '', 'g')`;
+    const number = `trim(regexp_replace(trim(${value}), ${quoteText(CURRENCY_OR_GROUPING)}, '\\1', 'g'))`;
     const all = (text: string, pattern: string, type: string) =>
       `coalesce(bool_and(regexp_full_match(${text}, ${quoteText(pattern)}) AND (${text} IS NULL OR TRY_CAST(${text} AS ${type}) IS NOT NULL)), true)`;
     const [isNumber, hasDecimals, isDate, isTimestamp, isBoolean] =
@@ -68,6 +70,8 @@ export async function stageSeed(
            ${all(`trim(${value})`, '(?i)true|false', 'BOOLEAN')} FROM ${quoteName(typing)}`,
       )) ?? [];
     const whole = adapter === 'snowflake' ? 'BIGINT' : 'INTEGER';
+    // PostgreSQL turns a time with an offset into the session's, where the others drop the offset.
+    const time = adapter === 'postgres' ? 'TIMESTAMPTZ::TIMESTAMP' : 'TIMESTAMP';
     const text = seed.nullWords
       ? `CASE WHEN ${quoteName(name)} NOT IN (${seed.nullWords.map(quoteText)}) THEN ${quoteName(name)} END`
       : value;
@@ -75,7 +79,7 @@ export async function stageSeed(
       [Object.hasOwn(seed.columnTypes, name), text],
       [isNumber, `${number}::${hasDecimals ? 'DOUBLE' : whole}`],
       [isDate, `trim(${value})::DATE`],
-      [isTimestamp, `trim(${value})::TIMESTAMP`],
+      [isTimestamp, `trim(${value})::${time}`],
       [isBoolean, `trim(${value})::BOOLEAN`],
     ].find(([fits]) => fits);
     return String(typed?.[1] ?? text);

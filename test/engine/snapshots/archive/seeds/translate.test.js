@@ -120,3 +120,13 @@ describe('DuckDB', () => {
     ]);
   });
 });
+
+test.each([
+  ['postgres', '-$5.50', '-5.5'],
+  ['postgres', '2026_01', '202601'],
+  ['postgres', 'NaN', 'nan'],
+  ['postgres', '2026-01-01T10:00:00+02:00', '2026-01-01 08:00:00'],
+  ['duckdb', '2026-01-01T10:00:00+02:00', '2026-01-01 10:00:00'],
+])('on %s, dbt loads %s as %s', async (adapter, text, value) => {
+  expect((await run(adapter, 'select a from db.s.t', { csv: `a\n${text}\n` })).rows).toEqual([{ a: value }]);
+});
