@@ -23,6 +23,10 @@ export const codeOnly = (sql: string, adapter?: string | null): string =>
     return /^["`]/.test(found) ? found.replace(/[^\w"`]/g, '_') : blank(found);
   });
 
+export const stringsIn = (sql: string, adapter: string | null): string[] =>
+  sql.match(BY_ADAPTER.get(adapter ?? '') ?? COMMENT_OR_QUOTED)?.filter((found) => found.startsWith("'")) ??
+  [];
+
 /** The offset just past the bracket that closes the one at `open`, in text from `codeOnly`. */
 export function pastBracket(code: string, open: number): number {
   let depth = 0;

@@ -1,6 +1,6 @@
 import type { ConfigChange, SnapshotRun } from '../../../../shared/contract/archived-snapshots.ts';
 import { CONFIG_KEYS, essentialConfig } from '../../../../shared/snapshots/config.ts';
-import { codeOnly } from '../sql-text.ts';
+import { codeOnly, stringsIn } from '../sql-text.ts';
 import { createdTable, type Execution } from './executions.ts';
 import { withoutConfigCalls } from './jinja.ts';
 import { stagingParts } from './step-parts.ts';
@@ -42,10 +42,12 @@ function overlapsOf(executions: Execution[]): Map<string, string[]> {
 function stagedSql(sql: string, adapter: string | null) {
   const parts = stagingParts(sql, codeOnly(sql, adapter));
   // Engines differ in spacing and quoting, and a project may write the clock into the SQL.
-  const [query, ...comparison] = parts.map((part) =>
-    part.sql.toLowerCase().replace(/'\d{4}-[^']*:[^']*'|[\s"`]/g, ''),
-  );
-  return { query, comparison: comparison.join() };
+  const [query, ...comparison] = parts.map((part) => part.sql.replace(/'\d{4}-[^']*:[^']*'/g, "''"));
+  const bare = (text: string) => text.toLowerCase().replace(/[\s"`]/g, '');
+  return {
+    query: query && [bare(query), ...stringsIn(query, adapter)].join(),
+    comparison: bare(comparison.join()),
+  };
 }
 
 /** Compares each execution with the last one that left a manifest or, failing that, a staging query. */

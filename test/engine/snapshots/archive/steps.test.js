@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { historyOf } from '../../../../electron/engine/snapshots/archive/history.ts';
 import { stepsOf } from '../../../../electron/engine/snapshots/archive/steps.ts';
 
 const stepOf = (sql, adapter) => stepsOf([{ sql, response: null }], adapter)[0];
@@ -28,3 +29,15 @@ test.each([
   ['select pg_advisory_xact_lock(7)', 'other'],
   ['alter iceberg table shops_history alter "TOWN" set data type varchar(40)', 'alter'],
 ])('%s is a step of the kind %s', (sql, kind) => expect(stepOf(sql).kind).toBe(kind));
+
+test.each([
+  ["SELECT  * FROM \"t\" WHERE plan = 'Pro A' -- it's", false],
+  ["select * from t where plan = 'pro a' -- it's", true],
+  ["select * from t where plan = 'ProA' -- it's", true],
+])('without manifests, %s is a change of the query: %s', (query, isChanged) => {
+  const runs = ["select * from t where plan = 'Pro A' -- it's", query].map((sql) => ({
+    config: null,
+    reading: { sql: `with snapshot_query as (${sql}\n)` },
+  }));
+  expect(historyOf(runs)[1].queryChanged).toBe(isChanged);
+});
