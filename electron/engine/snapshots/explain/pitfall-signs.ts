@@ -33,8 +33,11 @@ const WIDEST_ZONE = 'INTERVAL 14 HOUR';
 const IS_MISSED = "__fate = 'missed'";
 const IS_CHANGED = "__fate = 'changed'";
 
-const earlierSteps = ({ previous }: PlannedStep): Step[] =>
-  previous ? [previous, ...earlierSteps(previous)] : [];
+function earlierSteps({ previous }: PlannedStep): Step[] {
+  const steps = [];
+  for (let step = previous; step; step = step.previous) steps.push(step);
+  return steps;
+}
 
 const hasNullKey = (plan: Plan, alias: string) =>
   anyOf(keyNames(plan, alias).map((part) => `${part} IS NULL`));
