@@ -1,4 +1,4 @@
-import { Document, isMap, isSeq, parseDocument, visit } from 'yaml';
+import { Document, isMap, isPair, isSeq, parseDocument, type Scalar, visit } from 'yaml';
 import type * as z from 'zod';
 import { columnEntries, columnNames } from '../columns.ts';
 import { messageOf, Refusal } from '../errors.ts';
@@ -13,14 +13,20 @@ function parseJson(text: string): unknown {
   return data;
 }
 
+/** YAML reads `True` and `TRUE` as `true`, which in a text column is another value. */
+export const isRespelledFlag = ({ value, source }: Scalar, path: readonly unknown[]): boolean =>
+  typeof value === 'boolean' &&
+  String(value) !== source &&
+  path.some((part) => isPair(part) && String(part.key) === 'rows');
+
 function parseYaml(text: string): unknown {
   const document = parseDocument(text, { merge: true });
   const [error] = document.errors;
   if (error) throw error;
   visit(document, {
-    Scalar(_, node) {
+    Scalar(place, node, path) {
       const isRespelled = typeof node.value === 'number' && !survivesAsNumber(node.source ?? '');
-      if (isRespelled) node.value = node.source;
+      if (isRespelled || (place === 'value' && isRespelledFlag(node, path))) node.value = node.source;
     },
   });
   const data: unknown = document.toJS();

@@ -5,6 +5,7 @@ import type * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Mistake } from '../../../shared/lessons/lesson.ts';
 import { restoreColumnOrder } from '../../../shared/snapshots/column-order.ts';
+import { isRespelledFlag } from '../../../shared/snapshots/scenario-text.ts';
 import { type LessonFile, lessonFile } from './format.ts';
 
 export type Place = readonly PropertyKey[];
@@ -86,8 +87,9 @@ export function readSource(text: string): Source {
     };
   const mistakes: Mistake[] = [];
   visit(document, {
-    Scalar(_, node) {
-      if (typeof node.value === 'number') node.value = node.source;
+    Scalar(place, node, path) {
+      if (typeof node.value === 'number' || (place === 'value' && isRespelledFlag(node, path)))
+        node.value = node.source;
     },
     Alias(_, node) {
       if (!node.resolve(document))

@@ -3,6 +3,7 @@ import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { readSource } from '../../../electron/engine/lessons/source.ts';
 import { differencePage } from '../../../electron/engine/snapshots/explain/differences.ts';
 import { openScenarioFile } from '../../../electron/engine/snapshots/inputs/scenario-file.ts';
 import { planFiles } from '../../../electron/engine/snapshots/inputs/table-files.ts';
@@ -10,7 +11,8 @@ import { parseScenario, scenarioAsYaml } from '../../../shared/snapshots/scenari
 import { questionOf } from '../../../shared/table-files.ts';
 import { canLink, tempFolder } from '../../support/folders.js';
 import { root } from '../../support/reference.js';
-import { BY_TIME, replayTables, testReplayer } from '../../support/replay.js';
+import { BY_TIME, replayTables, scenarioOf, testReplayer } from '../../support/replay.js';
+import { testSandbox } from '../../support/sandbox.js';
 
 const HEADER = 'id,name,updated_at\n';
 
@@ -134,6 +136,32 @@ test('a real table that is dated by text keeps its spelling', async () => {
   const asked = { ...input, frame: 0, against: 'actual', filter: {}, offset: 0 };
   const { counts } = await differencePage(await testReplayer({ input, browsable: true }), asked);
   expect(counts).toEqual({ same: 1, different: 0, leftOnly: 0, rightOnly: 0 });
+});
+
+test('a real table in Parquet is compared by value, whatever its types', async () => {
+  const time = '2026-01-01 09:00:00';
+  const real = await (await testSandbox()).write(
+    `SELECT id::DECIMAL(38,0) AS id, price::DECIMAL(10,3) AS price, TIMESTAMPTZ '${time}' AS updated_at,
+       md5(id || '|${time}') AS dbt_scd_id, updated_at AS dbt_valid_from
+     FROM (VALUES (1, 1.5), (2, 1.501)) prices (id, price)`,
+    'parquet',
+  );
+  const columns = { id: 'integer', price: 'decimal(10,2)', updated_at: 'timestamp' };
+  const rows = [1, 2].map((id) => [id, '1.50', time]);
+  const input = { scenario: scenarioOf({ columns }, { rows, actual: 'real' }), files: { real: [real] } };
+  const asked = { ...input, frame: 0, against: 'actual', onlyDifferent: true, filter: {}, offset: 0 };
+  const page = await differencePage(await testReplayer({ input, browsable: true }), asked);
+  expect(page.rows.map(({ key, differing, right }) => [key, differing, right[1]])).toEqual([
+    ['2', [1], '1.501'],
+  ]);
+});
+
+test('True in a row keeps its capital, in a scenario and in a lesson, and is a flag in a config', () => {
+  const text =
+    '{ config: { invalidate_hard_deletes: False }, frames: [{ at: 2026-03-10, rows: [{ a: True, b: true }] }] }';
+  const { file } = readSource(`{ lesson: a, steps: [{ title: a, say: a, scenario: ${text} }] }`);
+  for (const { config, frames } of [parseScenario(text, 'a.yml'), file.steps[0].scenario.written])
+    expect([config.invalidate_hard_deletes, frames[0].rows]).toEqual([false, [{ a: 'True', b: true }]]);
 });
 
 describe('scenario text', () => {

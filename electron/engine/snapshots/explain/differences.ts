@@ -3,17 +3,19 @@ import { Refusal } from '../../../../shared/errors.ts';
 import { META_ROLES } from '../../../../shared/snapshots/config.ts';
 import type { Difference, Differences, Text } from '../../../../shared/snapshots/report.ts';
 import { underConfig } from '../../../../shared/snapshots/scenario.ts';
+import { quoteName } from '../../duckdb/quote.ts';
 import { textCells } from '../frame-table.ts';
 import type { Replayer } from '../replayer.ts';
 import { rulesOn } from '../run/plan.ts';
 import type { Step } from '../run/step.ts';
-import { findColumn, type TableColumn } from '../run/types.ts';
+import { familyOf, findColumn, type TableColumn } from '../run/types.ts';
 import type { Relation, Workspace } from '../run/workspace.ts';
 import { byKey, pageAt, totalOf, valuesOf, where } from './paging.ts';
 
 interface Side {
   table: Relation | undefined;
   step: Step;
+  isExport?: boolean;
 }
 
 type Aligned = Pick<Differences, 'columns' | 'counts' | 'unshared' | 'latestTime'> & {
@@ -41,6 +43,15 @@ function pairColumns(left: Side, right: Side) {
   return { pairs, meta, unshared: unshared.map(({ name }) => name) };
 }
 
+/** An export may hold the same number or time in another type, and is then spelled as the replay's. */
+function exportedText([own, { name, type }]: [TableColumn, TableColumn]): string {
+  const [value, family] = [quoteName(name), familyOf(type)];
+  const asText = `CAST(${value} AS VARCHAR)`;
+  if (type === own.type || family === 'other' || family !== familyOf(own.type)) return asText;
+  const asOwn = `TRY_CAST(${value} AS ${own.type})`;
+  return `if(TRY_CAST(${asOwn} AS ${type}) = ${value}, CAST(${asOwn} AS VARCHAR), ${asText})`;
+}
+
 /** Pairs the rows of `a{pass}` and `b{pass}` that agree in `on`, in the order of time, and passes the rest on. */
 function pairing(pass: number, on: string): string {
   const numbered = (side: string) =>
@@ -55,8 +66,9 @@ function pairing(pass: number, on: string): string {
 /** Equal rows pair up first, then those with equal data, and then what is left of each key. */
 async function align(workspace: Workspace, owned: string[], left: Side, right: Side): Promise<Aligned> {
   const { pairs, unshared, meta } = pairColumns(left, right);
-  const rowsOf = ({ table }: Side, side: 0 | 1) => {
-    const texts = (some: typeof pairs) => `${textCells(some.map((pair) => pair[side]))}::VARCHAR[]`;
+  const rowsOf = ({ table, isExport }: Side, side: 0 | 1) => {
+    const texts = (some: typeof pairs) =>
+      `${isExport ? `[${some.map(exportedText)}]` : textCells(some.map((pair) => pair[side]))}::VARCHAR[]`;
     const data = pairs.filter(([column]) => !meta.includes(column));
     return table
       ? `SELECT __key, __row, __lane, __from, ${texts(pairs)} AS cells, hash(${texts(data)}) AS data FROM ${table.sql}`
@@ -115,7 +127,11 @@ async function alignment(
   const left = { step, table: await step.after?.relation() };
   const right =
     typeof other === 'string'
-      ? { step, table: await replayer.exportedTable(other, step, left.table?.columns ?? step.source.columns) }
+      ? {
+          step,
+          isExport: true,
+          table: await replayer.exportedTable(other, step, left.table?.columns ?? step.source.columns),
+        }
       : { step: other, table: await other.after?.relation() };
   const aligned = await align(replayer.workspace, step.owned, left, right);
   known.set(other, aligned);
