@@ -76,7 +76,8 @@ export function affectedWords(
 
 export function wroteWords({ wrote, cause }: Explanation): string | null {
   if (cause.node === null && !wrote?.length) return null;
-  if (wrote === null) return 'Without a debug log, what it wrote before it stopped is unknown.';
+  if (wrote === null)
+    return 'Without its own lines in a debug log, what it wrote before it stopped is unknown.';
   if (wrote.length === 0) return 'The log shows no finished statement of this node that changed anything.';
   const caveat = wrote.some(({ endedBy }) => endedBy === 'rollback')
     ? ' A rollback undoes only what was inside a transaction, and some warehouses, such as Snowflake, commit DDL at once.'

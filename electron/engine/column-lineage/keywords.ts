@@ -6,7 +6,7 @@ import { functionName, opened, type Syntax } from './syntax.ts';
 
 const UNIT_FIRST = /^(date|time|timestamp)_?(add|diff)$/;
 export const DATE_UNIT =
-  /^(y{1,4}|yrs?|(year|quarter|month|week|day|dayofyear|hour|minute|(milli|micro|nano)?second)s?|q|qtrs?|mm|mons?|w|wk|dd?|hh?|hrs?|mi|mins?|sec)$/i;
+  /^(y{1,4}|yrs?|(year|quarter|month|week|day|dayof(year|month|week)|hour|minute|(milli|micro|nano)?second)s?|q|qtrs?|mm|mons?|w|wk|dd?|hh?|hrs?|mi|mins?|sec)$/i;
 
 const wordOf = (node: Syntax | undefined): string => {
   const { name, table } = node?.column ?? {};

@@ -70,6 +70,10 @@ function selectColumns(select: Fields, context: Context): Columns {
   return sideBySide(parts);
 }
 
+/** The parser reads from the left, but INTERSECT binds first: in `a except b intersect c`, `c` only takes rows away. */
+const isSubtracted = ({ intersect }: Syntax): boolean =>
+  intersect !== undefined && ('except' in intersect.left || isSubtracted(intersect.left));
+
 export function queryColumns(query: Syntax, around: Context): Columns {
   const [kind, fields] = opened(query);
   const context = withCtes(fields, around);
@@ -87,6 +91,7 @@ export function queryColumns(query: Syntax, around: Context): Columns {
       return queryColumns(fields.left, context);
     case 'union':
     case 'intersect': {
+      if (isSubtracted(query)) return queryColumns(fields.left, context);
       const unite = fields.by_name || fields.corresponding ? unionByName : unionByPosition;
       return unite(queryColumns(fields.left, context), queryColumns(fields.right, context));
     }

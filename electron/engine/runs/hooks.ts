@@ -64,8 +64,9 @@ export async function hooksOf(db: Queries, contentId: number, nodes: string[]) {
   const calls = [...new Set(hooked.flatMap(([, hooks]) => hooks.map(({ sql }) => sql)))].join('\n');
   const macros = await db.rows(
     z.object({ name: z.string(), rawCode: z.string() }),
-    `select name, raw_code from store.macros join store.definitions using (definition_id)
-    where content_id = $contentId and raw_code is not null and contains($calls, name)`,
+    // Several packages may have a macro of one name, and a hook can call any of them.
+    `select name, string_agg(raw_code, '') as raw_code from store.macros join store.definitions using (definition_id)
+    where content_id = $contentId and raw_code is not null and contains($calls, name) group by name`,
     { contentId, calls },
   );
   return { byNode: new Map(hooked), macros: new Map(macros.map(({ name, rawCode }) => [name, rawCode])) };

@@ -66,7 +66,7 @@ async function runSqlOf(
   return missing(
     hasDebugLog
       ? 'The log shows no SQL for this node.'
-      : 'The archive has neither its file in target/run nor a debug log.',
+      : "No debug log shows this node's SQL, and no file in target/run is known to be from this run.",
   );
 }
 
@@ -156,7 +156,7 @@ export async function nodeDetail(library: Library, runId: string, node: string):
       : missing(
           definition
             ? 'The manifest holds no code for this node.'
-            : 'No manifest in the library has this node.',
+            : 'The library has no manifest for this run, or it does not list this node.',
         ),
   };
 }

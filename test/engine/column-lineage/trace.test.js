@@ -37,6 +37,9 @@ function traced(models, name, column, adapter = 'snowflake') {
 test.each(
   [
     ['select x as c from db.s.a', 'a.x'],
+    ['select x as c from a except select z from b intersect select id from b', 'a.x'],
+    ['(select x as c from a except select z from b) intersect select id from b', 'a.x b.id'],
+    ['select dateadd(dayofmonth, 1, x) as c from db.s.p', 'p.x'],
     ['select x + z as c from a join b on a.id = b.id where y > 0', 'a.x b.z'],
     ['select x as c from a join p using (id)', 'a.x'],
     ['select w as c from a join p using (id)', 'p.w'],

@@ -7,6 +7,7 @@ import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../duckdb/json-of.ts';
 import type { Difference } from './compare-runs.ts';
 import { configTexts } from './configs.ts';
+import { withoutCrlf } from './line-ends.ts';
 import { ownCode } from './own-code.ts';
 
 const text = z.string().nullable();
@@ -83,7 +84,10 @@ async function compiledDifferences(db: Queries, runs: RunPair): Promise<Unscoped
     where old.run_id = $before and now.run_id = $after and old.text_id <> now.text_id order by unique_id`,
     runs,
   );
-  return rows.map((row) => ({ ...row, name: shownName(row.node), aspect: 'compiled', how: 'changed' }));
+  // dbt leaves the line endings of code that holds no Jinja as they are.
+  return rows
+    .filter(({ before, after }) => withoutCrlf(before) !== withoutCrlf(after))
+    .map((row) => ({ ...row, name: shownName(row.node), aspect: 'compiled', how: 'changed' }));
 }
 
 export const manifestDifferences = async (db: Queries, runs: RunPair): Promise<Unscoped[]> =>

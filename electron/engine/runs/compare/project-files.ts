@@ -5,10 +5,14 @@ import { maskFile } from '../../secrets/mask-file.ts';
 
 const LARGEST_FILE = 1024 ** 2;
 
+/** Only in brackets, and after its first folder, is a space known to be part of a path. */
+const NAMED_FILE =
+  /(?<=\()[\w-]+[/\\][\p{L}\w./\\ -]+\.(?:sql|ya?ml|py)(?=\))|(?<=\(|--> |in )[\p{L}\w./\\-]+\.(?:sql|ya?ml|py)\b/gu;
+
 /** The project's files that an error message names, with forward slashes. */
 export function filesNamedIn(message: string): string[] {
-  const named = message.slice(0, 5000).matchAll(/(?:\(|--> |in )([\w./\\-]+\.(?:sql|ya?ml|py))\b/g);
-  const paths = [...named].map(([, path = '']) => path.replaceAll('\\', '/').replace(/^\.\//, ''));
+  const named = message.slice(0, 5000).matchAll(NAMED_FILE);
+  const paths = [...named].map(([path]) => path.replaceAll('\\', '/').replace(/^\.\//, ''));
   return [...new Set(paths)].filter((path) => !holdsCredentials(path)).slice(0, 5);
 }
 

@@ -6,7 +6,7 @@ import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../duckdb/json-of.ts';
 import { comparableConfigs } from './configs.ts';
 import { type RunPair, UNSHARED_DEFINITIONS } from './manifests.ts';
-import { settingsText, settingsTexts } from './settings.ts';
+import { settingsText, settingsTexts, spelledOut } from './settings.ts';
 
 /** These follow from other nodes, or only say which YAML file describes this one. */
 const DERIVED = ['primary_key', 'patch_path', 'file_key_name', 'attached_node'];
@@ -26,8 +26,16 @@ function byName(value: unknown): unknown {
   return isMapping ? Object.fromEntries(named) : value.map(byName);
 }
 
+/** What a unit test is given or expects. */
+function withExactRows(fixture: unknown): JsonObject {
+  const { rows, ...rest } = asObject(fixture);
+  return { ...rest, rows: Array.isArray(rows) ? rows.map(spelledOut) : rows };
+}
+
 function propertiesOf({ facts, config, columns, ...others }: JsonObject): unknown {
   const { columns: columnFacts, ...rest } = asObject(facts);
+  if (rest.given) rest.given = asList(rest.given).map(withExactRows);
+  if (rest.expect) rest.expect = withExactRows(rest.expect);
   // dbt copies some configs, such as tags, to the top of the node. A test's config may list a tag twice.
   const distinct = (value: unknown) =>
     settingsText(Array.isArray(value) ? [...new Set(value)].sort() : value);

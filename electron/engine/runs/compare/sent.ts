@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { hasPassed } from '../../../../shared/failures/history-words.ts';
 import { withoutQueryComment } from '../../../../shared/query-comment.ts';
 import type { Queries } from '../../duckdb/database.ts';
 
@@ -11,7 +12,12 @@ const evenly = (sql: string) =>
     .filter(Boolean)
     .join('\n');
 
-/** A node's SQL in two logs, as far as it got in the second. Null unless both have some. */
+async function endedWell(db: Queries, runId: string, node: string): Promise<boolean> {
+  const query = 'select status from store.run_results where run_id = $runId and node = $node';
+  return (await db.values(z.string(), query, { runId, node })).some(hasPassed);
+}
+
+/** A node's SQL in two logs, as far as it got in the second unless it ended well there. Null unless both have some. */
 export async function sentByBoth(db: Queries, beforeId: string, afterId: string, node: string) {
   const query = 'select sql from store.run_statements where run_id = $runId and node = $node order by seq';
   const [before = [], after = []] = await Promise.all(
@@ -19,5 +25,6 @@ export async function sentByBoth(db: Queries, beforeId: string, afterId: string,
   );
   if (before.length === 0 || after.length === 0) return null;
   const script = (statements: string[]) => statements.map(evenly).join(';\n\n');
-  return { before: script(before.slice(0, after.length)), after: script(after) };
+  const isWhole = before.length <= after.length || (await endedWell(db, afterId, node));
+  return { before: script(isWhole ? before : before.slice(0, after.length)), after: script(after) };
 }

@@ -39,8 +39,22 @@ export function settingsTexts(before: unknown, after: unknown): { before: string
   return { before: text(old, now), after: text(now, old) };
 }
 
+/** A text that would read as a value of another type. */
+const AMBIGUOUS = /^(?:|null|true|false|-?\d+(?:\.\d+)?|\[\]|\{\})$/;
+
+/** For a user's own values, where an empty one is set, and `1` is not `"1"`. */
+export function spelledOut(value: unknown): unknown {
+  if (typeof value === 'string') return AMBIGUOUS.test(value) ? `"${value}"` : value;
+  if (typeof value !== 'object') return value;
+  if (value === null || Object.keys(value).length === 0) return JSON.stringify(value);
+  if (Array.isArray(value)) return value.map(spelledOut);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, spelledOut(item)]));
+}
+
 /** One line for each of `--vars`, which is YAML. */
 export function varsText(vars: string): string {
   const document = parseDocument(vars);
-  return document.errors.length > 0 || /[&*]\w/.test(vars) ? vars : settingsText(document.toJS());
+  if (document.errors.length > 0 || /[&*]\w/.test(vars)) return vars;
+  const values = document.toJS() ?? {};
+  return Object.keys(values).length === 0 ? '' : settingsText(spelledOut(values));
 }

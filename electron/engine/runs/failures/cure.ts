@@ -8,7 +8,7 @@ import type { RunOptions } from '../../logs/run-options.ts';
 import { MASK } from '../../secrets/mask.ts';
 import { argumentsOf } from '../compare/arguments.ts';
 import { DECLARED } from '../compare/declared.ts';
-import { CODE_WITHOUT_CRLF, lineEndsDiffer } from '../compare/line-ends.ts';
+import { CODE_WITHOUT_CRLF, lineEndsDiffer, withoutCrlf } from '../compare/line-ends.ts';
 import { sentByBoth } from '../compare/sent.ts';
 import { varsText } from '../compare/settings.ts';
 import { isOperation } from './logged-errors.ts';
@@ -42,13 +42,15 @@ const digestsOf = (db: Queries, runId: string) =>
 async function compiledDiffers(db: Queries, node: string, failed: string, passed: string): Promise<boolean> {
   const texts = await db.values(
     z.string(),
-    `select distinct coalesce(r.compiled_id, m.compiled_id)::varchar as text_id
-    from store.run_contents join store.members m using (content_id)
-    left join (select run_id, compiled_id from store.run_results where node = $node) r using (run_id)
-    where unique_id = $node and run_id in ($failed, $passed) and text_id is not null`,
+    `select text from store.texts where text_id in (
+      select coalesce(r.compiled_id, m.compiled_id)
+      from store.run_contents join store.members m using (content_id)
+      left join (select run_id, compiled_id from store.run_results where node = $node) r using (run_id)
+      where unique_id = $node and run_id in ($failed, $passed)
+    )`,
     { node, failed, passed },
   );
-  return texts.length > 1;
+  return new Set(texts.map(withoutCrlf)).size > 1;
 }
 
 export async function cureBetween(

@@ -76,15 +76,15 @@ export async function explain(library: Library, scene: Scene, fault: Fault): Pro
   const { run, graph, statuses } = scene;
   const { node } = fault;
   const message = fault.message ?? '';
-  const [[cause], affected, statements, detail] = await Promise.all([
+  const [[cause], affected, logged, detail] = await Promise.all([
     causesOf(db, scene, [fault]),
     affectedBy(db, fault, scene),
     statementsBehind(db, run, fault),
     node === null ? null : nodeDetail(library, run.runId, node),
   ]);
   if (!cause) throw new Error('A fault has no cause.');
+  const [statements, listsStatements] = [logged ?? [], logged !== null];
   const failing = failingStatement(fault, statements);
-  const listsStatements = run.hasDebugLog || statements.length > 0;
 
   let sent: MarkedCode = failing
     ? { text: failing.sql, from: 'the log' }
@@ -92,7 +92,9 @@ export async function explain(library: Library, scene: Scene, fault: Fault): Pro
         text: null,
         why: listsStatements
           ? 'The log shows no statement that failed.'
-          : 'The archive has no debug log of this run.',
+          : run.hasDebugLog
+            ? 'The log has no lines that are known to be from this work.'
+            : 'The archive has no debug log of this run.',
       };
   const isRefused = isFromWarehouse(message);
   if (!listsStatements && isRefused && detail?.runSql.text) sent = detail.runSql;

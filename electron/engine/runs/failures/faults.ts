@@ -6,6 +6,7 @@ import { hasFailed } from '../../../../shared/statuses.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import type { LateResult } from '../late-results.ts';
 import { listNodes } from '../nodes.ts';
+import { overlapOf } from '../shared-log.ts';
 import {
   brokenEphemerals,
   cancelledNodes,
@@ -25,10 +26,10 @@ export interface Fault extends Pick<RunNode, 'name' | 'status' | 'message' | 'fa
   isEphemeral?: boolean;
 }
 
-/** dbt 2.0's query log alone names nodes, but never says that one has ended. */
+/** dbt 2.0's query log alone names nodes, but never says that one has ended. Nor does a log that another process took over. */
 async function logsEndings(db: Queries, runId: string): Promise<boolean> {
   const query = "select kind from store.run_contents where run_id = $runId and kind = 'log' limit 1";
-  return (await db.values(z.string(), query, { runId })).length > 0;
+  return (await db.values(z.string(), query, { runId })).length > 0 && !(await overlapOf(db, runId));
 }
 
 async function faultyNodes(db: Queries, run: RunDetail): Promise<[broken: Fault[], warned: Fault[]]> {

@@ -42,7 +42,7 @@ const resultsOf = (db: Queries, { runId }: RunDetail, node: string, runIds: stri
     )
     select r.run_id, status, message, ended_at::double as ended_at
     from store.run_results r join kinds other using (run_id) join kinds me on me.run_id = $runId
-    where node = $node and r.run_id in (select unnest($runIds)) and status <> 'skipped'
+    where node = $node and r.run_id in (select unnest($runIds)) and status not in ('skipped', 'reused', 'no-op')
       and (status <> 'success' or not list_contains($onlyCompile, other.task) or list_contains($onlyCompile, me.task))
       and (status <> 'success' or other.task <> 'clone' or me.task = 'clone')
       and (status not in ('success', 'pass') or not other.is_empty or me.is_empty)`,

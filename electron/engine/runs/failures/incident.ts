@@ -27,8 +27,7 @@ export async function overviewOf(db: Queries, scene: Scene, masked = false): Pro
 
 /** A gist may end in the middle of a value, so it is taken anew from the masked message. */
 function maskedCause(cause: Cause, message: string | null): Cause {
-  const masked = message && sharedMessage(message, cause);
-  return masked ? { ...cause, gist: gistOf(masked) } : cause;
+  return message ? { ...cause, gist: gistOf(sharedMessage(message, cause)) || null } : cause;
 }
 
 function maskedExplanation(plain: Explanation, adapter: string | null): Explanation {

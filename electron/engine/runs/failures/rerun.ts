@@ -67,9 +67,9 @@ function asTyped(flag: string, recorded: string, commandLine: string | null): st
 function whyWhole({ run, faults }: Scene): string | null {
   if (run.status === 'unknown') return 'No file says how the run ended, or which nodes it had yet to start.';
   if (faults.some(({ node }) => node === null)) return 'dbt stopped before the command was done.';
-  const onlyHooks = faults.every(
-    ({ resourceType, status }) => resourceType === 'operation' || status === 'warn',
-  );
+  const broken = faults.filter(({ status }) => status !== 'warn');
+  if (broken.length === 0) return 'No file says what failed.';
+  const onlyHooks = broken.every(({ resourceType }) => resourceType === 'operation');
   return onlyHooks ? 'A project hook runs only as part of a command.' : null;
 }
 
@@ -85,6 +85,7 @@ async function standInCommand(db: Queries, { run, statuses }: Scene): Promise<st
   );
   if (recorded) return recorded;
   const types = [...statuses.keys()].filter((node) => !isHook(node)).map(typeIn);
+  if (types.includes('macro')) return 'run-operation';
   const runsAll = (command: string) => types.every((type) => RUNS.get(command)?.includes(type));
   return ['run', 'test', 'seed', 'snapshot', 'source freshness'].find(runsAll) ?? 'build';
 }

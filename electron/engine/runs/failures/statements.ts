@@ -6,7 +6,9 @@ import type { RunDetail } from '../../../../shared/contract/runs.ts';
 import { bareName } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { maskedSql } from '../../secrets/mask-values.ts';
+import { overlapOf } from '../shared-log.ts';
 import type { Fault } from './faults.ts';
+import { isOperation } from './logged-errors.ts';
 import { isFromWarehouse, KEY_UNREADABLE, UNREACHED } from './message.ts';
 import { offendingLine } from './offending-line.ts';
 import { fateAt, transactionTurns } from './transactions.ts';
@@ -32,6 +34,7 @@ export const statementsOf = (db: Queries, runId: string, nodes: string[]): Promi
  * `dbt show` and `dbt compile` raise a node's error as theirs while other nodes go on, so a node that it names comes first.
  */
 export async function lastOutsideNodes(db: Queries, runId: string, { message }: Fault): Promise<Sent[]> {
+  if ((await overlapOf(db, runId)) === 'mixed') return [];
   const named = /Error in \w+ (\S+) \(/.exec(message ?? '')?.[1];
   const lasts = await db.rows(
     Sent,
@@ -45,11 +48,27 @@ export async function lastOutsideNodes(db: Queries, runId: string, { message }: 
   return last ? [last] : [];
 }
 
-/** Those among which a fault's failing statement is sought, and its writes. */
-export function statementsBehind(db: Queries, { runId, command }: RunDetail, fault: Fault): Promise<Sent[]> {
-  if (command === 'run-operation')
-    return db.rows(Sent, 'from store.run_statements where run_id = $runId order by seq', { runId });
-  return fault.node === null ? lastOutsideNodes(db, runId, fault) : statementsOf(db, runId, [fault.node]);
+/** A log that is cut, or that several processes wrote, may lack all of a node's lines. */
+async function logsWorkOn(db: Queries, runId: string, node: string): Promise<boolean> {
+  const query =
+    "select seq from store.run_events where run_id = $runId and node = $node and phase in ('compile', 'run') limit 1";
+  return (await db.values(z.number(), query, { runId, node })).length > 0;
+}
+
+/** Those among which a fault's failing statement is sought, and its writes. Null if no log would list them. */
+export async function statementsBehind(db: Queries, run: RunDetail, fault: Fault): Promise<Sent[] | null> {
+  const { runId, command, hasDebugLog } = run;
+  const { node } = fault;
+  const isCall = command === 'run-operation' || isOperation(node);
+  if (node !== null && !isCall) {
+    const own = await statementsOf(db, runId, [node]);
+    return own.length > 0 || (hasDebugLog && (await logsWorkOn(db, runId, node))) ? own : null;
+  }
+  if ((await overlapOf(db, runId)) === 'mixed') return null;
+  const sent = await (isCall
+    ? db.rows(Sent, 'from store.run_statements where run_id = $runId order by seq', { runId })
+    : lastOutsideNodes(db, runId, fault));
+  return sent.length > 0 || hasDebugLog ? sent : null;
 }
 
 const isUnanswered = ({ response }: Sent) => response === null || response === 'error';

@@ -13,7 +13,7 @@ import { workOf } from './work.ts';
 const figure = z.number().nullable();
 
 const Outline = z.object({
-  command: z.string().nullable(),
+  task: z.string().nullable(),
   hasDebugLog: z.boolean(),
   isFusion: z.boolean(),
   isUnfinished: z.boolean(),
@@ -27,7 +27,7 @@ const Outline = z.object({
 });
 
 const OUTLINE = String.raw`
-  select command, has_debug_log, coalesce(starts_with(dbt_version, '2.'), false) as is_fusion,
+  select task, has_debug_log, coalesce(starts_with(dbt_version, '2.'), false) as is_fusion,
     status = 'unknown' as is_unfinished, started_at / 1000 as started_at, ended_at / 1000 as ended_at, logged.*
   from store.runs, (
     select min(clock) / 1000 as first, max(clock) / 1000 as last, coalesce(bool_and(dated), true) as results_fit_clock,
@@ -100,6 +100,6 @@ export const timelineOf = remembered(async ({ db }, runId: string): Promise<Time
     threads,
     isCoarse,
     tasks,
-    criticalPath: graph && criticalPath(graph, timesAtWork(tasks, isCoarse), run.command === 'build'),
+    criticalPath: graph && criticalPath(graph, timesAtWork(tasks, isCoarse), run.task === 'build'),
   };
 });

@@ -1,22 +1,25 @@
 import * as z from 'zod';
 import type { Task } from '../../../../shared/contract/timeline.ts';
 import { ONLY_COMPILING } from '../../../../shared/statuses.ts';
+import { IS_ORDINARY } from '../../catalog/outcomes.ts';
 import type { Queries } from '../../duckdb/database.ts';
 
 const NEAREST_RUNS = 20;
 
-/** A node that failed or was only compiled took the time of something else, so neither counts. */
+/** A node that failed, or was only compiled or cloned, took the time of something else. */
 export async function usualTimes(db: Queries, runId: string): Promise<Map<string, Task['usual']>> {
   const rows = await db.rows(
     z.object({ node: z.string(), seconds: z.number(), runs: z.number() }),
     `with kinds as (
-      select *, coalesce(list_contains($onlyCompiling, task), false) as only_compiles from store.run_list
+      select *, coalesce(list_contains($onlyCompiling, task), false) as only_compiles,
+        task is not distinct from 'clone' as clones, ${IS_ORDINARY} as is_ordinary
+      from store.run_list
     ),
     peers as (
       select other.run_id, abs(epoch(other.started_at - me.started_at)) as apart, abs(other.position - me.position) as between_runs
-      from kinds me join kinds other using (project_id, only_compiles)
+      from kinds me join kinds other using (project_id, only_compiles, clones)
       where me.run_id = $runId and other.run_id <> $runId and me.project is not null
-        and other.target is not distinct from me.target
+        and other.target is not distinct from me.target and (other.is_ordinary or not me.is_ordinary)
     )
     select node, median(duration_s) as seconds, count(*) as runs
     from (

@@ -18,6 +18,8 @@ export interface Evidence {
   command: string | null;
   /** Whether dbt stopped on an error outside any node. */
   wasStopped: boolean;
+  /** Whether no file says how the run ended. */
+  lacksEnd: boolean;
   /** Whether the log starts after the parse. */
   lacksStart: boolean;
   /** Undefined if the node took no part in the run. */
@@ -46,7 +48,7 @@ const REMEDY = 'To silence it while dbt parses, put the call under `{% if execut
 const secondRendering = ({ root }: Use): string =>
   root.hook || root.owner.resourceType === 'operation' ? 'when the hook runs' : 'when the node is compiled';
 
-function inParseAlone({ use, counterpart, command, wasStopped, result }: Evidence): Verdict {
+function inParseAlone({ use, counterpart, command, wasStopped, lacksEnd, result }: Evidence): Verdict {
   const { name, resourceType, materialized } = use.root.owner;
   if (!counterpart) {
     const reasons = ['The call is reached only while `execute` is false, which is while dbt parses.'];
@@ -78,6 +80,7 @@ function inParseAlone({ use, counterpart, command, wasStopped, result }: Evidenc
       : ' It also hangs on a condition or loop, which can have gone another way.';
     return notCompiled(`The log does not show the call again ${secondRendering(use)}.${why}`);
   }
+  if (lacksEnd) return notCompiled(`The log ends without showing that dbt came to \`${name}\`.`);
   if (wasStopped) return notCompiled(`The run ended before dbt came to \`${name}\`.`);
   if (resourceType === 'operation') return notCompiled('The log does not show that this hook ran.');
   if (materialized === 'ephemeral') {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Explanation } from '../../../../shared/contract/why.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import type { Library } from '../../library/library.ts';
+import { overlapOf } from '../shared-log.ts';
 import { type Verdict, verdictOnMacro, verdictOnNode, verdictOnSeveral } from './causes.ts';
 import {
   canWrite,
@@ -22,11 +23,12 @@ async function circumstances(db: Queries, runId: string, node: string) {
     z.object({
       command: z.string().nullable(),
       wasStopped: z.boolean(),
+      lacksEnd: z.boolean(),
       lacksStart: z.boolean(),
       tookPart: z.boolean(),
       status: z.string().nullable(),
     }),
-    `select command, r.status = 'unknown' or coalesce(error, 'null') <> 'null' as was_stopped,
+    `select task as command, r.status = 'unknown' as lacks_end, coalesce(error, 'null') <> 'null' as was_stopped,
       not exists (from store.run_events where run_id = $runId and phase in ('start', 'parse')) as lacks_start,
       result.node is not null or exists (from store.run_events where run_id = $runId and node = $node) as took_part,
       result.status
@@ -101,6 +103,11 @@ export async function explain(library: Library, runId: string, seq: number): Pro
         : verdictOnNode({ ...facts, use, counterpart, prints, parse: run.parse });
   if (nodes.length === 1 && message.node === null && !isParsing(message)) {
     verdict.reasons.push("The log does not name this line's node; its text does.");
+  }
+  if (await overlapOf(library.db, runId)) {
+    verdict.reasons.push(
+      "Another dbt process wrote to this log, so prints may be missing, or be that one's.",
+    );
   }
   const isDecided = nodes.length === 1 && !counterpart;
   const own = placeKey(endOf(use));

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { Hazard } from '../../../../shared/contract/why.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import type { Queries } from '../../duckdb/database.ts';
-import { endOf, type Project, placeKey, siteOf, type Use } from './project.ts';
-import { textOf } from './wording.ts';
+import { type Definition, endOf, type Project, placeKey, siteOf, type Use } from './project.ts';
+import { textOf, UNKNOWN, type Value } from './wording.ts';
 
 const nodeOf = ({ root }: Use) => root.owner.uniqueId;
 const isReference = ({ name }: Use) => name === 'ref' || name === 'source';
@@ -14,9 +14,28 @@ const targetOf = ({ given }: Use) => {
   return last && textOf(last);
 };
 
+/** A model, a source and their like in other packages and versions can all have one name. */
+function pointsAt(use: Use, parent: Definition | undefined): boolean {
+  if (!parent || parent.name !== targetOf(use)) return false;
+  const [qualifier] = use.given.slice(0, -1).map(textOf);
+  if (parent.resourceType === 'source')
+    return use.name === 'source' && (!qualifier || parent.uniqueId.endsWith(`.${qualifier}.${parent.name}`));
+  const version = textOf(use.named.get('v') ?? use.named.get('version') ?? UNKNOWN);
+  return (
+    use.name === 'ref' &&
+    (!qualifier || qualifier === parent.package) &&
+    (!version || parent.uniqueId.endsWith(`.v${version}`))
+  );
+}
+
 function hiddenRef(use: Use, isDeclared: boolean): Pick<Hazard, 'isHarmful' | 'text'> {
   const target = targetOf(use);
-  const call = `${use.name}(${target ? use.given.map((value) => `'${textOf(value) ?? '…'}'`).join(', ') : '…'})`;
+  const quoted = (value: Value) => `'${textOf(value) ?? '…'}'`;
+  const given = [
+    ...use.given.map(quoted),
+    ...[...use.named].map(([key, value]) => `${key}=${quoted(value)}`),
+  ];
+  const call = `${use.name}(${target ? given.join(', ') : '…'})`;
   const unseen = `\`${call}\` is reached only when \`execute\` is true, so this line gives the parse no dependency.`;
   if (isDeclared) return { isHarmful: false, text: `${unseen} The manifest has it all the same.` };
   const hint = `\`-- depends_on: {{ ${call} }}\``;
@@ -44,15 +63,17 @@ export async function hazardsOf(db: Queries, project: Project, contentId: number
     'select child_id, parent_id from store.edges where content_id = $contentId and child_id in (select unnest($nodes))',
     { contentId, nodes: ['', ...new Set(hidden.map(nodeOf))] },
   );
-  const declared = new Set(
-    edges.map(({ childId, parentId }) => `${childId} ${project.sources.get(parentId)?.owner.name}`),
-  );
+  const byChild = groupBy(edges, ({ childId }) => childId);
+  const isDeclared = (use: Use) =>
+    (byChild.get(nodeOf(use)) ?? []).some(({ parentId }) =>
+      pointsAt(use, project.sources.get(parentId)?.owner),
+    );
 
   const found = [
     ...hidden.map((use) => ({
       use,
       kind: 'hidden-ref' as const,
-      ...hiddenRef(use, declared.has(`${nodeOf(use)} ${targetOf(use)}`)),
+      ...hiddenRef(use, isDeclared(use)),
     })),
     ...project.uses
       .filter(({ name, execute }) => name === 'run_query' && !execute)
