@@ -6,6 +6,7 @@ import type { Queries } from '../duckdb/database.ts';
 import { jsonOf } from '../duckdb/json-of.ts';
 import { findRun, nearestArtifact } from './find.ts';
 import { lateResults } from './late-results.ts';
+import { overlapOf } from './shared-log.ts';
 
 const StoredRun = RunRow.extend({
   error: jsonOf(RunError.nullable()),
@@ -35,8 +36,9 @@ async function emptySelection(db: Queries, runId: string): Promise<Notice[]> {
     from store.run_events where run_id = $runId and node is null and said <> '' order by seq limit 10`,
     { runId },
   );
+  if (said.length === 0 || (await overlapOf(db, runId)) === 'mixed') return [];
   const lead = said.includes('Nothing to do') ? 'dbt selected no node. ' : '';
-  return said.length === 0 ? [] : [{ tone: 'warning', text: `${lead}${said.join('. ')}.` }];
+  return [{ tone: 'warning', text: `${lead}${said.join('. ')}.` }];
 }
 
 async function lateNotices(db: Queries, runId: string): Promise<Notice[]> {

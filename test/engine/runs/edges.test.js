@@ -247,3 +247,24 @@ test("another process's statements are not an operation's", async () => {
     wrote: null,
   });
 });
+
+test("another process's parse and empty selection are not a run's own", async () => {
+  const theirs = [
+    'Partial parsing not enabled',
+    'Nothing changed, skipping partial parsing.',
+    'Nothing to do.',
+  ];
+  const client = await clientOf(
+    log(
+      2,
+      opening(1, 119, 'run'),
+      opening(2, 120, 'run'),
+      theirs.map((message) => line(121, message)),
+      line(122, FOUND),
+      closing(130, 10, 'run'),
+      closing(150, 31, 'run'),
+    ),
+  );
+  expect.soft((await client.why.parse({ runId: idOf(2) })).kind).toBe('unknown');
+  expect(JSON.stringify(await client.runs.get({ runId: idOf(2) }))).not.toContain('selected no node');
+});

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { ParseFacts } from '../../../../shared/contract/why.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { skipsParsing } from '../../logs/commands.ts';
+import { overlapOf } from '../shared-log.ts';
 
 // These serve both JavaScript and RE2.
 const FULL =
@@ -31,6 +32,9 @@ export async function parseFacts(db: Queries, runId: string): Promise<ParseFacts
       path: path.replaceAll('\\', '/'),
     };
   });
+  const saysBoth = [FULL, `${SKIPPED}|${PARTIAL}`].every((pattern) => saying(pattern).length > 0);
+  // One of the lines may then be another process's.
+  if (saysBoth && (await overlapOf(db, runId)) === 'mixed') return { kind: 'unknown', said: [], changed: [] };
   // A partial parse can give up half way, so the line that starts a full one wins.
   for (const [kind, pattern] of [
     ['full', FULL],
