@@ -39,7 +39,7 @@ async function refuseOverwriting(out: string, inputs: string[]): Promise<void> {
 
 async function explain(ask: Ask, input: ReplayInput): Promise<void> {
   for (const [frame, { at }] of input.scenario.frames.entries()) {
-    const summary = await ask((replay) => replay.summary({ ...input, frame }));
+    const summary = await ask((replay) => replay.history.summary(frame));
     const { failure, strikes } = summary;
     printText(
       `Frame ${frame + 1}, ${at}: ${failure ? `the run fails. ${failure.message}` : countsInWords(summary)}`,
@@ -76,14 +76,15 @@ async function deliver(written: string | null, out: string): Promise<void> {
 
 async function replayScenario(ask: Ask, input: ReplayInput, { json, out }: Options): Promise<void> {
   const plain = Boolean(json || out);
-  const frames = [...input.scenario.frames.keys()].map((frame) => ({ ...input, frame, plain }));
+  const { frames } = input.scenario;
+  await ask((replay) => replay.history.hold({ ...input, plain }));
   const notes = new Set<string>();
   const tables = [];
-  for (const at of frames) {
-    const outcome = await ask((replay) => replay.outcome(at));
+  for (const frame of frames.keys()) {
+    const outcome = await ask((replay) => replay.history.outcome(frame));
     for (const note of outcome.notes) notes.add(note);
-    if (plain && outcome.error) printMessage(`Frame ${at.frame + 1}: the run fails. ${outcome.error}`);
-    if (json) tables.push(await ask((replay) => replay.table(at)));
+    if (plain && outcome.error) printMessage(`Frame ${frame + 1}: the run fails. ${outcome.error}`);
+    if (json) tables.push(await ask((replay) => replay.history.table(frame)));
   }
   if (json) printJson({ frames: tables });
   if (!plain) await explain(ask, input);

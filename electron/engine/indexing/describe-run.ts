@@ -208,7 +208,8 @@ export function describeRun(
       adapter,
       target: fact('target'),
       command,
-      task: fact('retriedCommand') ?? command,
+      // A retry's results name the command that it repeated, and the retry too only if it was typed.
+      task: fact('retriedCommand') ?? (command === 'retry' ? (listed?.command ?? command) : command),
       commandLine,
       options,
       vars: options?.vars ? String(options.vars) : (fact('vars') ?? (options && '{}')),

@@ -19,6 +19,21 @@ const KEEP = { steps: 200, rows: 20_000_000 };
 
 const digest = (value: unknown) => createHash('sha1').update(JSON.stringify(value)).digest('hex');
 
+const knownKeys = new WeakMap<Scenario, string[]>();
+
+/** For each frame up to `index`, a key of its content and its past. */
+function keysOf(scenario: Scenario, index: number): string[] {
+  const keys = knownKeys.get(scenario) ?? [];
+  knownKeys.set(scenario, keys);
+  for (const { at, rows, file } of scenario.frames.slice(keys.length, index + 1)) {
+    const past = keys.at(-1) ?? [scenario.adapter, scenario.start, scenario.origin];
+    keys.push(
+      digest([past, at, rows, file, columnsAt(scenario, keys.length), configAt(scenario, keys.length)]),
+    );
+  }
+  return keys;
+}
+
 /** Replays scenarios that read one set of files, and keeps each step by its content and its past. */
 export class Replayer implements Stepping {
   /** Least recently used first. A step is always younger here than those that follow from it. */
@@ -55,10 +70,9 @@ export class Replayer implements Stepping {
   async stepAt(scenario: Scenario, index: number, meanwhile?: Meanwhile): Promise<Step> {
     const chain: [string, Step][] = [];
     try {
+      const keys = keysOf(scenario, index);
       for (const [place, frame] of scenario.frames.slice(0, index + 1).entries()) {
-        const [past = [scenario.adapter, scenario.start, scenario.origin], previous] = chain.at(-1) ?? [];
-        const { at, rows, file } = frame;
-        const key = digest([past, at, rows, file, columnsAt(scenario, place), configAt(scenario, place)]);
+        const [key = '', previous] = [keys[place], chain.at(-1)?.[1]];
         const beside = place === index ? meanwhile : undefined;
         chain.push([
           key,

@@ -3,13 +3,12 @@ import type { AtFrame, PagedInput, SideBySideInput } from '../../../shared/contr
 import { BLANK } from '../../../shared/snapshots/blank.ts';
 import type { ReplayInput } from '../../../shared/snapshots/scenario.ts';
 import type { TableFormat } from '../scratch/sandbox.ts';
-import { assumptionsOf } from './explain/assumptions.ts';
 import { decisionPage } from './explain/decision-page.ts';
 import { differencePage } from './explain/differences.ts';
 import { summarise } from './explain/summary.ts';
 import { lanePage, versionPage } from './explain/version-page.ts';
 import { frameView } from './explain/view.ts';
-import { frameTable } from './frame-table.ts';
+import { heldHistory } from './held-history.ts';
 import { replayerFor } from './replayers.ts';
 import type { Step } from './run/step.ts';
 import type { Workspace } from './run/workspace.ts';
@@ -51,12 +50,7 @@ export const replayScratch = {
   lanes: onStep((workspace, step, { filter, offset }: PagedInput) =>
     lanePage(workspace, step, filter, offset),
   ),
-  outcome: onStep(async (_, step, input) => ({
-    clock: step.clock,
-    error: step.failure?.message,
-    notes: [...assumptionsOf(input.scenario, step), ...(await replayerFor(input, !input.plain)).fileNotes],
-  })),
-  table: onStep((workspace, step) => frameTable(workspace, step)),
+  history: heldHistory,
   /** The path lies in the process's private folder. It is null while there is no table. */
   writeTable: onStep(async (workspace, { after }, { format }: Asking & { format: TableFormat }) =>
     after ? writeTable(workspace, after, format) : null,

@@ -32,7 +32,7 @@ function FateFilters({ bench: { filter, changeFilter }, shown }: { bench: Bench;
           </FateLabel>
         </Button>
       ))}
-      {filter.key && (
+      {filter.key !== undefined && (
         <Button aria-pressed icon={X} title="Show all keys" onClick={() => changeFilter({ key: undefined })}>
           Key {filter.key}
         </Button>

@@ -38,7 +38,7 @@ const utcText = (text: string) => (/:\d\d(\.\d+)? ?[Z+-]/.test(text) ? momentTex
 function whyEmpty({ view, filter }: Shown): string {
   if (view.tableColumns.length === 0) return 'There is no table yet, because no run has succeeded.';
   if (filter.asOf) return 'No version was valid at that moment.';
-  return filter.search || filter.key || filter.touched
+  return filter.search || filter.key !== undefined || filter.touched
     ? 'No row passes the filter.'
     : 'The table has no rows.';
 }

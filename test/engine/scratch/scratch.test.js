@@ -21,7 +21,8 @@ function startScratch(limits) {
     files: {},
     frame: 0,
   });
-  const replay = (key, options) => scratch.run((client) => client.replay.table(withKey(key)), options);
+  const replay = (key, options) =>
+    scratch.run((client) => client.replay.versions({ ...withKey(key), filter: {}, offset: 0 }), options);
   const expectToRecover = async () => {
     expect((await replay('id')).rows).toHaveLength(1);
     expect(started).toHaveLength(2);

@@ -24,7 +24,7 @@ export function where(...conditions: Condition[]): Where {
 
 export const byKey = ({ search, key }: RowFilter): Condition[] => [
   ['contains(lower(__key), lower(?))', search],
-  ['__key = ?', key],
+  key === '' ? ["__key = ''", true] : ['__key = ?', key],
 ];
 
 export const pageAt = (offset: number): string => `LIMIT ${PAGE_SIZE} OFFSET ${offset}`;
