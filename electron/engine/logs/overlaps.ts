@@ -5,6 +5,7 @@ import { skipsParsing } from './commands.ts';
 import { OUTCOME } from './core-facts.ts';
 import { NODES_FINISHED, TOTALS } from './core-milestones.ts';
 import type { LogFacts } from './dialect.ts';
+import { ownCopy } from './own-copy.ts';
 import { DAY, SECOND } from './record.ts';
 
 /** `cut`: its later lines went to another invocation. `mixed`: it may hold another's lines. */
@@ -47,7 +48,11 @@ export class SingleLines {
     const [line, command = '', word, seconds] = OUTCOME.exec(message) ?? [];
     if (!line) return;
     const startClock = clock - Number(seconds) * SECOND;
-    this.#outcomes.set(line, { command, succeeded: word === 'succeeded', startClock });
+    this.#outcomes.set(ownCopy(line), {
+      command: ownCopy(command),
+      succeeded: word === 'succeeded',
+      startClock,
+    });
   }
 
   get isDone(): boolean {
