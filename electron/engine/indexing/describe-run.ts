@@ -220,6 +220,7 @@ export function describeRun(
       position: (parts.find(isLog) ?? parts[0])?.partId,
       conflicting: contradictions.length > 0,
       sample,
+      overlap: log.overlap,
       hasArtifacts: chosen.length > 0,
       hasDebugLog: log.stretches.some(({ part }) => part.hasDebug),
       notices,

@@ -89,6 +89,7 @@ create table store.runs (
   error varchar, notices varchar,
   results integer, failed integer, warned integer, skipped integer,
   deploy boolean, user_name varchar,
+  overlap varchar, -- of the log that is shown; see logs/overlaps.ts
   task varchar, -- the command or, for a `dbt retry` whose results name it, the one that it repeated
   -- What the run's own files say; join-exports.ts adds what Snowflake's exports do.
   own_object_name varchar, own_project_key varchar, own_deploy boolean,

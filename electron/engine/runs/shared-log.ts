@@ -1,12 +1,9 @@
-import * as z from 'zod';
 import type { Queries } from '../duckdb/database.ts';
+import { PartFacts } from '../indexing/part.ts';
 
 /** Whether another dbt process took the run's log over (`cut`), or may have written some of its lines (`mixed`). */
-export async function overlapOf(db: Queries, runId: string): Promise<'cut' | 'mixed' | null> {
-  const [overlap = null] = await db.values(
-    z.enum(['cut', 'mixed']).nullable(),
-    'select max(overlap) from store.run_contents join store.parts using (run_id, content_id) where run_id = $runId',
-    { runId },
-  );
+export async function overlapOf(db: Queries, runId: string): Promise<PartFacts['overlap']> {
+  const query = 'select overlap from store.runs where run_id = $runId';
+  const [overlap = null] = await db.values(PartFacts.shape.overlap, query, { runId });
   return overlap;
 }

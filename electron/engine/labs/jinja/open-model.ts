@@ -12,6 +12,7 @@ import { contentOf, MEMBERS, rootPackageOf } from '../../catalog/project.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import type { Library } from '../../library/library.ts';
 import { rememberedByContent } from '../../library/remember.ts';
+import { withoutCrlf } from '../../runs/compare/line-ends.ts';
 import { nearestArtifact } from '../../runs/find.ts';
 import { DBT_VERSION } from './context/base-variables.ts';
 import { neededMacros } from './needed-macros.ts';
@@ -173,7 +174,7 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
   const settings: JsonObject = Object.create(null);
   for (const node of models) {
     const path = pathOf(node, 'models', `${node.name}.sql`);
-    files[path] = node.code.replaceAll('\r\n', '\n');
+    files[path] = withoutCrlf(node.code);
     const own = settingsOf(node);
     if (!isSet(own)) continue;
     let level = settings;
@@ -190,7 +191,7 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
     pathOf(macro, 'macros', `${posix.parse(macro.path).name || macro.name}.sql`),
   ))
     files[path] = `${inFile
-      .map(({ code }) => code.replaceAll('\r\n', '\n').trim())
+      .map(({ code }) => withoutCrlf(code).trim())
       .sort()
       .join('\n\n')}\n`;
   if (

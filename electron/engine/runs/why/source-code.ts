@@ -4,6 +4,7 @@ import { Refusal } from '../../../../shared/errors.ts';
 import { directoryOf } from '../../archive/paths.ts';
 import type { Library } from '../../library/library.ts';
 import { maskFile } from '../../secrets/mask-file.ts';
+import { withoutCrlf } from '../compare/line-ends.ts';
 import { messagesOf } from './messages.ts';
 
 const LARGEST_FILE = 4 * 1024 ** 2;
@@ -14,7 +15,7 @@ export async function sourceCode(library: Library, runId: string, sourceId: stri
   const source = project.sources.get(sourceId);
   if (!source || !manifest) throw new Refusal(`This run's manifest has no code for ${sourceId}.`);
   const { owner, hook } = source;
-  const code = source.code.replaceAll('\r\n', '\n');
+  const code = withoutCrlf(source.code);
   const ownPath = owner.path?.replace(/^\.\//, '') ?? null;
   // The manifest does not say where a node's hook was set.
   const path = hook && !owner.code.includes(source.code) ? null : ownPath;
