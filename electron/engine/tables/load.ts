@@ -1,52 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { type Columns, columnEntries, columnNames, losesItsPlace } from '../../../shared/columns.ts';
+import { columnNames, losesItsPlace } from '../../../shared/columns.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { groupBy } from '../../../shared/group-by.ts';
-import { isTextType, looseName, type TableAnswers } from '../../../shared/table-files.ts';
+import { isTextType, looseName } from '../../../shared/table-files.ts';
 import { quoteName } from '../duckdb/quote.ts';
-import {
-  checkedType,
-  filesWithDecimalCommas,
-  hasNanoseconds,
-  inferType,
-  isTimeType,
-  planRespelling,
-  strayValueNote,
-  type TypedColumn,
-  timeType,
-} from './column-types.ts';
+import { strayValueNote, type TypedColumn } from './column-types.ts';
 import { explainFailure, type Reading, refuseInexact } from './failed-casts.ts';
-import { mendKeys, readNullWords, removeGuards } from './file-habits.ts';
-import { profileColumn, type Sighting } from './profile.ts';
-import { plainNumber } from './spellings.ts';
+import { removeGuards } from './file-habits.ts';
 import { columnOf, describe, firstRow, refuseRepeatedNames, type Stage } from './stage.ts';
 import { stageFile } from './stage-file.ts';
 import { identifyFiles } from './table-file.ts';
-import { weighGuess } from './weigh-guess.ts';
-
-export interface TableOptions extends TableAnswers {
-  /** Name to type, in table order. Only these are read, found by name, or by place if there is no header. */
-  columns?: Columns;
-  /** Without `columns`: those that stay text exactly as typed, such as keys. Absent ones are passed over. */
-  textColumns?: readonly string[];
-  /** Those that identify a row, in which a spreadsheet's or a data frame's damage is looked for. */
-  keyColumns?: readonly string[];
-  /** Names as SQL will spell them. A header such as `Updated At` takes the one that it matches. */
-  sqlNames?: readonly string[];
-  /** Without `columns`: those that must hold dates or times. Absent ones are passed over. */
-  timeColumns?: readonly string[];
-  /** The warehouse holds those as text, so their spelling counts. */
-  keepsTimesAsText?: boolean;
-  /** Cuts all times to microseconds, where nanoseconds stand beside a zone or a far year, which no type holds. */
-  mayCutNanoseconds?: boolean;
-  /** Reads the word NULL as NULL in text too, if a column of times or of a declared type has it. */
-  findNullWords?: boolean;
-  /** Makes a view where all parts are Parquet. It costs nothing, but the files must stay readable. */
-  viewParquet?: boolean;
-  /** For a quick look: only this many rows of each file. */
-  rowLimit?: number;
-}
+import { declaredType, isAmong, isGuessed, type TableOptions } from './table-options.ts';
+import { isText, typeColumns } from './type-columns.ts';
 
 export interface LoadedTable {
   columns: { name: string; type: string }[];
@@ -70,17 +36,6 @@ interface StagedTable {
   names: string[];
   notes: string[];
 }
-
-const GLANCE_ROWS = 1000;
-
-const isAmong = (name: string, names: readonly string[] = []) =>
-  names.map(looseName).includes(looseName(name));
-
-const isGuessed = (name: string, options: TableOptions) =>
-  !options.columns && !isAmong(name, options.timeColumns);
-
-const declaredType = (name: string, { columns }: TableOptions) =>
-  columnEntries(columns).find(([declared]) => declared === name)?.[1];
 
 function namesOf(stages: Stage[], paths: readonly string[], options: TableOptions): string[] {
   // JSON leaves out what is NULL, so only there may a part lack a column.
@@ -108,67 +63,6 @@ function namesOf(stages: Stage[], paths: readonly string[], options: TableOption
   }
   return names;
 }
-
-async function typeColumn(
-  connection: DuckDBConnection,
-  stages: Stage[],
-  name: string,
-  options: TableOptions,
-): Promise<TypedColumn> {
-  const isTime = isAmong(name, options.timeColumns);
-  const profile = async (rowLimit?: number) => {
-    const sightings: Sighting[] = [];
-    for (const stage of stages) {
-      const column = columnOf(stage, name);
-      if (column && isText(column, isTime))
-        sightings.push(...(await profileColumn(connection, stage, column, rowLimit)));
-    }
-    return sightings;
-  };
-  const declared = declaredType(name, options);
-  if (declared)
-    return { type: checkedType(name, declared), sightings: isTextType(declared) ? [] : await profile() };
-  if (isTime && options.keepsTimesAsText) return { type: 'VARCHAR', sightings: [] };
-  if (isTime) {
-    const sightings = await profile();
-    return { type: timeType(sightings), sightings };
-  }
-  const isTextInParquet = stages.some((stage) => columnOf(stage, name)?.type === 'VARCHAR');
-  if (isTextInParquet || isAmong(name, options.textColumns)) return { type: 'VARCHAR', sightings: [] };
-  const glance = await profile(GLANCE_ROWS);
-  const sightings = glance.some(({ spelling }) => spelling === 'text') ? glance : await profile();
-  return { type: inferType(sightings, options), sightings };
-}
-
-/** One file may write decimal commas where another writes points. */
-async function typeAcrossMarks(
-  connection: DuckDBConnection,
-  stages: Stage[],
-  name: string,
-  options: TableOptions,
-): Promise<TypedColumn> {
-  const asWritten = await typeColumn(connection, stages, name, options);
-  const withCommas = filesWithDecimalCommas(asWritten.sightings).flatMap(
-    (stage) => columnOf(stage, name) ?? [],
-  );
-  if (withCommas.length === 0) return asWritten;
-  for (const own of withCommas) own.sql = plainNumber(own.sql, 'comma');
-  return typeColumn(connection, stages, name, options);
-}
-
-/** In every column or in none, so that equal times stay equal. Gives the names of those that it cut. */
-function cutNanoseconds(stages: Stage[], typed: Map<string, TypedColumn>): string[] {
-  const finer = [...typed].filter(([, { sightings }]) => hasNanoseconds(sightings));
-  if (!finer.some(([, { type }]) => isTimeType(type) && type !== 'TIMESTAMP_NS')) return [];
-  const names = finer.map(([name]) => name);
-  for (const own of stages.flatMap((stage) => names.flatMap((name) => columnOf(stage, name) ?? [])))
-    if (isText(own, true)) own.sql = String.raw`regexp_replace(${own.sql}, '(:\d\d[.,]\d{6})\d+', '\1')`;
-  return names;
-}
-
-/** Parquet's own types stand, unless it holds as text what has to be a time. */
-const isText = (column: Stage['columns'][number], isTime: boolean) =>
-  column.type === undefined || (isTime && !isTimeType(column.type));
 
 async function createTable(
   connection: DuckDBConnection,
@@ -203,29 +97,8 @@ async function createTable(
 
 async function typeAndCreate(connection: DuckDBConnection, tables: StagedTable[], options: TableOptions) {
   const stages = tables.flatMap((table) => table.stages);
-  const typedNames = columnEntries(options.columns).flatMap(([name, type]) => (isTextType(type) ? [] : name));
-  const holdsNoText = (name: string) => isAmong(name, options.timeColumns ?? typedNames);
-  const sharedNotes = options.findNullWords ? await readNullWords(connection, stages, holdsNoText) : [];
-  const typed = new Map<string, TypedColumn>();
-  for (const name of new Set(tables.flatMap(({ names }) => names))) {
-    if (isAmong(name, options.keyColumns)) sharedNotes.push(...(await mendKeys(connection, stages, name)));
-    typed.set(name, await typeAcrossMarks(connection, stages, name, options));
-  }
-  if (options.mayCutNanoseconds) {
-    const cut = cutNanoseconds(stages, typed);
-    for (const name of cut) typed.set(name, await typeColumn(connection, stages, name, options));
-    if (cut.length > 0) sharedNotes.push(`Times in ${cut.join(', ')} were cut to microseconds.`);
-  }
-  const respell = planRespelling([...typed.values()], options);
-  const weighed = new Set<string>();
-  for (const [name, guess] of typed) {
-    // Parquet's type is no guess, and the text files take it later.
-    if (!isGuessed(name, options) || stages.some((stage) => columnOf(stage, name)?.type)) continue;
-    const { column, note } = await weighGuess(connection, guess, name, (sql) => respell(guess, sql));
-    typed.set(name, column);
-    if (note && !weighed.has(looseName(name))) sharedNotes.push(note);
-    weighed.add(looseName(name));
-  }
+  const names = new Set(tables.flatMap((table) => table.names));
+  const { typed, respell, notes: sharedNotes } = await typeColumns(connection, stages, names, options);
   const read = (stage: Stage | undefined, name: string) => {
     const target = typed.get(name) as TypedColumn;
     const column = stage && columnOf(stage, name);

@@ -10,7 +10,8 @@ import type {
 } from '../../../../shared/contract/table-check.ts';
 import { Sandbox } from '../../scratch/sandbox.ts';
 import { isTimeType } from '../../tables/column-types.ts';
-import { type LoadedTable, loadTableFiles, type TableOptions } from '../../tables/load.ts';
+import { type LoadedTable, loadTableFiles } from '../../tables/load.ts';
+import type { TableOptions } from '../../tables/table-options.ts';
 import { findBrokenHistories } from './broken-histories.ts';
 import { assignRoles, findColumn, metaName, type Roles } from './columns.ts';
 import { type Examination, readFindings } from './evidence.ts';
