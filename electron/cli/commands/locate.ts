@@ -1,10 +1,10 @@
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { EngineClient } from '../../../shared/contract/index.ts';
 import { DEFAULT_COMMANDS, type Lookup, type StageQuery } from '../../../shared/contract/stages.ts';
-import { Refusal } from '../../../shared/errors.ts';
+import { messageOf, Refusal } from '../../../shared/errors.ts';
 import { MAY_BE_CREATOR } from '../../../shared/pull-words.ts';
 import { counted, formatBytes, formatSeconds, formatStart, shortId } from '../../../shared/words.ts';
 import { allRows } from '../all-rows.ts';
@@ -83,8 +83,10 @@ async function showArchive(client: EngineClient, query: StageQuery, { out, json 
   const pieces = [];
   for await (const piece of await client.stages.archive({ id: query.id }))
     pieces.push(Buffer.from(piece, 'base64'));
-  await writeFile(out, pieces, { flag: 'wx', mode: 0o600 }).catch((error) => {
-    throw error.code === 'EEXIST' ? new Refusal(`${out} exists, and Runback overwrites nothing.`) : error;
+  await writeFile(out, pieces, { flag: 'wx', mode: 0o600 }).catch(async (error) => {
+    if (error.code === 'EEXIST') throw new Refusal(`${out} exists, and Runback overwrites nothing.`);
+    if (error.syscall !== 'open') await rm(out);
+    throw new Refusal(`${out} was not written (${messageOf(error)}). Choose another place.`);
   });
   printMessage(`Wrote ${out}, byte for byte.${query.holdsSecrets ? ' It holds credentials, unmasked.' : ''}`);
 }

@@ -1,9 +1,10 @@
-import { copyFile, rename, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
 import { PITFALLS } from '../../../shared/snapshots/pitfalls.ts';
 import type { ReplayInput } from '../../../shared/snapshots/scenario.ts';
 import { countsInWords, strikeInWords } from '../../../shared/snapshots/summary-words.ts';
+import { deliverFiles } from '../../engine/deliver-files.ts';
 import type { ScratchClient } from '../../engine/scratch/process.ts';
 import { scratchFor } from '../../engine/scratch/scratch.ts';
 import { openScenarioFile } from '../../engine/snapshots/inputs/scenario-file.ts';
@@ -62,16 +63,12 @@ async function explain(ask: Ask, input: ReplayInput): Promise<void> {
     printMessage(`The first ${versions.rows.length} of ${versions.total} rows. Use --out or --json for all.`);
 }
 
-/** The sandbox cannot reach `out`. It writes into its own folder, and the file is moved from there. */
+/** The sandbox cannot reach `out`. It writes into its own folder, and the file is copied from there. */
 async function deliver(written: string | null, out: string): Promise<void> {
   if (!written) return printMessage(`No run succeeded, so there is no table. ${out} was not written.`);
-  await rename(written, out)
-    .catch(() => copyFile(written, out))
-    .catch((error) => {
-      throw new Refusal(
-        `${out} cannot be written (${messageOf(error).split(',')[0]}). Choose another place.`,
-      );
-    });
+  await deliverFiles([[written, out]]).catch((error) => {
+    throw new Refusal(`${out} cannot be written (${messageOf(error).split(',')[0]}). Choose another place.`);
+  });
 }
 
 async function replayScenario(ask: Ask, input: ReplayInput, { json, out }: Options): Promise<void> {

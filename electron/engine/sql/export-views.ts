@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { chmod, copyFile, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { ExportedView, View } from '../../../shared/contract/sql.ts';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
+import { deliverFiles } from '../deliver-files.ts';
 import { quoteName, quoteText } from '../duckdb/quote.ts';
 import type { Library } from '../library/library.ts';
 import { snowflakeScript } from './snowflake-script.ts';
@@ -50,10 +51,8 @@ export async function exportViews(
       join(staged, SCRIPT),
       snowflakeScript(views, (view) => join(folder, fileOf(view))),
     );
-    for (const name of names) {
-      await chmod(join(staged, name), 0o600);
-      await copyFile(join(staged, name), join(folder, name)).catch(unwritable);
-    }
+    for (const name of names) await chmod(join(staged, name), 0o600);
+    await deliverFiles(names.map((name) => [join(staged, name), join(folder, name)])).catch(unwritable);
     return { views: exported, script: join(folder, SCRIPT) };
   } finally {
     await rm(staged, { recursive: true, force: true });
