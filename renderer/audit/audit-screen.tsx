@@ -17,6 +17,7 @@ import { EvidenceView } from './evidence-view.tsx';
 import { FailuresView } from './failures-view.tsx';
 import { IntegrityView } from './integrity-view.tsx';
 import { QuestionsView } from './questions-view.tsx';
+import { RemarkDialog } from './remarks.tsx';
 import { ReviewView } from './review-view.tsx';
 import { ScopeBar } from './scope-bar.tsx';
 import { TablesView } from './tables-view.tsx';
@@ -96,6 +97,7 @@ function Audit({ projects, first }: { projects: ProjectChoice[]; first: ProjectC
           <Callout tone="warn">An import is still running, so these figures are not final.</Callout>
         )}
         <Views />
+        <RemarkDialog />
       </div>
     </AuditContext>
   );

@@ -1,15 +1,16 @@
 // Notes, tickets and sign-offs on one item.
 
 import { CircleCheck, MessageSquare, Ticket, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Remark, type Review, type Subject } from '../../shared/audit/review.ts';
-import { checked } from '../../shared/audit/scope.ts';
+import { checked, type Scope } from '../../shared/audit/scope.ts';
 import { instantAt } from '../../shared/audit/time.ts';
 import { approves, idsOf, reviewWords, ticketsIn } from '../../shared/audit/words.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { engine } from '../engine/client.ts';
 import { Button } from '../ui/controls.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
+import { createStore, useStore } from '../ui/store.ts';
 import { reviewerName, useAudit, useReviews } from './audit.ts';
 import { Choice, Field } from './parts.tsx';
 
@@ -82,16 +83,15 @@ function ticketIn(
   };
 }
 
-function RemarkDialog({
-  type,
-  subject,
-  onClose,
-}: {
+interface Draft extends Pick<Scope, 'projectId' | 'timeZone'> {
   type: Remark['type'];
   subject: Subject;
-  onClose(): void;
-}) {
-  const { projectId, timeZone } = useAudit().scope;
+}
+
+/** Outside the item's pane, which an import can replace while someone is typing. */
+const openDraft = createStore<Draft | undefined>(undefined);
+
+function RemarkForm({ type, subject, projectId, timeZone }: Draft) {
   const [reviewId] = useState(() => crypto.randomUUID());
   const [title, fields] = FORMS[type];
   const submit = async (typed: Record<string, string>) => {
@@ -106,7 +106,7 @@ function RemarkDialog({
     await engine.audit.remark({ remarks: [remark] });
   };
   return (
-    <FormDialog title={title} action="Record" onSubmit={submit} onClose={onClose}>
+    <FormDialog title={title} action="Record" onSubmit={submit} onClose={() => openDraft.set(undefined)}>
       <p className="soft">{subject.label}</p>
       <div className="audit-form">
         {fields(timeZone)}
@@ -117,6 +117,12 @@ function RemarkDialog({
       </p>
     </FormDialog>
   );
+}
+
+export function RemarkDialog() {
+  const draft = useStore(openDraft);
+  useEffect(() => () => openDraft.set(undefined), []);
+  return draft && <RemarkForm {...draft} />;
 }
 
 function ReviewEntry({ review }: { review: Review }) {
@@ -158,23 +164,22 @@ function ReviewEntry({ review }: { review: Review }) {
 }
 
 export function Remarks({ subject }: { subject: Subject }) {
-  const { readOnly } = useAudit();
+  const { readOnly, scope } = useAudit();
   const reviews = useReviews().reviewsOf(idsOf(subject));
-  // With its subject, since an import can change the selected item under the open dialog.
-  const [adding, setAdding] = useState<{ type: Remark['type']; subject: Subject }>();
+  const add = (type: Remark['type']) => () => openDraft.set({ ...scope, type, subject });
   return (
     <section className="stack audit-remarks" aria-label="Review">
       {readOnly ? (
         <p className="small faint">This library is open read-only, so nothing can be added.</p>
       ) : (
         <div className="row wrap">
-          <Button icon={MessageSquare} onClick={() => setAdding({ type: 'noted', subject })}>
+          <Button icon={MessageSquare} onClick={add('noted')}>
             Add note
           </Button>
-          <Button icon={Ticket} onClick={() => setAdding({ type: 'ticket-linked', subject })}>
+          <Button icon={Ticket} onClick={add('ticket-linked')}>
             Add ticket
           </Button>
-          <Button icon={CircleCheck} onClick={() => setAdding({ type: 'signed-off', subject })}>
+          <Button icon={CircleCheck} onClick={add('signed-off')}>
             Sign off
           </Button>
         </div>
@@ -184,7 +189,6 @@ export function Remarks({ subject }: { subject: Subject }) {
           <ReviewEntry key={review.reviewId} review={review} />
         ))}
       </ul>
-      {adding && <RemarkDialog {...adding} onClose={() => setAdding(undefined)} />}
     </section>
   );
 }
