@@ -158,10 +158,22 @@ export const incidentsById = (incidents: Incident[]): Map<string, Incident> =>
 export const incidentId = (runId: string, node: string | null): string =>
   `incident:${runId}:${node ?? 'run'}`;
 
-export const ticketsIn = (reviews: Review[]): Ticket[] =>
-  reviews.flatMap((review) => (review.type === 'ticket-linked' && !review.withdrawn ? review.ticket : []));
-
 export const approves = ({ isRejected, unsettled }: Ticket): boolean => !isRejected && !unsettled;
+
+/** Those that stand. An approval falls when a later export has that ticket rejected, cancelled or reopened. */
+export function ticketsIn(reviews: Review[]): Ticket[] {
+  const links = reviews.flatMap((review) =>
+    review.type === 'ticket-linked' && !review.withdrawn ? review : [],
+  );
+  const setbacks = links.filter(({ ticket }) => !approves(ticket));
+  const isOverruled = (reference: string, at: string) =>
+    setbacks.some(
+      (later) => later.at > at && later.ticket.reference.toLowerCase() === reference.toLowerCase(),
+    );
+  return links.flatMap(({ ticket, at }) =>
+    approves(ticket) && isOverruled(ticket.reference, at) ? [] : ticket,
+  );
+}
 
 export function reviewWords(review: Review): [kind: string, text: string] {
   if (review.type === 'noted') return ['Note', review.text];

@@ -91,3 +91,20 @@ test.each([
   const ticket = { author: 'Jo Okafor', approver: 'M Lindqvist', approvedAt: '2026-01-08', ...fields };
   expect(approvalOf(change, [{ type: 'ticket-linked', ticket }], 'UTC')).toBe(approval);
 });
+
+test.each([
+  [[{}, { unsettled: 'Cancelled' }], 'ticket pending or cancelled'],
+  [[{}, { isRejected: true, reference: 'chg-1' }], 'ticket rejected'],
+  [[{}, { isRejected: true, reference: 'CHG-2' }], 'approved beforehand, by someone else'],
+  [[{ unsettled: 'Pending' }, {}], 'approved beforehand, by someone else'],
+  [[{}, { unsettled: 'Pending' }, {}], 'approved beforehand, by someone else'],
+])('a ticket joined in turn with %j ends as %s', (states, approval) => {
+  const change = { seenAt: '2026-01-10T01:00:00.000Z', blind: [] };
+  const ticket = { reference: 'CHG-1', author: 'Jo', approver: 'Max', approvedAt: '2026-01-08' };
+  const reviews = states.map((state, day) => ({
+    type: 'ticket-linked',
+    at: `2026-02-1${day}T00:00:00.000Z`,
+    ticket: { ...ticket, ...state },
+  }));
+  expect(approvalOf(change, reviews, 'UTC')).toBe(approval);
+});
