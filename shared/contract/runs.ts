@@ -56,6 +56,8 @@ export const Notice = z.object({ tone: z.enum(['note', 'warning']), text: z.stri
 export type Notice = z.infer<typeof Notice>;
 
 export interface RunDetail extends RunRow {
+  /** The command or, for a `dbt retry` whose results name it, the one that it repeated. */
+  task: string | null;
   /** What stopped dbt outside any node. */
   error: z.infer<typeof RunError> | null;
   /** What is missing, contradictory or inferred. */

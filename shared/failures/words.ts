@@ -12,7 +12,7 @@ export function verdictOf({
   warned,
   results,
   hasLog,
-  command,
+  task,
 }: RunDetail): string {
   const skips = skipped > 0 ? `, and ${formatCount(skipped)} ${skipped === 1 ? 'was' : 'were'} skipped` : '';
   if (failed > 0) return `${counted(failed, 'node')} failed${skips}`;
@@ -21,7 +21,7 @@ export function verdictOf({
     return hasLog ? 'The log does not say how this run ended' : 'No file says how this run ended';
   if (results === 0) return 'The command succeeded';
   // These commands call a test a success though it never ran.
-  if (command === 'compile' || command === 'docs generate')
+  if (task === 'compile' || task === 'docs generate')
     return `${counted(results, 'node')} compiled; none was run`;
   return warned > 0 ? `Nothing failed, but ${counted(warned, 'node')} warned` : 'Nothing failed';
 }

@@ -9,6 +9,7 @@ import { lateResults } from './late-results.ts';
 import { overlapOf } from './shared-log.ts';
 
 const StoredRun = RunRow.extend({
+  task: z.string().nullable(),
   error: jsonOf(RunError.nullable()),
   notices: jsonOf(z.array(Notice)),
   hasDebugLog: z.boolean(),

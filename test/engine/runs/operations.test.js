@@ -2,6 +2,7 @@
 
 import { expect, test } from 'vitest';
 import { scopeOf } from '../../../shared/audit/scope.ts';
+import { verdictOf } from '../../../shared/failures/words.ts';
 import { folderOf, libraryWith } from '../../support/library.js';
 
 const ORDERS = 'model.shop.orders';
@@ -174,4 +175,15 @@ test('a clone is rerun for its failed nodes, and its retry puts no build right',
   expect((await incident(1)).rerun.dbt).toBe('dbt clone --select orders --state prod --target prod');
   expect((await explained(0)).history.map(numberOf)).toEqual([0, 1]);
   expect(await client.audit.incidents({ scope })).toMatchObject([{ recovered: null }]);
+});
+
+test('a retried compile is said to have run nothing', async () => {
+  const { client } = await libraryOf([
+    { status: 'success' },
+    { status: 'success', args: { which: 'compile', invocation_command: 'dbt retry' } },
+  ]);
+  const retry = await client.runs.get({ runId: idOf(1) });
+  expect([retry.command, verdictOf(retry)]).toEqual(['retry', '1 node compiled; none was run']);
+  const { gaps } = await client.compare.summary({ base: idOf(0), run: idOf(1) });
+  expect(gaps).toContain('Results of run 00000001, since dbt compile runs no node.');
 });

@@ -61,7 +61,14 @@ function editGroup(node: string, edit: Edit | undefined): CompareGroup | undefin
   return typeOf(node) === 'macro' ? 'macros' : edit.how ? 'nodes' : 'compiled';
 }
 
-const onlyCompiles = ({ command }: RunRow) => ONLY_COMPILING.includes(command ?? '');
+/** Those of the two that ran no node, the base first. */
+const compilesAmong = (db: Queries, runs: RunPair) =>
+  db.rows(
+    z.object({ runId: z.string(), task: z.string() }),
+    `select run_id, task from store.runs where run_id in ($before, $after) and list_contains($onlyCompiling, task)
+    order by run_id = $after`,
+    { ...runs, onlyCompiling: ONLY_COMPILING },
+  );
 
 const targetsDiffer = (base: RunRow, run: RunRow) => base.target && run.target && base.target !== run.target;
 
@@ -71,9 +78,6 @@ function doubtsAbout(base: RunRow, run: RunRow): string[] {
       ? [`The targets differ (${base.target}, ${run.target}), so another database or schema is no change.`]
       : []),
     ...(base.projectId === run.projectId ? [] : ['The two runs belong to different projects.']),
-    ...[base, run]
-      .filter(onlyCompiles)
-      .map(({ runId, command }) => `Results of run ${shortId(runId)}, since dbt ${command} runs no node.`),
   ];
 }
 
@@ -85,20 +89,24 @@ export const comparisonOf = remembered(async (library, names: { base: string; ru
   const differences = finding.then((found) =>
     targetsDiffer(base, run) ? withoutMoves(db, runs, found.differences) : found.differences,
   );
-  const [{ hasManifests, ...found }, edits, graph, before, after] = await Promise.all([
+  const [{ hasManifests, ...found }, edits, graph, before, after, compiles] = await Promise.all([
     finding,
     editsBetween(db, runs, differences),
     graphOf(db, run.runId),
     outcomesOf(library, base.runId),
     outcomesOf(library, run.runId),
+    compilesAmong(db, runs),
   ]);
-  const gaps = [...doubtsAbout(base, run), ...found.gaps];
+  const gaps = [
+    ...doubtsAbout(base, run),
+    ...compiles.map(({ runId, task }) => `Results of run ${shortId(runId)}, since dbt ${task} runs no node.`),
+    ...found.gaps,
+  ];
   const changed = new Set([...edits].filter(([, { how }]) => how).map(([node]) => node));
   const below = reach(changed, graph.children);
 
   const hasResults = before.size > 0 && after.size > 0;
-  if (!hasResults && !onlyCompiles(base) && !onlyCompiles(run))
-    gaps.push('Results: not recorded for both runs.');
+  if (!hasResults && compiles.length === 0) gaps.push('Results: not recorded for both runs.');
   const groupsOf = (node: string) =>
     [
       editGroup(node, edits.get(node)),

@@ -33,7 +33,7 @@ export function skippedBy({ node, status }: Fault, scene: Scene): string[] {
         (isHook(other) ? projectHookIn(other) === step : nothingRan && step === 'on-run-start'),
     );
   }
-  const blocked = [...graph.blockedBy(node, run.command !== 'test')].filter(isSkipped);
+  const blocked = [...graph.blockedBy(node, run.task !== 'test')].filter(isSkipped);
   return [...new Set([...blocked, ...heldBackBy(node, scene)])];
 }
 

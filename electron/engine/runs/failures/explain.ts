@@ -113,7 +113,7 @@ export async function explain(library: Library, scene: Scene, fault: Fault): Pro
   if (inSource && !mark?.line) [sent, compiled] = [alsoIn(sent, source), alsoIn(compiled, source)];
 
   // A unit test makes nothing but a temporary table.
-  const mayWrite = node ? typeOf(node) !== 'unit_test' : run.command === 'run-operation';
+  const mayWrite = node ? typeOf(node) !== 'unit_test' : run.task === 'run-operation';
   return {
     ...{ cause, sent, compiled, source, affected },
     message: fault.message,

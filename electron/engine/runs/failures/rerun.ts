@@ -1,6 +1,5 @@
 import { join } from 'shlex';
 import { parseDocument } from 'yaml';
-import * as z from 'zod';
 import type { Rerun } from '../../../../shared/contract/failures.ts';
 import type { RunDetail } from '../../../../shared/contract/runs.ts';
 import { isHook, typeOf } from '../../../../shared/node-names.ts';
@@ -77,13 +76,8 @@ function whyWhole({ run, faults }: Scene): string | null {
 const typeIn = (node: string) => typeOf(node).replace('relation', 'model');
 
 /** Only a retry's results say which command it repeats. Otherwise this is the narrowest that runs all the nodes. */
-async function standInCommand(db: Queries, { run, statuses }: Scene): Promise<string> {
-  const [recorded] = await db.values(
-    z.string(),
-    "select task from store.runs where run_id = $runId and task <> 'retry'",
-    { runId: run.runId },
-  );
-  if (recorded) return recorded;
+function standInCommand({ run, statuses }: Scene): string {
+  if (run.task && run.task !== 'retry') return run.task;
   const types = [...statuses.keys()].filter((node) => !isHook(node)).map(typeIn);
   if (types.includes('macro')) return 'run-operation';
   const runsAll = (command: string) => types.every((type) => RUNS.get(command)?.includes(type));
@@ -114,7 +108,7 @@ export async function rerunOf(db: Queries, scene: Scene, masked = false): Promis
   const [recorded, all] = await Promise.all([argumentsOf(db, run.runId), selectables(db, graph.contentId)]);
   const notes: string[] = [];
   const needsStandIn = (run.command ?? 'retry') === 'retry' && !whyWhole(scene);
-  const command = needsStandIn ? await standInCommand(db, scene) : run.command;
+  const command = needsStandIn ? standInCommand(scene) : run.command;
   if (!command) return null;
 
   // `dbt retry` records the options of the command that it repeats, and takes few of them itself.
