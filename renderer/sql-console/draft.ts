@@ -3,6 +3,7 @@
 import type { SqlResult } from '../../shared/contract/sql.ts';
 import { SQL_EXAMPLES } from '../../shared/sql-examples.ts';
 import { engine } from '../engine/client.ts';
+import { libraryState } from '../engine/library-state.ts';
 import { setUnsaved } from '../engine/unsaved.ts';
 import { createStore } from '../ui/store.ts';
 
@@ -46,6 +47,14 @@ export function cancel(): void {
   running.abort();
   answer.set({ state: 'idle' });
 }
+
+// A result belongs to the library that gave it.
+let answeredIn = libraryState.get()?.folder;
+libraryState.subscribe(() => {
+  const folder = libraryState.get()?.folder;
+  if (answeredIn && folder !== answeredIn) cancel();
+  answeredIn = folder;
+});
 
 /** Runs the editor's text, after replacing it if another is given. */
 export async function run(other?: string | Promise<string>, name = ''): Promise<void> {

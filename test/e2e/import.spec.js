@@ -125,12 +125,18 @@ test('an archive is removed after its runs are shown, and another library opens'
   await expect(page.getByRole('dialog').getByRole('listitem')).toHaveCount(1);
   await page.getByRole('button', { name: 'Remove', exact: true }).click();
   await expect(page.getByRole('region', { name: 'Archives' }).getByRole('row')).toHaveCount(1 + 1);
+  await app.screen('SQL');
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(page.getByText('Times are in UTC')).toBeVisible();
 
+  await app.screen('Library');
   await page.getByRole('button', { name: 'Open another library…' }).click();
   await page.getByRole('textbox', { name: 'Folder' }).fill(join(app.folder, 'second'));
   await page.keyboard.press('Enter');
   await expect(page.getByRole('heading', { name: 'The library is empty' })).toBeVisible();
   await expect(page.getByText(join(app.folder, 'second'))).toBeVisible();
+  await app.screen('SQL');
+  await expect(page.getByRole('heading', { name: 'Query your runs' })).toBeVisible();
 });
 
 test('projects are split, renamed and merged @desktop', async ({ app }) => {
