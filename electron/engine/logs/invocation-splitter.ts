@@ -57,8 +57,9 @@ export class InvocationSplitter implements RecordSink {
   }
 
   record(record: LogRecord): void {
-    const { message } = record;
+    const { message, data } = record;
     record.message = this.#masker.logMessage(message);
+    if (data?.invocationCommand) data.invocationCommand = this.#masker.text(data.invocationCommand);
     if (record.message !== message) record.asWritten ??= message;
     const current = record.layout === null ? undefined : this.#source.byLayout.get(record.layout);
     const hasEnded = record.layout === 'core' && current?.facts.status && !TRAILER.test(record.message);

@@ -159,6 +159,13 @@ test("a JSON log gives a test's outcome, a hook's result and each error's node",
   ]);
 });
 
+test("a JSON log's command line is masked", () => {
+  const args = '"data":{"args":{"invocation_command":"dbt build --vars {password: hush}"},';
+  expect(runIn(jsonLog('build').replace('"data":{', args)).commandLine).toBe(
+    'dbt build --vars {password: ••••••}',
+  );
+});
+
 test('a JSON log gives the results of freshness', () => {
   const [tides, winds] = ['source.ferry.port.tides', 'source.ferry.port.winds'];
   const log = jsonLog(
