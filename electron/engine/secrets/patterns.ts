@@ -78,7 +78,18 @@ export const SECRETS = [
   pattern(
     String.raw`(\b(?:s3|gcs)\(${GAP}'[^'\n]{1,2000}'${GAP},${GAP}'[^'\s]{1,200}'${GAP},${GAP}')([^'\s]{8,200})(?=')`,
   ),
+  // T-SQL's N'x' and Python's r"x".
+  pattern(String.raw`(${BEFORE_QUOTE}[nrb]')((?:[^'\n]|''){1,8000})`),
+  pattern(String.raw`(${ASSIGNED}(?:[rb]?"{3}|[rb]"))([^"\n]{1,8000})`),
   ...FORMAT_1_SECRETS,
+  // SQL inside a string, as `execute immediate` takes it, has its quotes doubled.
+  pattern(String.raw`(${BEFORE_QUOTE}'')([^'\s,;)|][^'\n]{0,8000})(?='')`),
+  // dbt records a command line without its quotes, so a value may run up to the next flag.
+  pattern(
+    String.raw`(${WORD}: {1,40})(?<=--(?:vars|args)[ =][^\n]{0,2000})([^\s"'{[|>,}\\].{0,8000}?)(?= --?[a-z]|[,}'"\\]|$)`,
+    'gim',
+  ),
+  pattern(String.raw`(authorization["']?: ["']?(?:token|bearer|basic) )([\w.~+/=-]{8,8000})`),
   pattern(
     String.raw`(${SPARK_SETTING}(?:["'\x60]?${GAP}=${GAP}["'\x60]?|["']${GAP}[,:]?${GAP}["']))([^\s"'\x60;\\]{1,8000})`,
   ),
