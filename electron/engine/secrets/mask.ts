@@ -3,12 +3,12 @@ import {
   DEBUG_BLOCK,
   DEBUG_BLOCK_FIELD,
   DEBUG_FIELDS,
-  DEBUG_LINE_AFTER_TIME,
   FORMAT_1_DEBUG_FIELDS,
   FORMAT_1_SECRETS,
   JINJA_WANTED,
   JSON_REFUSED,
   LIKELY_HOLDS_SECRET,
+  LINES_AFTER_TIME,
   PLACEHOLDER,
   SECRET_NAME,
   SECRETS,
@@ -43,7 +43,7 @@ export class Masker {
   /** As `logMessage`, for text that still has the lines' times in front. */
   logFile(text: string): string {
     const blocks = text.replace(DEBUG_BLOCK, (block) => this.#hide(block, DEBUG_BLOCK_FIELD));
-    return this.text(this.#hide(blocks, DEBUG_LINE_AFTER_TIME));
+    return this.text(LINES_AFTER_TIME.reduce(this.#hide, blocks));
   }
 
   /** JSON text of a value, with its strings masked, and whole where their key names a secret. */

@@ -112,10 +112,15 @@ const debugFields = (field: string) => ({
 });
 export const DEBUG_FIELDS = debugFields(CONNECTION_FIELD);
 export const FORMAT_1_DEBUG_FIELDS = debugFields(FORMAT_1_FIELD);
-export const DEBUG_LINE_AFTER_TIME = pattern(
-  String.raw`((?:[\])]: |\d\d:\d\d:\d\d  ) {2}${CONNECTION_FIELD}: )(.+)`,
-  'g',
-);
+
+/** In a log file, a message starts after its time or its thread, and not at the start of a line. */
+const MESSAGE_START = String.raw`(?:[\])]: |\d\d:\d\d:\d\d(?:\.\d{1,9})?  )`;
+export const LINES_AFTER_TIME = [
+  pattern(`(${MESSAGE_START} {2}${CONNECTION_FIELD}: )(.+)`, 'g'),
+  pattern(
+    String.raw`(${MESSAGE_START}[ -]{0,40}[\w.-]{0,60}${WORD}: {1,40})([^\s"'{[|>#\\][^\n"\\]{0,8000})`,
+  ),
+];
 export const DEBUG_BLOCK = /Debugging connection.*(?:\n(?:.{0,400}? {2}\\?"| {2}).*){0,80}/g;
 /** A scheduler's JSON line has the quotes escaped. */
 export const DEBUG_BLOCK_FIELD = pattern(

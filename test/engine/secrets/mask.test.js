@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hasSecretCue } from '../../../electron/engine/secrets/cues.ts';
 import { asMaskedForIds, MASK, Masker, maskedAsInFormat1 } from '../../../electron/engine/secrets/mask.ts';
+import { maskFile } from '../../../electron/engine/secrets/mask-file.ts';
 import { MAY_HOLD_SECRET } from '../../../electron/engine/secrets/patterns.ts';
 import { fileOf, filesIn, formatZip, libraryWith, textOf, zipOf } from '../../support/library.js';
 
@@ -108,6 +109,22 @@ test('the quick scan finds what the pattern finds, in any case and at any place'
     fc.property(pieces, (parts) => hasSecretCue(parts.join('')) === MAY_HOLD_SECRET.test(parts.join(''))),
     { seed: 10, numRuns: 3000 },
   );
+});
+
+test.each([
+  ['dbt.log', (message) => `12:00:00.000001 [info ] [MainThread]: ${message}`],
+  ['console.txt', (message) => `12:00:00.000001  ${message}`],
+  ['task.log', (message) => JSON.stringify({ event: `12:00:00  ${message}`, logger: 'task' })],
+  ['export.csv', (message) => `timestamp,message\n1,"12:00:00  ${message.replaceAll('"', '""')}"`],
+])('the file %s hides what its events hide', (path, written) => {
+  const messages = [
+    'dbt run --vars {"password": "hush, hush"}',
+    'spark.read.option("sfPassword", "hush, hush")',
+    'passphrase: hush, hush',
+  ];
+  for (const message of messages)
+    expect(maskFile(path, written(message))).toBe(written(message.replace('hush, hush', MASK)));
+  expect(maskFile(path, written('  host: hush'))).not.toContain('hush');
 });
 
 test('keeps the names in a list of credentials', () => {
