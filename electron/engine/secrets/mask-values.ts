@@ -26,12 +26,22 @@ const withoutPythonText = (code: string) =>
       )
     : code;
 
+const PLAIN_BACKSLASH = /^(?:postgres|duckdb|trino|athena|sqlserver|fabric|synapse|oracle)$/;
+const ESCAPING_BACKSLASH = /^(?:snowflake|redshift|clickhouse|bigquery|databricks|spark)$/;
+/** For other adapters, text in double quotes may be a string. */
+const hasNamesInQuotes = (adapter: string) =>
+  PLAIN_BACKSLASH.test(adapter) || /^(?:snowflake|redshift|clickhouse)$/.test(adapter);
+
+/** Where `\'` may or may not end a string, what follows may be one. */
+function escapesOf(adapter: string): string[] {
+  if (PLAIN_BACKSLASH.test(adapter)) return [];
+  return [...(ESCAPING_BACKSLASH.test(adapter) ? [] : [String.raw`\\['"][\s\S]*`]), String.raw`\\[\s\S]`];
+}
+
 /** Strings, numbers and comments. In Jinja, the names in `ref`, `source` and `var` stay. */
 export function maskedSql(sql: string, adapter: string | null, isJinja = false): string {
-  const escapes = !['postgres', 'duckdb', 'trino', 'athena', 'sqlserver', 'fabric'].includes(adapter ?? '');
-  const namesInQuotes =
-    !isJinja && adapter !== null && !['bigquery', 'databricks', 'spark'].includes(adapter);
-  const inside = [...(isJinja ? [JINJA] : []), ...(escapes ? [String.raw`\\[\s\S]`] : [])];
+  const namesInQuotes = !isJinja && hasNamesInQuotes(adapter ?? '');
+  const inside = [...(isJinja ? [JINJA] : []), ...escapesOf(adapter ?? '')];
   const name = String.raw`\s*["'][\w.]+["']\s*`;
   const kept = [
     String.raw`\x60[^\x60\n]*\x60`,
@@ -39,7 +49,7 @@ export function maskedSql(sql: string, adapter: string | null, isJinja = false):
     ...(isJinja
       ? [String.raw`\b(?:ref|source)\(${name}(?:,${name})?\)`, String.raw`\b(?:env_)?var\(${name}`]
       : []),
-    // Without an adapter, only what is part of a dotted name is known to be no string.
+    // Without a known adapter, only what is part of a dotted name is known to be no string.
     String.raw`"[\w$]+"(?=\.)|(?<=\.)"[\w$]+"`,
   ];
   const hidden = [

@@ -226,6 +226,9 @@ test.each([
   ],
   ['postgres', `select 'c:\\', e'Zed\\'s', 'Zed\nZed'`, `select '•', e'•', '•\n•'`],
   ['bigquery', 'select "Zed" from `a-1`.b', 'select "•" from `a-1`.b'],
+  ['glue', 'select "Zed" from "a"."b"', 'select "•" from "a"."b"'],
+  ['synapse', `select 'c:\\', 'Zed' from "a"`, `select '•', '•' from "a"`],
+  [null, `select 'c:\\', 'Zed' from a`, `select '•`],
   [null, `select 'Zed`, `select '•`],
 ])('literals are masked in the SQL of %s', (adapter, sql, masked) =>
   expect(maskedSql(sql, adapter).replaceAll('••••••', '•')).toBe(masked),
