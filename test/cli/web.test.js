@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
@@ -54,6 +54,18 @@ test('refuses a request without the token, for another host or from another orig
   await expect(socket('/', address.origin)).rejects.toThrow('403');
   await expect(socket(address.pathname, 'http://127.0.0.1:1')).rejects.toThrow('403');
   await expect(socket(address.pathname, address.origin)).resolves.toEqual([]);
+});
+
+test('outlives an upgrade that removes a file of the page', async () => {
+  const appFolder = tempFolder();
+  const file = `${appFolder}/dist/renderer/old.js`;
+  mkdirSync(`${appFolder}/dist/renderer`, { recursive: true });
+  writeFileSync(file, '');
+  const server = await startWebServer({ context: { host: { appFolder } } }, 0);
+  onTestFinished(server.close);
+  rmSync(file);
+  const address = new URL(server.address);
+  expect((await ask(address, `${address.pathname}old.js`)).statusCode).toBe(404);
 });
 
 test('keeps uploads inside their own folder', async () => {

@@ -35,7 +35,8 @@ function reply(response: ServerResponse, status: number, text: string): void {
 
 export async function startWebServer(engine: Engine, port: number): Promise<WebServer> {
   const token = randomBytes(24).toString('base64url');
-  const serveFile = sirv(join(engine.context.host.appFolder, 'dist/renderer'));
+  // `dev` looks for a file on each request. Otherwise one that an upgrade has removed would end the process.
+  const serveFile = sirv(join(engine.context.host.appFolder, 'dist/renderer'), { dev: true, etag: true });
   const sockets = new WebSocketServer({ noServer: true });
   // No time limit on a request, which may be the upload of a large archive.
   const server = createServer({ requestTimeout: 0 });
