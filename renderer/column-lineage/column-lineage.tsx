@@ -2,18 +2,14 @@ import './column-lineage.css';
 import { useQuery } from '@tanstack/react-query';
 import { Maximize2, Minimize2 } from 'lucide-react';
 import { useState } from 'react';
-import type {
-  ColumnQuestion,
-  ColumnLineage as Lineage,
-  LineageGap,
-} from '../../shared/contract/column-lineage.ts';
+import type { ColumnQuestion, LineageGap } from '../../shared/contract/column-lineage.ts';
 import { groupBy } from '../../shared/group-by.ts';
-import { counted } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
 import { Button } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Callout, Loaded } from '../ui/messages.tsx';
 import { Picture } from './picture.tsx';
+import { summaryOf } from './summary.ts';
 
 const MOST_NAMED = 6;
 
@@ -36,19 +32,6 @@ function Gaps({ gaps }: { gaps: LineageGap[] }) {
       </ul>
     </Callout>
   ));
-}
-
-function summaryOf({ columns: [first], edges, gaps }: Lineage): string {
-  const [inputs = 0, uses = 0] = [1, 0].map((end) => edges.filter((edge) => edge[end] === 0).length);
-  const from = {
-    copied: `is copied from ${counted(inputs, 'column')}`,
-    computed: `is computed from ${counted(inputs, 'column')}`,
-    generated: 'reads no column',
-    stored: 'starts here',
-    untraced: 'cannot be traced upstream',
-  }[first?.how ?? 'untraced'];
-  const isUnsure = gaps.some(({ direction }) => direction === 'downstream');
-  return `${from}, and ${uses > 0 ? `goes into ${counted(uses, 'column')}` : `goes into no ${isUnsure ? 'traced' : 'other'} column`}.`;
 }
 
 function Tracing({ runId, ...asked }: ColumnQuestion & { runId: string }) {

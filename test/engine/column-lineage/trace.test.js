@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { DIALECTS } from '../../../electron/engine/column-lineage/dialects.ts';
 import { Project } from '../../../electron/engine/column-lineage/project.ts';
 import { traceColumn } from '../../../electron/engine/column-lineage/trace.ts';
+import { summaryOf } from '../../../renderer/column-lineage/summary.ts';
 import { copiedLibrary, sampleZip } from '../../support/library.js';
 
 /** `a` and `b` have a catalog; `p` and `q` do not. */
@@ -243,11 +244,18 @@ describe('across models', () => {
   test('follows an incremental model that reads itself', () => {
     const m = 'select * from (select id, x as c from a union all select * from (select id, c from db.s.m))';
     expect(traced({ m }, 'm', 'c').arrows).toEqual(['a.x>m.c']);
+    expect(summaryOf(traced({ m: 'select max(c) + 1 as c from db.s.m' }, 'm', 'c'))).toMatch(
+      /^is computed from itself,/,
+    );
   });
 
   test('says when there is more than it draws', () => {
     const readers = Object.fromEntries(Array.from({ length: 120 }, (_, at) => [`m${at}`, 'select x from a']));
     expect(traced(readers, 'a', 'x')).toMatchObject({ cut: ['downstream'], edges: { length: 100 } });
+    expect(summaryOf(traced(readers, 'a', 'x'))).toMatch(/goes into at least 100 columns\.$/);
+    expect(summaryOf(traced(readers, 'm0', 'x'))).toBe(
+      'is copied from 1 column, and goes into no other column.',
+    );
   });
 });
 
