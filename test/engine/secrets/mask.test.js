@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hasSecretCue } from '../../../electron/engine/secrets/cues.ts';
 import { asMaskedForIds, MASK, Masker, maskedAsInFormat1 } from '../../../electron/engine/secrets/mask.ts';
+import { maskFile } from '../../../electron/engine/secrets/mask-file.ts';
 import { MAY_HOLD_SECRET } from '../../../electron/engine/secrets/patterns.ts';
 import { fileOf, filesIn, formatZip, libraryWith, textOf, zipOf } from '../../support/library.js';
 
@@ -48,6 +49,13 @@ test.each([
   `postgres://me:a/b@c${SECRET}@db.example.com/x`,
   `https://b.example.com/f?X-Amz-Signature=${SECRET}`,
   `'Authorization': 'Basic ${SECRET}${SECRET}'`,
+  `curl -H "Authorization: Token ${SECRET}"`,
+  `'invocation_command': 'dbt run --vars db_password: ${SECRET} --target prod'`,
+  `dbt run-operation load --args {passphrase: correct ${SECRET}, day: 1}`,
+  `execute immediate 'create stage s credentials=(aws_secret_key=''${SECRET}'')'`,
+  `create login l with password=N'${SECRET}'`,
+  `password = r"${SECRET}"`,
+  `password = """${SECRET}"""`,
   `github_pat_${SECRET}${SECRET}${SECRET}`,
   `  account: ${SECRET}`,
   `Debugging connection:\n  "account": "${SECRET}",\n  "user": "${SECRET}"`,
@@ -64,6 +72,7 @@ test.each([
   "{{ config(unique_key='id') }} select secret as s, access_key from t",
   'password: "{{ env_var(\'PASSWORD\') }}"',
   '  token: None',
+  "where token = '' or kind = '' or coalesce(secret = '','')",
   'set fs.azure.sas.token.provider.type.acme.dfs.core.windows.net=org.example.Provider',
   'from files fs join b on fs.token = b.token',
   "where kind in ('password', 'token')",
@@ -100,6 +109,22 @@ test('the quick scan finds what the pattern finds, in any case and at any place'
     fc.property(pieces, (parts) => hasSecretCue(parts.join('')) === MAY_HOLD_SECRET.test(parts.join(''))),
     { seed: 10, numRuns: 3000 },
   );
+});
+
+test.each([
+  ['dbt.log', (message) => `12:00:00.000001 [info ] [MainThread]: ${message}`],
+  ['console.txt', (message) => `12:00:00.000001  ${message}`],
+  ['task.log', (message) => JSON.stringify({ event: `12:00:00  ${message}`, logger: 'task' })],
+  ['export.csv', (message) => `timestamp,message\n1,"12:00:00  ${message.replaceAll('"', '""')}"`],
+])('the file %s hides what its events hide', (path, written) => {
+  const messages = [
+    'dbt run --vars {"password": "hush, hush"}',
+    'spark.read.option("sfPassword", "hush, hush")',
+    'passphrase: hush, hush',
+  ];
+  for (const message of messages)
+    expect(maskFile(path, written(message))).toBe(written(message.replace('hush, hush', MASK)));
+  expect(maskFile(path, written('  host: hush'))).not.toContain('hush');
 });
 
 test('keeps the names in a list of credentials', () => {
@@ -152,6 +177,8 @@ test("an AWS secret that has no name is known by its place after the key's id", 
 
 test.each([
   "select * from s3('http://store:9000/tides.csv', 'ferry', 'hush-hush', 'CSV')",
+  'dbt run --vars db_password: hush-hush -s orders',
+  "execute immediate 'alter user u set password = ''hush-hush'''",
   '  UID: hush-hush',
   '  assume_role_external_id: hush-hush',
 ])('masks %s, but not in the text from which a run id is derived', (message) => {
