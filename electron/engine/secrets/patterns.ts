@@ -89,6 +89,14 @@ export const SECRETS = [
     String.raw`(${WORD}: {1,40})(?<=--(?:vars|args)[ =][^\n]{0,2000})([^\s"'{[|>,}\\].{0,8000}?)(?= --?[a-z]|[,}'"\\]|$)`,
     'gim',
   ),
+  // Python's os.environ["PASSWORD"] = "x" and os.getenv("PASSWORD", "x")
+  pattern(
+    String.raw`((?:${WORD}["']\]${GAP}=|(?:getenv|environ\.get)\(${GAP}["']\w{0,60}${WORD}["']${GAP},(?:${GAP}default${GAP}=)?)${GAP}["'])([^"'\n]{1,8000})`,
+  ),
+  // ClickHouse's and MySQL's identified with sha256_password by 'x'
+  pattern(String.raw`(password\s{1,40}by\s{1,40}')((?:[^'\n]|''){1,8000})`),
+  // A connection string that was typed with spaces.
+  pattern(String.raw`(\S; {0,3}(?:password|pwd) {1,3}= {0,3})([^\s;'"][^\n;'"]{0,500})`),
   pattern(String.raw`(authorization["']?: ["']?(?:token|bearer|basic) )([\w.~+/=-]{8,8000})`),
   pattern(
     String.raw`(${SPARK_SETTING}(?:["'\x60]?${GAP}=${GAP}["'\x60]?|["']${GAP}[,:]?${GAP}["']))([^\s"'\x60;\\]{1,8000})`,
