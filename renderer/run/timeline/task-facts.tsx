@@ -3,7 +3,7 @@ import { shownName } from '../../../shared/node-names.ts';
 import { counted, formatSeconds } from '../../../shared/words.ts';
 import { Facts } from '../../ui/messages.tsx';
 import { Badge, Status } from '../../ui/status.tsx';
-import { againstUsual, secondsIn } from './analysis.ts';
+import { againstUsual, secondsIn, secondsOf } from './analysis.ts';
 
 export function AgainstUsual({ task }: { task: Task }) {
   const against = againstUsual(task);
@@ -30,7 +30,7 @@ export function TaskFacts({ task, isCritical }: { task: Task; isCritical: boolea
           facts={{
             Compile: shown(secondsIn(task, 'compile')),
             Run: shown(secondsIn(task, 'run')),
-            Took: shown(task.seconds),
+            Took: shown(secondsOf(task)),
             Usual: usualOf(task),
           }}
         />
