@@ -20,6 +20,8 @@ export class FusionResults {
     const { label, status, durationSeconds, isNumbered = false } = line;
     // As in dbt Core, an ephemeral model has no result unless it fails.
     if (line.isEphemeral && status === 'skipped') return;
+    // Two tests of one name share a lane, and the one that passed must not hide the other.
+    if (status === 'pass' && this.#nodes.results.has(lane.slot)) return;
     this.#numbersNodes ||= isNumbered;
     if (!isNumbered && RELATION.test(label) && (status === 'success' || status === 'skipped'))
       this.#unnumbered.push(lane.slot);

@@ -147,3 +147,22 @@ test("the connection is masked in the file of a scheduler's JSON lines", () => {
   );
   expect(maskFile('task.log', text)).toBe(text.replace('hush', '••••••'));
 });
+
+test('a test that passed does not hide the failure of its namesake', () => {
+  const twins = [
+    '    Failed test  positive_fare [1 of 2 in 0.1s]',
+    '    Passed test  positive_fare [2 of 2 in 0.1s]',
+  ];
+  for (const lines of [twins, twins.toReversed()]) {
+    const run = runIn(
+      [
+        opening,
+        ...lines,
+        failures.replace('not_null_piers_name', 'positive_fare'),
+        '',
+        summaryOf('test', 'with 1 error'),
+      ].join('\n'),
+    );
+    expect(run.statuses).toEqual({ 'test positive_fare': 'fail' });
+  }
+});
