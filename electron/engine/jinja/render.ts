@@ -229,8 +229,13 @@ export const macroOf =
     }
   };
 
-export function statementsOf(code: string, path: string, linesBefore: number): Statement[] {
-  const { statements, firstMistake } = readTemplate(code, linesBefore);
+export function statementsOf(
+  code: string,
+  path: string,
+  linesBefore: number,
+  isMacroFile = false,
+): Statement[] {
+  const { statements, firstMistake } = readTemplate(code, linesBefore, isMacroFile);
   if (firstMistake) throw new JinjaError(firstMistake.message, { path, line: firstMistake.line });
   return statements;
 }

@@ -108,7 +108,11 @@ function statementOf(word: string, reader: TagReader, line: number, body: Statem
   }
 }
 
-export function readTemplate(code: string, linesBefore = 0): Template {
+/** Between the blocks of a macro file, dbt reads only these tags. A comment there may hold any other. */
+const isReadBetweenMacros = ({ sign, tokens: [first] }: Tag) =>
+  sign === '%' && /^(macro|(data_)?test|materialization|(end)?(if|for))$/.test(first?.text ?? '');
+
+export function readTemplate(code: string, linesBefore = 0, isMacroFile = false): Template {
   const template: Template = { statements: [], firstMistake: null };
   const open: Block[] = [];
   const add = (statement: Statement) => (open.at(-1)?.body ?? template.statements).push(statement);
@@ -148,8 +152,9 @@ export function readTemplate(code: string, linesBefore = 0): Template {
     const { line } = piece;
     try {
       if ('error' in piece) note(piece.error, line);
-      else if ('tokens' in piece) readTag(piece);
-      else if (piece.text) add({ type: 'output', value: { type: 'constant', value: piece.text }, line });
+      else if ('tokens' in piece) {
+        if (!isMacroFile || open.length > 0 || isReadBetweenMacros(piece)) readTag(piece);
+      } else if (piece.text) add({ type: 'output', value: { type: 'constant', value: piece.text }, line });
     } catch (error) {
       if (!(error instanceof JinjaError)) throw error;
       note(error.message, line);

@@ -4,6 +4,7 @@ const live = (code) => `{% if execute %}${code}{% endif %}`;
 const queried = (sql, code) => live(`{% set r = run_query("${sql}") %}${code}`);
 
 export const MACROS = `
+-- Usage: {{ double(...) }} or {% set x = double(<n>) %}
 {% macro double(n) %}{{ return(n * 2) }}never{% endmacro %}
 {% macro words(a, b='B', c=b) -%} {{ a }}/{{ b }}/{{ c }} {%- endmacro %}
 {% macro grow(items) %}{% do items.append(items | length) %}{% endmacro %}
@@ -19,6 +20,7 @@ export const MACROS = `
 {% macro default__tool() %}the project's{% endmacro %}
 {% macro strict() %}{{ nothing.here }}{% endmacro %}
 {% test positive(model, column_name) %}{{ column_name }} > 0{% endtest %}
+{% endmacro %}
 `;
 
 export const PACKAGE_MACROS = `

@@ -40,10 +40,10 @@ export class Macros {
     this.internal = internalPackages(project.target.type);
     this.packages = new Set([project.name, ...project.macroFiles.map((file) => file.package)]);
     for (const file of project.macroFiles) {
-      for (const routine of statementsOf(file.code, file.path, file.linesBefore)) {
+      for (const routine of statementsOf(file.code, file.path, file.linesBefore, true)) {
         if (routine.type === 'other' && routine.word === 'materialization')
           this.materializationIn = file.path;
-        if (routine.type !== 'macro' && allIn(routine).some(({ type }) => type === 'macro'))
+        if (allIn(routine).some(({ type }) => type === 'macro'))
           throw new Unsupported('a macro that is defined inside another tag', {
             path: file.path,
             line: routine.line,

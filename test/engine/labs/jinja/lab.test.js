@@ -18,6 +18,7 @@ test.each([
   [model("{{ 'a' | urlize }}"), 'the filter urlize'],
   [model("{{ 'a'.swapcase() }}"), 'str.swapcase'],
   [model("{{ ''.__class__ }}"), 'str.__class__'],
+  [{ 'macros/m.sql': '{% macro m() %}{% macro n() %}{% endmacro %}{% endmacro %}' }, 'inside another tag'],
   [model("{% include 'x' %}"), 'the tag {% include %}'],
   [model("{{ ref('a', v=2) }}"), 'a ref() with a version'],
   [model("{{ run_query('select 1.5')[0][0] * 2 if execute }}"), 'a Decimal'],
