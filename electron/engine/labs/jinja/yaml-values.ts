@@ -10,6 +10,15 @@ export const entriesOf = (value: Value | undefined): [string, Value][] =>
 export const listOf = (value: Value = null): Value[] =>
   Array.isArray(value) ? value : value === null ? [] : [value];
 
+// The YAML library takes more for a number than PyYAML does, such as `e1`, `1e3`, `08`, `00:30` and `.`.
+const INTEGER = /^[-+]?(0[0-7_]*|0[bx]\w+|[1-9][\d_:]*)$/;
+const FLOAT = /^(([-+]?\d[\d_:]*\.|\.\d)[\d_]*(e[-+]\d+)?|[-+]?\.(inf|nan))$/i;
+
+function isTextInPython(value: unknown, source: string): boolean {
+  if (typeof value === 'boolean') return /^[yn]$/i.test(source);
+  return /^(number|bigint)$/.test(typeof value) && !INTEGER.test(source) && !FLOAT.test(source);
+}
+
 function converted(plain: unknown): Value {
   if (plain instanceof Map)
     return new Dict([...plain].map(([key, value]) => [converted(key), converted(value)]));
@@ -43,8 +52,7 @@ export function readYaml(text: string, path: string, isJson = false): Value {
       const { value, source = '' } = scalar;
       if (value instanceof Date)
         scalar.value = source.length === 10 ? dateOf(source) : refuse(`the unquoted time ${source} in YAML`);
-      else if (!isJson && /^([yn]|[-+]?\d+e[-+]?\d+|[-+]?\d*\.\d*e\d+|0\d*[89]\d*)$/i.test(source))
-        scalar.value = source;
+      else if (!isJson && isTextInPython(value, source)) scalar.value = source;
     },
   });
   try {
