@@ -313,7 +313,7 @@ models:
       command: 'compile',
       files: {
         'models/b.sql': from(),
-        'macros/m.sql': `{% macro ref(name) %}${say('own ref')}{{ return(builtins.ref(name).include(database=false)) }}{% endmacro %}`,
+        'macros/m.sql': `{% macro ref(name) %}${say('own ref')}{{ return(builtins.ref(name, version=kwargs.get('v')).include(database=false)) }}{% endmacro %}`,
       },
     },
   ),

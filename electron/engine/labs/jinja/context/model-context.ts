@@ -80,7 +80,8 @@ export class ModelContext {
           : fail(`The arguments of ${name}() must be strings, got ${typeOf(value)}`),
       );
     const ref: Callable = (given, named) => {
-      if (named.has('v') || named.has('version')) refuse('a ref() with a version');
+      // A macro that replaces ref() passes on a version of None.
+      if ((named.get('version') ?? named.get('v') ?? null) !== null) refuse('a ref() with a version');
       const [name, inPackage = null, extra] = texts('ref', given).reverse();
       if (name === undefined || extra !== undefined)
         fail(`ref() takes at most two arguments (${given.length} given)`);
