@@ -125,10 +125,16 @@ async function compute(node: Expression, scope: Scope): Promise<Value> {
       return node.value;
     case 'name':
       return scope.get(node.name);
-    case 'member':
-      return memberOf(await evaluate(node.of, scope), node.name, isLenient);
-    case 'item':
-      return itemOf(await evaluate(node.of, scope), await evaluate(node.key, scope), isLenient);
+    case 'member': {
+      const of = await evaluate(node.of, scope);
+      if (of instanceof Thing) await of.traits.prepare?.(node.name);
+      return memberOf(of, node.name, isLenient);
+    }
+    case 'item': {
+      const [of, key] = [await evaluate(node.of, scope), await evaluate(node.key, scope)];
+      if (of instanceof Thing && typeof key === 'string') await of.traits.prepare?.(key);
+      return itemOf(of, key, isLenient);
+    }
     case 'slice':
       return sliced(await evaluate(node.of, scope), await evaluateAll(node.parts, scope));
     case 'call':

@@ -189,6 +189,7 @@ export function dictMethods(dict: Dict): Record<string, Callable> {
     return new Thing(`dict_${name}`, {
       items,
       item: () => undefined,
+      viewOf: dict,
       get repr() {
         return `dict_${name}(${repr(items())})`;
       },

@@ -66,6 +66,12 @@ export function order(left: Value, right: Value, operator = '<'): number {
 function contains(whole: Value, part: Value): boolean {
   if (whole instanceof Dict) return whole.get(part) !== undefined;
   if (whole === null || isNumber(whole)) fail(`argument of type '${typeOf(whole)}' is not iterable`);
+  if (whole instanceof Thing && whole.traits.next) {
+    // A generator keeps what comes after the match.
+    for (let item = whole.traits.next(); item !== undefined; item = whole.traits.next())
+      if (equal(item, part)) return true;
+    return false;
+  }
   if (typeof whole !== 'string') return itemsOf(whole).some((item) => equal(item, part));
   if (typeof part === 'string') return whole.includes(part);
   return wrongType(`'in <string>' requires string as left operand, not ${typeOf(part)}`, part);

@@ -8,15 +8,7 @@ import { equal } from './operators.ts';
 import { checkFilters, scopeFor } from './prepare.ts';
 import { readTemplate } from './template.ts';
 import { str } from './text.ts';
-import {
-  allIn,
-  dottedName,
-  type Expression,
-  type Loop,
-  namesIn,
-  type Routine,
-  type Statement,
-} from './tree.ts';
+import { dottedName, type Expression, type Loop, namesIn, type Routine, type Statement } from './tree.ts';
 import {
   type Callable,
   checkLength,
@@ -24,6 +16,7 @@ import {
   isTrue,
   itemsOf,
   orElse,
+  own,
   Thing,
   tuple,
   Undefined,
@@ -32,6 +25,8 @@ import {
 
 /** Python runs out of stack at about this depth. */
 const DEEPEST_MACRO = 100;
+/** How many of the items to come a member of `loop` depends on. */
+const LOOKS_AHEAD = { last: 1, nextitem: 1, length: Infinity, revindex: Infinity, revindex0: Infinity };
 
 /** Thrown by `return()`, and caught by the macro that dbt called. */
 export class Returned extends JinjaError {
@@ -65,34 +60,35 @@ async function runLoop(loop: Loop, scope: Scope, output: Output): Promise<void> 
     assign(loop.target, item, turn);
     return turn;
   };
-  const source = itemsOf(await evaluate(loop.value, scope));
+  const iterated = await evaluate(loop.value, scope);
+  const dict = iterated instanceof Thing ? iterated.traits.viewOf : iterated;
+  const sizeNow = () => (dict instanceof Dict ? dict.size : null);
+  const [source, size] = [itemsOf(iterated), sizeNow()];
   // The test of an item runs only when the loop gets to it or looks ahead, so it sees what the body changed.
   const items = loop.test ? [] : source;
-  const looksAhead =
-    loop.test &&
-    allIn(loop.body).some(
-      (node) => node.type === 'member' && /^loop\.(last|length|revindex0?|nextitem)$/.test(dottedName(node)),
-    );
   let tested = 0;
-  let hasFinishedOne = false;
-  let previous: Value | undefined;
-  for (let at = 0; ; at++) {
-    while (loop.test && tested < source.length && (looksAhead || items.length <= at)) {
+  const findItems = async (count: number) => {
+    while (loop.test && tested < source.length && items.length < count) {
       const item = source[tested++] ?? null;
       if (isTrue(await evaluate(loop.test, turnFor(item)))) items.push(item);
     }
+  };
+  let hasFinishedOne = false;
+  let previous: Value | undefined;
+  for (let at = 0; ; at++) {
+    if (sizeNow() !== size) fail('dictionary changed size during iteration');
+    await findItems(at + 1);
     if (at >= items.length) break;
     await scope.around.rendering.step();
     const turn = turnFor(items[at] ?? null);
-    const [index, length] = [BigInt(at), BigInt(items.length)];
-    const members: Record<string, Value> = {
-      index: index + 1n,
-      index0: index,
-      revindex: length - index,
-      revindex0: length - index - 1n,
+    const members = (): Record<string, Value> => ({
+      index: BigInt(at + 1),
+      index0: BigInt(at),
+      revindex: BigInt(items.length - at),
+      revindex0: BigInt(items.length - at - 1),
       first: at === 0,
       last: at === items.length - 1,
-      length,
+      length: BigInt(items.length),
       depth: 1n,
       depth0: 0n,
       previtem: orElse(items[at - 1], new Undefined('previtem', false, 'there is no previous item')),
@@ -103,8 +99,9 @@ async function runLoop(loop: Loop, scope: Scope, output: Output): Promise<void> 
         previous = given;
         return before === undefined || !equal(before, given);
       },
-    };
-    turn.variables.set('loop', new Thing('loop', { members, lookUp: () => undefined }));
+    });
+    const prepare = (name: string) => findItems(at + 1 + (own(LOOKS_AHEAD, name) ?? 0));
+    turn.variables.set('loop', new Thing('loop', { prepare, lookUp: (name) => own(members(), name) }));
     const jump = await run(loop.body, turn, output);
     if (jump === 'break') break;
     hasFinishedOne ||= !jump;

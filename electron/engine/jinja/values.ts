@@ -34,12 +34,16 @@ interface Traits {
   members?: Record<string, Value>;
   /** For members that are not in `members`. Without it, asking for one is refused. */
   lookUp?(name: string): Value | undefined;
+  /** Work that must be done before a member is read. */
+  prepare?(name: string): Promise<void>;
   text?: string;
   repr?: string;
   items?(): Value[];
   /** Only a generator has this. It has no length, is always true, and gives its items once. */
   next?(): Value | undefined;
   item?(key: Value): Value | undefined;
+  /** The dictionary whose keys, values or items it shows. */
+  viewOf?: Dict;
   /** A slice of it is a tuple. */
   isSequence?: boolean;
   call?: Callable;
@@ -58,7 +62,8 @@ export class Thing {
 }
 
 export function generator(items: Value[]): Thing {
-  return new Thing('generator', { items: () => items.splice(0), next: () => items.shift() });
+  const rest = items.values();
+  return new Thing('generator', { items: () => [...rest], next: () => rest.next().value });
 }
 
 export function hashOf(key: Value): string {

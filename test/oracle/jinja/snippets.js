@@ -43,6 +43,9 @@ export const SNIPPETS = [
   '{% set n = 0 %}{% set ns = namespace(n=0) %}{% for i in range(4) %}{% set n = n + i %}{% set ns.n = ns.n + i %}{% endfor %}{{ n }} {{ ns.n }}',
   "{% for i in range(9) if i is odd %}{% if i == 3 %}{% continue %}{% elif i > 5 %}{% break %}{% endif %}{{ loop.index }}/{{ loop.length }}{{ loop.cycle('a', 'b') }} {% endfor %}",
   '{% set seen = [] %}{% for i in [1, 2, 1] if i not in seen %}{% do seen.append(i) %}{{ i }}{% endfor %}{% for i in [] %}{% else %}none{% endfor %}',
+  "{% set seen = [] %}{% for i in [1, 2, 1] if i not in seen %}{% do seen.append(i) %}{{ i }}{{ ',' if not loop.last }}{% endfor %}",
+  "{% for i in [1, 2, 3] if i < 3 %}{% set outer = loop %}{{ outer.last }}{{ loop['revindex'] }} {% endfor %}",
+  "{% set except = ['A', 'B'] | map('lower') %}{% for c in 'abca' if c not in except %}{{ c }}{% endfor %}",
   '{% set text | upper %} a{{ 1 }} {% endset %}{{ text }}{% filter trim %} b {% endfilter %}{% with x = 1 %}{{ x }}{% endwith %}{{ x }}{% set a, b = 1, 2 %}{{ b }}',
   // Macros
   "{{ double(2) + 1 }} {{ words('A') }} {{ words(c=1, a=2) }} {{ words() }} {{ first_big([1, 5]) }} {{ factorial(5) }}",
@@ -101,6 +104,7 @@ export const SNIPPETS = [
     '{{ 1 | nothing }}',
     '{% set a, b = [1] %}',
     '{{ range(200000) }}',
+    "{% set d = {'a': 1} %}{% for k, v in d.items() %}{% do d.pop(k) %}{% endfor %}",
     "{{ var('unset') }}",
     "{{ env_var('LAB_UNSET') }}",
     "{{ exceptions.raise_compiler_error('on purpose') }}",
