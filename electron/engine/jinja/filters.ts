@@ -1,7 +1,7 @@
 // Jinja's filters, and those that dbt adds.
 
 import { fail, refuse } from './errors.ts';
-import { attributeOf, itemOf } from './members.ts';
+import { attributeOf, entryOf, itemOf } from './members.ts';
 import { capitalized, centered, linesOf, replaced, stripped } from './methods.ts';
 import { calculate, equal, order, sliced } from './operators.ts';
 import { testNamed } from './tests.ts';
@@ -31,11 +31,14 @@ const NOT_RUN =
   /^(e|escape|filesizeformat|forceescape|pprint|random|safe|slice|striptags|urlencode|urlize|wordwrap|xmlattr)$/;
 
 /** Follows an attribute such as `config.tags.0`. */
-function reach(item: Value, path: Value): Value {
+function reach(item: Value, path: Value, otherwise: Value = null): Value {
   if (path === null) return item;
   const keys =
     typeof path === 'string' ? path.split('.').map((key) => (/^\d+$/.test(key) ? BigInt(key) : key)) : [path];
-  return keys.reduce((value: Value, key) => itemOf(value, key), item);
+  return keys.reduce((value: Value, key) => {
+    const found = itemOf(value, key);
+    return found instanceof Undefined && otherwise !== null ? otherwise : found;
+  }, item);
 }
 
 const keyBy = (path: Value, keepsCase: Value) => (item: Value) => {
@@ -100,10 +103,9 @@ const mapping: Callable = async ([value = null, name, ...rest], named) => {
   const [path, otherwise = null] = [named.get('attribute'), named.get('default')];
   const mapped = [];
   for (const item of isTrue(value) ? itemsOf(value) : []) {
-    if (name === undefined) {
-      const found = reach(item, path ?? fail('map requires a filter argument'));
-      mapped.push(found instanceof Undefined && otherwise !== null ? otherwise : found);
-    } else mapped.push(await filterNamed(str(name))([item, ...rest], named));
+    if (name === undefined)
+      mapped.push(reach(item, path ?? fail('map requires a filter argument'), otherwise));
+    else mapped.push(await filterNamed(str(name))([item, ...rest], named));
   }
   return generator(mapped);
 };
@@ -265,7 +267,7 @@ const FILTERS: Record<string, Callable> = {
         return new Thing('group', {
           members: { grouper, list },
           items: () => pair,
-          item: (at) => itemOf(pair, at),
+          item: (at) => entryOf(pair, at),
         });
       });
     },

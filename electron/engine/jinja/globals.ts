@@ -1,7 +1,7 @@
 // The functions that Jinja gives every template.
 
 import { fail, refuse } from './errors.ts';
-import { itemOf } from './members.ts';
+import { entryOf } from './members.ts';
 import { update } from './methods.ts';
 import { asInteger, type Callable, Dict, define, Thing, type Value } from './values.ts';
 
@@ -21,7 +21,7 @@ function range(first: Value, second: Value = null, third: Value = 1n): Value {
     fail(`Range too big. The sandbox blocks ranges larger than MAX_RANGE (${LONGEST_RANGE}).`);
   const items = Array.from({ length }, (_, at) => BigInt(start + at * step));
   const repr = `range(${start}, ${stop}${step === 1 ? '' : `, ${step}`})`;
-  return new Thing('range', { items: () => items, item: (at) => itemOf(items, at), repr });
+  return new Thing('range', { items: () => items, item: (at) => entryOf(items, at), repr });
 }
 
 export const JINJA_GLOBALS: Record<string, Callable> = {

@@ -30,7 +30,8 @@ export function attributeOf(value: Value, name: string): Value | undefined {
   return value instanceof Dict ? own(dictMethods(value), name) : undefined;
 }
 
-function entryOf(value: Value, key: Value): Value | undefined {
+/** Python's `value[key]`. */
+export function entryOf(value: Value, key: Value): Value | undefined {
   if (value instanceof Dict)
     return typeOf(key) === 'list' || key instanceof Dict ? undefined : value.get(key);
   if (value instanceof Thing) {

@@ -55,6 +55,7 @@ export const SNIPPETS = [
   "{% set p = [{'n': 'b', 'v': 1}, {'n': 'A', 'v': 2}] %}{{ p | sort(attribute='n') | map(attribute='v') | list }} {{ p | selectattr('v', '>', 1) | first }} {{ p | sum(attribute='v') }}",
   "{{ ['b', 'B', 'a'] | unique | map('upper') | reverse | join }} {{ {'b': 1, 'a': 2} | dictsort }} {{ [1, 2, 3] | batch(2, 0) | list }} {{ x | default('d') }}",
   "{% for g in [{'k': 1}, {'k': 2}, {'k': 1}] | groupby('k') %}{{ g.grouper }}:{{ g.list | length }} {% endfor %}{{ 2.5 | round }} {{ '3.7' | int }} {{ 'x' | float }}",
+  "{% set p = [{'k': 1, 'meta': {'a': 2}}, {'k': 1}] %}{{ p | groupby('k') | map(attribute='grouper') | list }} {{ p | map(attribute='meta.a', default=0) | list }}",
   "{{ 'a b-c' | title }} {{ 'a\nb' | indent(2) }} {{ 'one two three four' | truncate(9, leeway=0) }} {{ {'b': '<', 'a': 1} | tojson }} {{ 'a.b' | replace('.', '_') }}",
   "{{ ' a  b '.split() }} {{ 'a,b,c'.rsplit(',', 1) }} {{ 'xax'.strip('x') }} {{ 'ab'.startswith(('x', 'a')) }} {{ '-'.join(['a', 'b']) }} {{ '7'.zfill(3) }}",
   "{{ [x is defined, none is none, 'a' is string, {} is mapping, [] is iterable, 1 is number, 6 is divisibleby 3, 1 is not in [1]] }}",

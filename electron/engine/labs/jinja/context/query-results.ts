@@ -7,7 +7,7 @@ import {
   type DuckDBValue,
 } from '@duckdb/node-api';
 import { refuse } from '../../../jinja/errors.ts';
-import { itemOf } from '../../../jinja/members.ts';
+import { entryOf } from '../../../jinja/members.ts';
 import { repr, str } from '../../../jinja/text.ts';
 import { Dict, defineAll, orElse, Thing, tuple, type Value } from '../../../jinja/values.ts';
 import type { Rows } from '../warehouse.ts';
@@ -49,7 +49,7 @@ function sequenceOf(
   const pairs = () =>
     (keys ?? refuse(`the keys of an ${type}`)).map((key, at) => [key, values[at] ?? null] as const);
   const item = (key: Value) =>
-    typeof key === 'string' ? values[keys?.indexOf(key) ?? -1] : itemOf(values, key);
+    typeof key === 'string' ? values[keys?.indexOf(key) ?? -1] : entryOf(values, key);
   return new Thing(type, {
     isSequence: true,
     items: () => values,
@@ -92,7 +92,7 @@ export function tableOf({ names, types, rows }: Rows): Thing {
       column_names: tuple(names),
     },
     items: () => records,
-    item: (key) => (typeof key === 'string' ? undefined : itemOf(records, key)),
+    item: (key) => entryOf(records, key),
     isSequence: true,
   });
 }
