@@ -92,32 +92,33 @@ export function textMethods(text: string): Record<string, Callable> {
       upper: () => text.toUpperCase(),
       capitalize: () => capitalized(text),
       title: () => text.replace(/\p{Cased}+/gu, capitalized),
-      'strip chars?': (characters) => stripped(text, characters),
-      'lstrip chars?': (characters) => stripped(text, characters, 'l'),
-      'rstrip chars?': (characters) => stripped(text, characters, 'r'),
+      'strip chars? /': (characters) => stripped(text, characters),
+      'lstrip chars? /': (characters) => stripped(text, characters, 'l'),
+      'rstrip chars? /': (characters) => stripped(text, characters, 'r'),
       'split sep? maxsplit?': (separator = null, most = -1n) => split(text, separator, asInteger(most)),
       'rsplit sep? maxsplit?': (separator = null, most = -1n) =>
         split(backwards(text) ?? '', backwards(separator), asInteger(most))
           .map(backwards)
           .reverse(),
-      splitlines: () => linesOf(text),
+      'splitlines keepends!': () => linesOf(text),
       'partition sep': (part) => around(part, text.indexOf(asText(part)), [text, '', '']),
       'rpartition sep': (part) => around(part, text.lastIndexOf(asText(part)), ['', '', text]),
       'join iterable': (items) => joinAll(itemsOf(items), asText, text),
       'replace old new count?': (old, fresh, most = -1n) =>
         replaced(text, asText(old), asText(fresh), asInteger(most)),
-      'startswith prefix': (ends) => any(ends, (end) => text.startsWith(end)),
-      'endswith suffix': (ends) => any(ends, (end) => text.endsWith(end)),
+      'startswith prefix start! end! /': (ends) => any(ends, (end) => text.startsWith(end)),
+      'endswith suffix start! end! /': (ends) => any(ends, (end) => text.endsWith(end)),
       'removeprefix prefix': (end) => (text.startsWith(asText(end)) ? text.slice(asText(end).length) : text),
       'removesuffix suffix': (end) =>
         text.endsWith(asText(end)) ? text.slice(0, text.length - asText(end).length) : text,
-      'find sub start?': (part, start = null) => find(part, start, 'indexOf'),
-      'rfind sub start?': (part, start = null) => find(part, start, 'lastIndexOf'),
-      'index sub start?': (part, start = null) => {
+      'find sub start? end! /': (part, start = null) => find(part, start, 'indexOf'),
+      'rfind sub start? end! /': (part, start = null) => find(part, start, 'lastIndexOf'),
+      'index sub start? end! /': (part, start = null) => {
         const at = find(part, start, 'indexOf');
         return at < 0 ? fail('substring not found') : at;
       },
-      'count sub': (part) => BigInt(part === '' ? [...text].length + 1 : text.split(asText(part)).length - 1),
+      'count sub start! end! /': (part) =>
+        BigInt(part === '' ? [...text].length + 1 : text.split(asText(part)).length - 1),
       'zfill width': (width) => padded(text, asInteger(width), '=', '0'),
       'ljust width fillchar?': (width, fill = ' ') => padded(text, asInteger(width), '<', asText(fill)),
       'rjust width fillchar?': (width, fill = ' ') => padded(text, asInteger(width), '>', asText(fill)),
@@ -147,7 +148,7 @@ export function listMethods(list: Value[]): Record<string, Callable> {
     return at < 0 ? fail(`${repr(value)} is not in list`) : at;
   };
   const reading = defineAll({
-    'index value': (value) => BigInt(placeOf(value)),
+    'index value start! stop! /': (value) => BigInt(placeOf(value)),
     'count value': (value) => BigInt(list.filter((item) => equal(item, value)).length),
   });
   if (list instanceof Tuple) return reading;
@@ -161,12 +162,12 @@ export function listMethods(list: Value[]): Record<string, Callable> {
       'insert index object': changing((at, item) => list.splice(asInteger(at), 0, item)),
       'remove value': changing((value) => list.splice(placeOf(value), 1)),
       reverse: changing(() => list.reverse()),
-      'sort reverse?': changing((isReversed = false) =>
+      'sort reverse? key!': changing((isReversed = false) =>
         list.sort((a, b) => (isTrue(isReversed) ? order(b, a) : order(a, b))),
       ),
       clear: changing(() => list.splice(0)),
       copy: () => [...list],
-      'pop index?': (index = -1n) =>
+      'pop index? /': (index = -1n) =>
         list.at(asInteger(index)) === undefined
           ? fail(list.length > 0 ? 'pop index out of range' : 'pop from empty list')
           : (list.splice(asInteger(index), 1)[0] ?? null),
@@ -201,13 +202,13 @@ export function dictMethods(dict: Dict): Record<string, Callable> {
       keys: view('keys', ([key]) => key),
       values: view('values', ([, value]) => value),
       items: view('items', tuple),
-      'get key default?': (key, otherwise = null) => orElse(dict.get(key), otherwise),
-      'setdefault key default?': (key, otherwise = null) => {
+      'get key default? /': (key, otherwise = null) => orElse(dict.get(key), otherwise),
+      'setdefault key default? /': (key, otherwise = null) => {
         const value = orElse(dict.get(key), otherwise);
         dict.set(key, value);
         return value;
       },
-      'pop key default?': (key, otherwise) => {
+      'pop key default? /': (key, otherwise) => {
         const value = orElse(dict.get(key), otherwise);
         dict.delete(key);
         return value === undefined ? fail(repr(key)) : value;

@@ -172,16 +172,22 @@ export function checkLength(length: number, isText: boolean): void {
   if (length > most) refuse(`a ${isText ? 'text' : 'list'} longer than ${most.toLocaleString('en-US')}`);
 }
 
-/** A function with Python's ways of passing arguments. `signature` is like `replace old new count?`. */
+/**
+ * A function with Python's ways of passing arguments. In a signature such as `find sub start? end! /`, `?` marks
+ * an optional argument, `!` one that is refused, and `/` a function that takes no argument by name.
+ */
 export function define(signature: string, run: (...values: Value[]) => Value | Promise<Value>): Callable {
-  const [name, ...parameters] = signature.split(' ');
+  const [name, ...parameters] = signature.replace(' /', '').split(' ');
   return (given, named) => {
+    if (named.size > 0 && signature.endsWith('/')) fail(`${name}() takes no keyword arguments`);
     if (given.length > parameters.length)
       fail(`${name}() takes at most ${parameters.length} arguments (${given.length} given)`);
     const rest = new Map(named);
     const values = parameters.map((parameter, at) => {
+      const key = parameter.replace(/[?!]/, '');
+      if (parameter.endsWith('!') && (at < given.length || named.has(key)))
+        refuse(`${name}() with the argument ${key}`);
       if (at < given.length) return given[at];
-      const key = parameter.replace('?', '');
       if (!rest.delete(key) && key === parameter) fail(`${name}() missing a required argument: '${key}'`);
       return named.get(key);
     });

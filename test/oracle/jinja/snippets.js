@@ -101,6 +101,8 @@ export const SNIPPETS = [
     "{{ {'a': 1}.b.c }}",
     '{{ double(1, 2) }}',
     '{{ double(m=1) }}',
+    "{{ {}.get('a', default=1) }}",
+    "{{ model.config.get('a', default=1) }}",
     '{{ [1] | select | length }}',
     '{{ 1 | nothing }}',
     '{% set a, b = [1] %}',

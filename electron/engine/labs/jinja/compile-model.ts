@@ -111,13 +111,16 @@ export class Compiler {
     const statement: Callable = async (given, named) => {
       const caller = named.get('caller');
       const rest = new Map([...named].filter(([key]) => key !== 'caller'));
-      return define('statement name? fetch_result? auto_begin?', async (name = null, fetches = false) => {
-        if (name === 'main') refuse("a statement named 'main'");
-        const sql = typeof caller === 'function' ? await caller([], new Map()) : fail('No caller defined');
-        const rows = await this.send(model, str(sql));
-        results.set(name, resultOf(isTrue(fetches) ? rows : { names: [], types: [], rows: [] }));
-        return '';
-      })(given, rest);
+      return define(
+        'statement name? fetch_result? auto_begin? language!',
+        async (name = null, fetches = false) => {
+          if (name === 'main') refuse("a statement named 'main'");
+          const sql = typeof caller === 'function' ? await caller([], new Map()) : fail('No caller defined');
+          const rows = await this.send(model, str(sql));
+          results.set(name, resultOf(isTrue(fetches) ? rows : { names: [], types: [], rows: [] }));
+          return '';
+        },
+      )(given, rest);
     };
     return {
       ref: (name, inPackage) => {

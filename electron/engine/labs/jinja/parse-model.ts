@@ -80,7 +80,7 @@ async function placeModel(invocation: Invocation, model: ParsedModel): Promise<v
     let value = name(custom);
     if (macro) {
       const context = new ModelContext(invocation, model, { ...parsePass(model, type), onMacro: undefined });
-      value = await context.callable(macro)([custom, nodeOf(model)], new Map());
+      value = await context.callable(macro)([custom, nodeOf(model, true)], new Map());
     }
     model.address = {
       ...model.address,

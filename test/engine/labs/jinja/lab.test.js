@@ -11,7 +11,9 @@ const model = (code) => ({ 'models/a.sql': code });
 test.each([
   [model('{{ modules.pytz }}'), 'modules.pytz'],
   [model("{{ modules.re.match('(?i)a', 'A') }}"), "the regular expression '(?i)a'"],
-  [model("{{ modules.re.sub('a', 'b', 'aa', 1) }}"), 'modules.re with a count'],
+  [model("{{ modules.re.sub('a', 'b', 'aa', 1) }}"), 'sub() with the argument count'],
+  [model("{{ run_started_at.isoformat(timespec='seconds') }}"), 'isoformat() with the argument timespec'],
+  [model("{{ api.Relation.create(identifier='a', quote_policy={}) }}"), 'the argument quote_policy'],
   [model("{{ modules.re.sub('\\\\w', '', 'é') }}"), 'not plain ASCII'],
   [model("{{ dbt.listagg('x') }}"), "dbt's macro listagg()"],
   [model('{{ adapter.drop_relation(this) }}'), 'adapter.drop_relation'],

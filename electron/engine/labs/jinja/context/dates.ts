@@ -60,7 +60,7 @@ export function dateOf(written: string): Thing {
       [Y, m, d, ...(hour ? [H, M, S] : [])].map((part, at) => [FIELDS[at], BigInt(part)]),
     ),
     ...defineAll({
-      isoformat: () => text.replace(' ', 'T'),
+      'isoformat sep! timespec!': () => text.replace(' ', 'T'),
       'strftime format': (format) =>
         asText(format).replace(
           /%(.?)/g,
@@ -68,15 +68,11 @@ export function dateOf(written: string): Thing {
         ),
       weekday: () => weekday,
       isoweekday: () => weekday + 1n,
-      'replace year? month? day? hour? minute? second? microsecond? tzinfo?': (
+      'replace year? month? day? hour! minute! second! microsecond! tzinfo!': (
         year = BigInt(Y),
         month = BigInt(m),
         date = BigInt(d),
-        ...time
-      ) =>
-        time.some((part) => part !== undefined)
-          ? refuse('replace() on the time of day')
-          : dateOf(checked([year, month, date]).traits.text + text.slice(10)),
+      ) => dateOf(checked([year, month, date]).traits.text + text.slice(10)),
       ...(hour && { date: () => dateOf(day) }),
     }),
   };
@@ -117,8 +113,8 @@ export const DATETIME_MODULE = new Thing('modules.datetime', {
       members: { today: () => dateOf(textOfInstant(Date.now()).slice(0, 10)) },
     }),
     datetime: new Thing('modules.datetime.datetime', {
-      call: define('datetime year month day hour? minute? second?', (...parts) =>
-        checked(parts.map((part) => part ?? 0n)),
+      call: define('datetime year month day hour? minute? second? microsecond! tzinfo!', (...parts) =>
+        checked(parts.slice(0, FIELDS.length).map((part) => part ?? 0n)),
       ),
       members: defineAll({
         'now tz?': (zone = null) => (zone === null ? now() : refuse('now() in a time zone')),

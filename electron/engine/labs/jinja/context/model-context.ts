@@ -100,7 +100,7 @@ export class ModelContext {
       return typeof value === 'string' ? this.renderText(value, `var(${repr(name)})`, false) : value;
     });
     const relationOf = define(
-      'create database? schema? identifier? type?',
+      'create database? schema? identifier? type? quote_policy! include_policy!',
       (database = null, schema = null, identifier = null, type = null) =>
         new Relation(
           { database: textOrNone(database), schema: textOrNone(schema), identifier: textOrNone(identifier) },

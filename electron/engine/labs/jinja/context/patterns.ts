@@ -41,7 +41,7 @@ const first = (whole: string) => (pattern: Value, text: Value) => {
   if (!match) return null;
   return new Thing('re.Match', {
     members: defineAll({
-      'group number?': (number = 0n) => groupOf(match, asInteger(number)),
+      'group number? second! third!': (number = 0n) => groupOf(match, asInteger(number)),
       groups: () => tuple(match.slice(1).map((group) => group ?? null)),
     }),
     item: (number) => groupOf(match, asInteger(number)),
@@ -67,20 +67,12 @@ function findall(pattern: Value, text: Value): Value[] {
   );
 }
 
-/** Flags and counts are refused, where `define` would call them an error. */
-const taking = (signature: string, run: (...values: Value[]) => Value) => ({
-  [`${signature} count? flags?`]: (...values: Value[]) =>
-    values.slice(-2).some((value) => value !== undefined)
-      ? refuse('modules.re with a count or flags')
-      : run(...values),
-});
-
 export const RE_MODULE = new Thing('modules.re', {
   members: defineAll({
-    ...taking('search pattern string', first('%')),
-    ...taking('match pattern string', first('^%')),
-    ...taking('fullmatch pattern string', first('^%$')),
-    ...taking('findall pattern string', findall),
-    ...taking('sub pattern repl string', sub),
+    'search pattern string flags!': first('%'),
+    'match pattern string flags!': first('^%'),
+    'fullmatch pattern string flags!': first('^%$'),
+    'findall pattern string flags!': findall,
+    'sub pattern repl string count! flags!': sub,
   }),
 });

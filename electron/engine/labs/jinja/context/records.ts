@@ -7,11 +7,18 @@ import { Dict, define, orElse, own, Thing, type Value } from '../../../jinja/val
 import type { ParsedModel } from '../manifest.ts';
 import { entriesOf } from '../yaml-values.ts';
 
-/** `isAbsent` tells the names that dbt's dictionary lacks too. */
-function recordOf(type: string, members: Record<string, Value>, isAbsent: (name: string) => boolean): Thing {
+/** `isAbsent` tells the names that dbt's dictionary lacks too. Only an object's `get` takes `default=`. */
+function recordOf(
+  type: string,
+  members: Record<string, Value>,
+  isAbsent: (name: string) => boolean,
+  isObject = false,
+): Thing {
   const entry = (name: string) =>
     Object.hasOwn(members, name) || isAbsent(name) ? own(members, name) : refuse(`${type}.${name}`);
-  const get = define('get key default?', (key, otherwise = null) => orElse(entry(str(key)), otherwise));
+  const get = define(`get key default?${isObject ? '' : ' /'}`, (key, otherwise = null) =>
+    orElse(entry(str(key)), otherwise),
+  );
   return new Thing(type, { lookUp: (name) => (name === 'get' ? get : entry(name)) });
 }
 
@@ -23,7 +30,8 @@ export const targetOf = ({ name, type, database, schema, more }: LabTarget): Thi
       type === 'duckdb' && /^(user|role|warehouse|account|host|port|dbname|project|dataset)$/.test(key),
   );
 
-export function nodeOf(model: ParsedModel): Thing {
+/** A macro such as `generate_schema_name` gets the node as an object. */
+export function nodeOf(model: ParsedModel, isObject = false): Thing {
   const { name, id, fqn, path, address, config, patch } = model;
   const inPackage = path.replace(/^dbt_packages\/\w+\//, '');
   const settings = entriesOf(config).filter(([key, value]) => value !== null && !key.endsWith('-hook'));
@@ -49,6 +57,7 @@ export function nodeOf(model: ParsedModel): Thing {
         'model.config',
         Object.fromEntries(settings),
         (key) => !/^(.*-hook|docs|contract|items|keys|values)$/.test(key),
+        isObject,
       ),
     },
     (key) => key === 'version',

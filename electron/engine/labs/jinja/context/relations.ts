@@ -65,7 +65,7 @@ export class Relation extends Thing {
               shown.map((was, at) => wanted[at] ?? was),
             ),
           without_identifier: () => new Relation({ ...address, identifier: null }, adapter, type, shown),
-          'incorporate path? type?': (path = new Dict(), kind = type) => {
+          'incorporate path? type? quote_policy! include_policy!': (path = new Dict(), kind = type) => {
             const changes = path instanceof Dict ? path : refuse('incorporate() without a dictionary');
             const [database = null, schema = null, identifier = null] = PARTS.map((part) =>
               textOrNone(orElse(changes.get(part), address[part])),
