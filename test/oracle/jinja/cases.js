@@ -304,6 +304,7 @@ models:
       '{{ nothing + 1 }}',
       "{{ config(enabled='no') }}",
       '{{ config(alias=nothing) }}',
+      '{{ config(tags=none) }}',
       "{{ config(alias='b') }}",
       '{{ return(1) }}',
     ].map((code) => ({ command: 'parse', files: { 'models/a.sql': `${say('a')} ${code}` } })),

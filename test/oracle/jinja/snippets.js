@@ -63,6 +63,7 @@ export const SNIPPETS = [
   "{{ [var('n'), var('f'), var('yes'), var('letter'),  var('list'), var('scoped'), var('where'), var('nope', 0), var('cli')] }} {% set day = fromyaml('2026-01-02') %}{{ [day, day.year] }} {{ day }}",
   "{{ tojson({'b': [1.0, none], 'a': 'é'}) }} {{ fromjson('{\"2\": 1.0, \"1\": [true]}') }} {{ fromjson('x', 1) }} {{ fromyaml('a: [1]') }} {{ zip([1, 2], 'abc') | list }} {{ local_md5('a') }}",
   "{{ fromyaml('[e1, E10, ., -.5, .5, 1., 1.5e3, 1.5e+3, 0, 08, 010, 0x1f, 1_000, 00:30, 12:30, N, No]') }}",
+  "{{ [set(none), set(1, 'x'), zip(1, [2], default=[]), api.Column.translate_type('STRING')] }}",
   "{{ set(['a', 'a']) | list }} {{ env_var('LAB_UNSET', 'x') }} {{ render('{{ 1 + 1 }}') }} {{ dict(a=1) }} {{ run_started_at.strftime('%Y') | length }}",
   '{{ target.name }} {{ target.type }} {{ target.schema }} {{ target.database }} {{ target.user }} {{ project_name }} {{ dbt_version }} {{ flags.WHICH }} {{ flags.FULL_REFRESH }}',
   "{{ this }} {{ this.name }} {{ this.schema }} {{ [this] }} {{ this.include(database=false) }} {{ this.incorporate(path={'identifier': 'x'}) }} {{ this is mapping }} {{ this.get('metadata').type }}",

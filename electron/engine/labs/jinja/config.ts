@@ -41,7 +41,8 @@ export function mergeInto(config: Dict, settings: [string, Value][]): Dict {
   for (const [written, value] of settings) {
     const key = written.replace(/^(pre|post)_hook$/, '$1-hook');
     const before = config.get(key);
-    if (APPENDED.test(key)) config.set(key, [...listOf(before), ...listOf(value)]);
+    if (APPENDED.test(key))
+      config.set(key, [...listOf(before), ...(typeOf(value) === 'list' ? listOf(value) : [value])]);
     else if (MERGED.test(key) && before instanceof Dict && value instanceof Dict)
       config.set(key, new Dict([...before.pairs(), ...value.pairs()]));
     else config.set(key, value);

@@ -15,6 +15,8 @@ test.each([
   [model("{{ run_started_at.isoformat(timespec='seconds') }}"), 'isoformat() with the argument timespec'],
   [model("{{ api.Relation.create(identifier='a', quote_policy={}) }}"), 'the argument quote_policy'],
   [model("{{ modules.re.sub('\\\\w', '', 'é') }}"), 'not plain ASCII'],
+  [model('{{ run_started_at > modules.datetime.datetime(2024, 1, 1) }}'), 'a datetime with a time zone'],
+  [model("{{ adapter.get_columns_in_relation('raw.a') if execute }}"), 'a str in place of a relation'],
   [model("{{ dbt.listagg('x') }}"), "dbt's macro listagg()"],
   [model('{{ adapter.drop_relation(this) }}'), 'adapter.drop_relation'],
   [model("{{ 'a' | urlize }}"), 'the filter urlize'],

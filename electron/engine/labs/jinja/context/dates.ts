@@ -76,7 +76,8 @@ export function dateOf(written: string): Thing {
       ...(hour && { date: () => dateOf(day) }),
     }),
   };
-  return new Thing(type, {
+  // Python cannot order a time with a zone and one without, so they are of two types here.
+  return new Thing(zone ? 'datetime with a time zone' : type, {
     members,
     text,
     key: text,

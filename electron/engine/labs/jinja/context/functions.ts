@@ -10,6 +10,7 @@ import {
   Dict,
   defineAll,
   generator,
+  isNumber,
   isTrue,
   itemsOf,
   own,
@@ -41,8 +42,10 @@ function isJson(text: string): boolean {
   }
 }
 
+const isScalar = (value: Value) => value === null || isNumber(value);
+
 export const FUNCTIONS: Record<string, Callable> = {
-  zip,
+  zip: (given, named) => (given.some(isScalar) ? (named.get('default') ?? null) : zip(given, named)),
   zip_strict: zip,
   ...defineAll({
     'return data': (value) => {
@@ -58,7 +61,7 @@ export const FUNCTIONS: Record<string, Callable> = {
         return refuse('fromyaml() on this text');
       }
     },
-    'set value default?': setOf,
+    'set value default?': (value, otherwise = null) => (isScalar(value) ? otherwise : setOf(value)),
     'set_strict value': setOf,
     'local_md5 value': (text) => hash('md5', asText(text)),
     // The lab has no environment, so that nothing of this machine's can reach other people's code.

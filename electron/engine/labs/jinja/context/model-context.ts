@@ -110,7 +110,7 @@ export class ModelContext {
     );
     const translateType = define('translate_type dtype', (type) =>
       /^(duckdb|postgres|redshift|snowflake)$/.test(adapter)
-        ? type === 'string'
+        ? str(type).toLowerCase() === 'string'
           ? 'TEXT'
           : type
         : refuse(`the type names of ${adapter}`),

@@ -1,15 +1,6 @@
 import { refuse } from '../../../jinja/errors.ts';
 import { str } from '../../../jinja/text.ts';
-import {
-  Dict,
-  defineAll,
-  dictOf,
-  isTrue,
-  orElse,
-  Thing,
-  type Value,
-  wrongType,
-} from '../../../jinja/values.ts';
+import { Dict, defineAll, dictOf, isTrue, orElse, Thing, typeOf, type Value } from '../../../jinja/values.ts';
 
 export interface Address {
   database: string | null;
@@ -79,7 +70,7 @@ export class Relation extends Thing {
 }
 
 export const addressOf = (value: Value): Address =>
-  value instanceof Relation ? value.address : wrongType(`${str(value)} is not a relation`, value);
+  value instanceof Relation ? value.address : refuse(`a ${typeOf(value)} in place of a relation`);
 
 export function columnOf(name: string, dtype: string, adapter: string): Thing {
   const isText = dtype === 'VARCHAR';
