@@ -88,6 +88,7 @@ export const SNIPPETS = [
     'select kind, count(*) n from raw.rentals group by 1 order by 1',
     "{{ r.columns[0].values() }} {{ r.columns['n'] | sum }} {{ r | length }} {{ r.rows | map(attribute='kind') | list }} {{ r.rows[:1] }} {% for k, n in r %}{{ k }}{{ n }}{% endfor %} {{ r.columns[1].name }}",
   ),
+  queried('select 1; select 2', '{{ r[0][0] }}'),
   queried('select 1 a where false', '{{ r.columns[0].values() }} {{ 1 if r else 0 }} {{ r.rows | list }}'),
   "{% call statement('n', fetch_result=true) %}select 41 + 1{% endcall %}{% if execute %}{{ load_result('n')['data'] }}{% endif %}",
   "{% for c in adapter.get_columns_in_relation(source('raw', 'rentals')) %}{{ c.quoted }} {{ c.dtype }} {{ c.data_type }} {{ [c.is_string(), c.is_number(), c.is_integer(), c.is_float(), c.is_numeric()] }}; {% endfor %}",

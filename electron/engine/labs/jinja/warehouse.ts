@@ -6,6 +6,7 @@ import { Sandbox } from '../../scratch/sandbox.ts';
 import type { Address } from './context/relations.ts';
 
 const MOST_ROWS = 10_000;
+const COMMENT = /--.*|\/\*[\s\S]*?(\*\/|$)/g;
 
 export class DatabaseError extends JinjaError {}
 
@@ -56,7 +57,9 @@ export class Warehouse {
   /** The project's own SQL, which shares its connection with the lab's. */
   send(sql: string): Promise<Rows> {
     const word = /(?:^|;)\s*(begin|commit|rollback|abort|use)\b/i.exec(sql)?.[1];
-    return word ? refuse(`the statement ${word.toUpperCase()}`) : this.query(sql);
+    if (word) refuse(`the statement ${word.toUpperCase()}`);
+    // Given values, DuckDB's client answers with the last statement's rows as dbt does, and not with the first's.
+    return this.query(sql, /;\s*\w/.test(sql.replace(COMMENT, '')) ? [] : undefined);
   }
 
   forgetListings(): void {
