@@ -38,7 +38,7 @@ function inDbtsTerms({ parse, execute }) {
 
 /** Errors that the lab words as dbt does, as far as their first words. */
 const OWN_WORDING =
-  /^(Invalid (config|YAML)|Documentation|return\(\)|Found a cycle|dbt found two|Unexpected end|No filter)/;
+  /^(Invalid (config|YAML)|Documentation|return\(\)|Found a cycle|dbt found two|Unexpected end|No filter|The name)/;
 
 function expectSameError(problem, error, label) {
   expect.soft(Boolean(problem), `${label}: ${problem?.message ?? error}`).toBe(error !== undefined);

@@ -115,6 +115,7 @@ export const SNIPPETS = [
     "{{ exceptions.raise_compiler_error('on purpose') }}",
     "{{ adapter.dispatch('nothing')() }}",
     "{{ ref('s01') }}",
+    "{{ adapter.get_relation('lab', 'raw', 'RENTALS') }}",
     "{{ run_query('select * from nowhere') }}",
   ].map(live),
 ];

@@ -45,7 +45,7 @@ export class Compiler {
   }
 
   async isIncremental(model: ParsedModel): Promise<boolean> {
-    const isTable = (await this.warehouse.typeOf(model.address)) === 'table';
+    const isTable = (await this.warehouse.find(model.address))?.type === 'table';
     return isTable && model.config.get('materialized') === 'incremental' && !this.isFullRefresh(model);
   }
 
@@ -98,8 +98,16 @@ export class Compiler {
     const notFound = (what: string) =>
       fail(`Model '${model.id}' (${model.path}) depends on a ${what} which was not found`);
     const existing = async (address: Address) => {
-      const type = await this.warehouse.typeOf(address);
-      return type ? new Relation(address, adapter, type) : null;
+      const found = await this.warehouse.find(address);
+      if (!found) return null;
+      if (
+        adapter === 'duckdb' &&
+        (found.schema !== address.schema || found.identifier !== address.identifier)
+      )
+        fail(
+          `The name ${address.schema}.${address.identifier} differs in case from ${found.schema}.${found.identifier}, which dbt does not take for a match.`,
+        );
+      return new Relation(address, adapter, found.type);
     };
     const load = define('load_relation relation', (relation) => existing(addressOf(relation)));
     const meta = model.config.get('meta');

@@ -47,7 +47,7 @@ export async function materialize(model: ParsedModel, sql: string, compiler: Com
   const type = model.config.get('materialized') === 'view' ? 'view' : 'table';
   const [target, before, isIncremental] = [
     sqlName(address),
-    await warehouse.typeOf(address),
+    (await warehouse.find(address))?.type,
     await compiler.isIncremental(model),
   ];
 
@@ -67,7 +67,7 @@ export async function materialize(model: ParsedModel, sql: string, compiler: Com
   }
   await runHooks('post-hook', true);
   await warehouse.query('commit');
-  (await warehouse.listing(address)).set(address.identifier?.toLowerCase() ?? '', type);
+  (await warehouse.listing(address)).set(address.identifier?.toLowerCase() ?? '', { ...address, type });
   await runHooks('post-hook', false);
   return isIncremental
     ? 'Its rows were added to the table that exists.'

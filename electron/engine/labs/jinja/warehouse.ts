@@ -19,12 +19,17 @@ export interface Rows {
 export const sqlName = ({ database, schema, identifier }: Address): string =>
   [database, schema, identifier].flatMap((part) => (part === null ? [] : [quoteName(part)])).join('.');
 
+/** A table or view, with its names as the warehouse spells them. */
+interface Listed extends Omit<Address, 'database'> {
+  type: string;
+}
+
 const IS_AT = `lower(table_catalog) = lower(coalesce($1, current_database())) and lower(table_schema) = lower($2)`;
 
 /** The lab's tables, in a locked DuckDB. */
 export class Warehouse {
   /** dbt lists a schema once for each command, and adds only what it builds itself. */
-  readonly #listed = new Map<string, Map<string, string>>();
+  readonly #listed = new Map<string, Map<string, Listed>>();
 
   private constructor(
     private readonly sandbox: Sandbox,
@@ -66,21 +71,26 @@ export class Warehouse {
     this.#listed.clear();
   }
 
-  /** `table` or `view`, by lower-case name. */
-  async listing({ database, schema }: Address): Promise<Map<string, string>> {
+  /** By lower-case name. */
+  async listing({ database, schema }: Address): Promise<Map<string, Listed>> {
     const key = `${database}.${schema}`.toLowerCase();
     const known = this.#listed.get(key);
     if (known) return known;
     const { rows } = await this.query(
-      `select lower(table_name), if(table_type = 'VIEW', 'view', 'table') from information_schema.tables where ${IS_AT}`,
+      `select table_schema, table_name, if(table_type = 'VIEW', 'view', 'table') from information_schema.tables where ${IS_AT}`,
       [database, schema],
     );
-    const listing = new Map(rows as [string, string][]);
+    const listing = new Map(
+      (rows as [string, string, string][]).map(([schema, identifier, type]) => [
+        identifier.toLowerCase(),
+        { schema, identifier, type },
+      ]),
+    );
     this.#listed.set(key, listing);
     return listing;
   }
 
-  async typeOf(address: Address): Promise<string | undefined> {
+  async find(address: Address): Promise<Listed | undefined> {
     return (await this.listing(address)).get(address.identifier?.toLowerCase() ?? '');
   }
 
