@@ -34,12 +34,16 @@ interface Traits {
   members?: Record<string, Value>;
   /** For members that are not in `members`. Without it, asking for one is refused. */
   lookUp?(name: string): Value | undefined;
+  /** Work that must be done before a member is read. */
+  prepare?(name: string): Promise<void>;
   text?: string;
   repr?: string;
   items?(): Value[];
   /** Only a generator has this. It has no length, is always true, and gives its items once. */
   next?(): Value | undefined;
   item?(key: Value): Value | undefined;
+  /** The dictionary whose keys, values or items it shows. */
+  viewOf?: Dict;
   /** A slice of it is a tuple. */
   isSequence?: boolean;
   call?: Callable;
@@ -58,7 +62,8 @@ export class Thing {
 }
 
 export function generator(items: Value[]): Thing {
-  return new Thing('generator', { items: () => items.splice(0), next: () => items.shift() });
+  const rest = items.values();
+  return new Thing('generator', { items: () => [...rest], next: () => rest.next().value });
 }
 
 export function hashOf(key: Value): string {
@@ -167,16 +172,22 @@ export function checkLength(length: number, isText: boolean): void {
   if (length > most) refuse(`a ${isText ? 'text' : 'list'} longer than ${most.toLocaleString('en-US')}`);
 }
 
-/** A function with Python's ways of passing arguments. `signature` is like `replace old new count?`. */
+/**
+ * A function with Python's ways of passing arguments. In a signature such as `find sub start? end! /`, `?` marks
+ * an optional argument, `!` one that is refused, and `/` a function that takes no argument by name.
+ */
 export function define(signature: string, run: (...values: Value[]) => Value | Promise<Value>): Callable {
-  const [name, ...parameters] = signature.split(' ');
+  const [name, ...parameters] = signature.replace(' /', '').split(' ');
   return (given, named) => {
+    if (named.size > 0 && signature.endsWith('/')) fail(`${name}() takes no keyword arguments`);
     if (given.length > parameters.length)
       fail(`${name}() takes at most ${parameters.length} arguments (${given.length} given)`);
     const rest = new Map(named);
     const values = parameters.map((parameter, at) => {
+      const key = parameter.replace(/[?!]/, '');
+      if (parameter.endsWith('!') && (at < given.length || named.has(key)))
+        refuse(`${name}() with the argument ${key}`);
       if (at < given.length) return given[at];
-      const key = parameter.replace('?', '');
       if (!rest.delete(key) && key === parameter) fail(`${name}() missing a required argument: '${key}'`);
       return named.get(key);
     });

@@ -304,6 +304,7 @@ models:
       '{{ nothing + 1 }}',
       "{{ config(enabled='no') }}",
       '{{ config(alias=nothing) }}',
+      '{{ config(tags=none) }}',
       "{{ config(alias='b') }}",
       '{{ return(1) }}',
     ].map((code) => ({ command: 'parse', files: { 'models/a.sql': `${say('a')} ${code}` } })),
@@ -313,7 +314,7 @@ models:
       command: 'compile',
       files: {
         'models/b.sql': from(),
-        'macros/m.sql': `{% macro ref(name) %}${say('own ref')}{{ return(builtins.ref(name).include(database=false)) }}{% endmacro %}`,
+        'macros/m.sql': `{% macro ref(name) %}${say('own ref')}{{ return(builtins.ref(name, version=kwargs.get('v')).include(database=false)) }}{% endmacro %}`,
       },
     },
   ),

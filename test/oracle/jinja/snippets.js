@@ -4,6 +4,7 @@ const live = (code) => `{% if execute %}${code}{% endif %}`;
 const queried = (sql, code) => live(`{% set r = run_query("${sql}") %}${code}`);
 
 export const MACROS = `
+-- Usage: {{ double(...) }} or {% set x = double(<n>) %}
 {% macro double(n) %}{{ return(n * 2) }}never{% endmacro %}
 {% macro words(a, b='B', c=b) -%} {{ a }}/{{ b }}/{{ c }} {%- endmacro %}
 {% macro grow(items) %}{% do items.append(items | length) %}{% endmacro %}
@@ -19,6 +20,7 @@ export const MACROS = `
 {% macro default__tool() %}the project's{% endmacro %}
 {% macro strict() %}{{ nothing.here }}{% endmacro %}
 {% test positive(model, column_name) %}{{ column_name }} > 0{% endtest %}
+{% endmacro %}
 `;
 
 export const PACKAGE_MACROS = `
@@ -41,6 +43,9 @@ export const SNIPPETS = [
   '{% set n = 0 %}{% set ns = namespace(n=0) %}{% for i in range(4) %}{% set n = n + i %}{% set ns.n = ns.n + i %}{% endfor %}{{ n }} {{ ns.n }}',
   "{% for i in range(9) if i is odd %}{% if i == 3 %}{% continue %}{% elif i > 5 %}{% break %}{% endif %}{{ loop.index }}/{{ loop.length }}{{ loop.cycle('a', 'b') }} {% endfor %}",
   '{% set seen = [] %}{% for i in [1, 2, 1] if i not in seen %}{% do seen.append(i) %}{{ i }}{% endfor %}{% for i in [] %}{% else %}none{% endfor %}',
+  "{% set seen = [] %}{% for i in [1, 2, 1] if i not in seen %}{% do seen.append(i) %}{{ i }}{{ ',' if not loop.last }}{% endfor %}",
+  "{% for i in [1, 2, 3] if i < 3 %}{% set outer = loop %}{{ outer.last }}{{ loop['revindex'] }} {% endfor %}",
+  "{% set except = ['A', 'B'] | map('lower') %}{% for c in 'abca' if c not in except %}{{ c }}{% endfor %}",
   '{% set text | upper %} a{{ 1 }} {% endset %}{{ text }}{% filter trim %} b {% endfilter %}{% with x = 1 %}{{ x }}{% endwith %}{{ x }}{% set a, b = 1, 2 %}{{ b }}',
   // Macros
   "{{ double(2) + 1 }} {{ words('A') }} {{ words(c=1, a=2) }} {{ words() }} {{ first_big([1, 5]) }} {{ factorial(5) }}",
@@ -50,12 +55,15 @@ export const SNIPPETS = [
   "{% set p = [{'n': 'b', 'v': 1}, {'n': 'A', 'v': 2}] %}{{ p | sort(attribute='n') | map(attribute='v') | list }} {{ p | selectattr('v', '>', 1) | first }} {{ p | sum(attribute='v') }}",
   "{{ ['b', 'B', 'a'] | unique | map('upper') | reverse | join }} {{ {'b': 1, 'a': 2} | dictsort }} {{ [1, 2, 3] | batch(2, 0) | list }} {{ x | default('d') }}",
   "{% for g in [{'k': 1}, {'k': 2}, {'k': 1}] | groupby('k') %}{{ g.grouper }}:{{ g.list | length }} {% endfor %}{{ 2.5 | round }} {{ '3.7' | int }} {{ 'x' | float }}",
+  "{% set p = [{'k': 1, 'meta': {'a': 2}}, {'k': 1}] %}{{ p | groupby('k') | map(attribute='grouper') | list }} {{ p | map(attribute='meta.a', default=0) | list }}",
   "{{ 'a b-c' | title }} {{ 'a\nb' | indent(2) }} {{ 'one two three four' | truncate(9, leeway=0) }} {{ {'b': '<', 'a': 1} | tojson }} {{ 'a.b' | replace('.', '_') }}",
   "{{ ' a  b '.split() }} {{ 'a,b,c'.rsplit(',', 1) }} {{ 'xax'.strip('x') }} {{ 'ab'.startswith(('x', 'a')) }} {{ '-'.join(['a', 'b']) }} {{ '7'.zfill(3) }}",
   "{{ [x is defined, none is none, 'a' is string, {} is mapping, [] is iterable, 1 is number, 6 is divisibleby 3, 1 is not in [1]] }}",
   // dbt's functions
   "{{ [var('n'), var('f'), var('yes'), var('letter'),  var('list'), var('scoped'), var('where'), var('nope', 0), var('cli')] }} {% set day = fromyaml('2026-01-02') %}{{ [day, day.year] }} {{ day }}",
   "{{ tojson({'b': [1.0, none], 'a': 'é'}) }} {{ fromjson('{\"2\": 1.0, \"1\": [true]}') }} {{ fromjson('x', 1) }} {{ fromyaml('a: [1]') }} {{ zip([1, 2], 'abc') | list }} {{ local_md5('a') }}",
+  "{{ fromyaml('[e1, E10, ., -.5, .5, 1., 1.5e3, 1.5e+3, 0, 08, 010, 0x1f, 1_000, 00:30, 12:30, N, No]') }}",
+  "{{ [set(none), set(1, 'x'), zip(1, [2], default=[]), api.Column.translate_type('STRING')] }}",
   "{{ set(['a', 'a']) | list }} {{ env_var('LAB_UNSET', 'x') }} {{ render('{{ 1 + 1 }}') }} {{ dict(a=1) }} {{ run_started_at.strftime('%Y') | length }}",
   '{{ target.name }} {{ target.type }} {{ target.schema }} {{ target.database }} {{ target.user }} {{ project_name }} {{ dbt_version }} {{ flags.WHICH }} {{ flags.FULL_REFRESH }}',
   "{{ this }} {{ this.name }} {{ this.schema }} {{ [this] }} {{ this.include(database=false) }} {{ this.incorporate(path={'identifier': 'x'}) }} {{ this is mapping }} {{ this.get('metadata').type }}",
@@ -80,6 +88,7 @@ export const SNIPPETS = [
     'select kind, count(*) n from raw.rentals group by 1 order by 1',
     "{{ r.columns[0].values() }} {{ r.columns['n'] | sum }} {{ r | length }} {{ r.rows | map(attribute='kind') | list }} {{ r.rows[:1] }} {% for k, n in r %}{{ k }}{{ n }}{% endfor %} {{ r.columns[1].name }}",
   ),
+  queried('select 1; select 2', '{{ r[0][0] }}'),
   queried('select 1 a where false', '{{ r.columns[0].values() }} {{ 1 if r else 0 }} {{ r.rows | list }}'),
   "{% call statement('n', fetch_result=true) %}select 41 + 1{% endcall %}{% if execute %}{{ load_result('n')['data'] }}{% endif %}",
   "{% for c in adapter.get_columns_in_relation(source('raw', 'rentals')) %}{{ c.quoted }} {{ c.dtype }} {{ c.data_type }} {{ [c.is_string(), c.is_number(), c.is_integer(), c.is_float(), c.is_numeric()] }}; {% endfor %}",
@@ -94,15 +103,19 @@ export const SNIPPETS = [
     "{{ {'a': 1}.b.c }}",
     '{{ double(1, 2) }}',
     '{{ double(m=1) }}',
+    "{{ {}.get('a', default=1) }}",
+    "{{ model.config.get('a', default=1) }}",
     '{{ [1] | select | length }}',
     '{{ 1 | nothing }}',
     '{% set a, b = [1] %}',
     '{{ range(200000) }}',
+    "{% set d = {'a': 1} %}{% for k, v in d.items() %}{% do d.pop(k) %}{% endfor %}",
     "{{ var('unset') }}",
     "{{ env_var('LAB_UNSET') }}",
     "{{ exceptions.raise_compiler_error('on purpose') }}",
     "{{ adapter.dispatch('nothing')() }}",
     "{{ ref('s01') }}",
+    "{{ adapter.get_relation('lab', 'raw', 'RENTALS') }}",
     "{{ run_query('select * from nowhere') }}",
   ].map(live),
 ];

@@ -45,7 +45,7 @@ export class Compiler {
   }
 
   async isIncremental(model: ParsedModel): Promise<boolean> {
-    const isTable = (await this.warehouse.typeOf(model.address)) === 'table';
+    const isTable = (await this.warehouse.find(model.address))?.type === 'table';
     return isTable && model.config.get('materialized') === 'incremental' && !this.isFullRefresh(model);
   }
 
@@ -98,8 +98,16 @@ export class Compiler {
     const notFound = (what: string) =>
       fail(`Model '${model.id}' (${model.path}) depends on a ${what} which was not found`);
     const existing = async (address: Address) => {
-      const type = await this.warehouse.typeOf(address);
-      return type ? new Relation(address, adapter, type) : null;
+      const found = await this.warehouse.find(address);
+      if (!found) return null;
+      if (
+        adapter === 'duckdb' &&
+        (found.schema !== address.schema || found.identifier !== address.identifier)
+      )
+        fail(
+          `The name ${address.schema}.${address.identifier} differs in case from ${found.schema}.${found.identifier}, which dbt does not take for a match.`,
+        );
+      return new Relation(address, adapter, found.type);
     };
     const load = define('load_relation relation', (relation) => existing(addressOf(relation)));
     const meta = model.config.get('meta');
@@ -111,13 +119,16 @@ export class Compiler {
     const statement: Callable = async (given, named) => {
       const caller = named.get('caller');
       const rest = new Map([...named].filter(([key]) => key !== 'caller'));
-      return define('statement name? fetch_result? auto_begin?', async (name = null, fetches = false) => {
-        if (name === 'main') refuse("a statement named 'main'");
-        const sql = typeof caller === 'function' ? await caller([], new Map()) : fail('No caller defined');
-        const rows = await this.send(model, str(sql));
-        results.set(name, resultOf(isTrue(fetches) ? rows : { names: [], types: [], rows: [] }));
-        return '';
-      })(given, rest);
+      return define(
+        'statement name? fetch_result? auto_begin? language!',
+        async (name = null, fetches = false) => {
+          if (name === 'main') refuse("a statement named 'main'");
+          const sql = typeof caller === 'function' ? await caller([], new Map()) : fail('No caller defined');
+          const rows = await this.send(model, str(sql));
+          results.set(name, resultOf(isTrue(fetches) ? rows : { names: [], types: [], rows: [] }));
+          return '';
+        },
+      )(given, rest);
     };
     return {
       ref: (name, inPackage) => {

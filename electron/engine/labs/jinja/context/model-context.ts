@@ -80,7 +80,8 @@ export class ModelContext {
           : fail(`The arguments of ${name}() must be strings, got ${typeOf(value)}`),
       );
     const ref: Callable = (given, named) => {
-      if (named.has('v') || named.has('version')) refuse('a ref() with a version');
+      // A macro that replaces ref() passes on a version of None.
+      if ((named.get('version') ?? named.get('v') ?? null) !== null) refuse('a ref() with a version');
       const [name, inPackage = null, extra] = texts('ref', given).reverse();
       if (name === undefined || extra !== undefined)
         fail(`ref() takes at most two arguments (${given.length} given)`);
@@ -99,7 +100,7 @@ export class ModelContext {
       return typeof value === 'string' ? this.renderText(value, `var(${repr(name)})`, false) : value;
     });
     const relationOf = define(
-      'create database? schema? identifier? type?',
+      'create database? schema? identifier? type? quote_policy! include_policy!',
       (database = null, schema = null, identifier = null, type = null) =>
         new Relation(
           { database: textOrNone(database), schema: textOrNone(schema), identifier: textOrNone(identifier) },
@@ -109,7 +110,7 @@ export class ModelContext {
     );
     const translateType = define('translate_type dtype', (type) =>
       /^(duckdb|postgres|redshift|snowflake)$/.test(adapter)
-        ? type === 'string'
+        ? str(type).toLowerCase() === 'string'
           ? 'TEXT'
           : type
         : refuse(`the type names of ${adapter}`),
