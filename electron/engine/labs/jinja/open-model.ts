@@ -10,6 +10,8 @@ import { shortId } from '../../../../shared/words.ts';
 import { asObject, type JsonObject } from '../../artifacts/lenient.ts';
 import { contentOf, MEMBERS, rootPackageOf } from '../../catalog/project.ts';
 import { quoteName } from '../../duckdb/quote.ts';
+import { readTemplate } from '../../jinja/template.ts';
+import { allIn, dottedName } from '../../jinja/tree.ts';
 import type { Library } from '../../library/library.ts';
 import { rememberedByContent } from '../../library/remember.ts';
 import { withoutCrlf } from '../../runs/compare/line-ends.ts';
@@ -41,6 +43,8 @@ const CARRIED = [
   'materialized',
   'unique_key',
   'incremental_strategy',
+  'merge_update_columns',
+  'merge_exclude_columns',
   'full_refresh',
   'alias',
   'schema',
@@ -62,13 +66,30 @@ const macrosOf = rememberedByContent(({ db }, contentId: number) =>
 const isSet = (value: unknown) =>
   value !== null && value !== undefined && (typeof value !== 'object' || Object.keys(value).length > 0);
 
+/** The names that its `config()` calls set, as arguments or as the keys of a dictionary. */
+function configuredIn(code: string): unknown[] {
+  const nodes = allIn(readTemplate(code).statements);
+  return nodes.flatMap((call) => {
+    if (call.type !== 'call' || dottedName(call.callee) !== 'config') return [];
+    const [dictionary = call.spreadNamed] = call.positional;
+    // One that is passed by name was written elsewhere in the file.
+    const written = dictionary ? (dictionary.type === 'dict' ? dictionary.parts : nodes) : [];
+    return [...call.named.keys(), ...written.flatMap((key) => (key.type === 'constant' ? key.value : []))];
+  });
+}
+
 /** The manifest holds the merged config. What the file sets itself is left to the file. */
 function settingsOf({ config, code }: Node): JsonObject {
-  const inFile = (key: string) => new RegExp(`\\b${key.replace('-', '[-_]')}["']?\\s*[=:]`).test(code);
+  const own = configuredIn(code);
+  const inFile = (key: string) => own.includes(key) || own.includes(key.replace('-', '_'));
   const hooks = (key: string) =>
-    [config[key] ?? config[key.replace('-', '_')] ?? []].flat().map((hook) => asObject(hook).sql ?? hook);
+    [config[key] ?? config[key.replace('-', '_')] ?? []].flat().map((hook) => {
+      const { sql = hook, transaction } = asObject(hook);
+      return transaction === false ? { sql, transaction } : sql;
+    });
   const settings = [
     ...CARRIED.map((key) => [key, config[key]] as const),
+    ['on_schema_change', config.on_schema_change === 'ignore' ? null : config.on_schema_change] as const,
     ...['pre-hook', 'post-hook'].map((key) => [key, hooks(key)] as const),
   ];
   return Object.fromEntries(
@@ -185,7 +206,9 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
       level = level[step] ??= Object.create(null);
     Object.assign(level, own);
   }
-  const hooks = Object.values(settingsOf(model)).flat().map(String);
+  const hooks = Object.values(settingsOf(model))
+    .flat()
+    .map((value) => String(asObject(value).sql ?? value));
   const needed = neededMacros([model.code, ...hooks], macros, [model.package, root], target.type);
   for (const [path, inFile] of groupBy(needed, (macro) =>
     pathOf(macro, 'macros', `${posix.parse(macro.path).name || macro.name}.sql`),

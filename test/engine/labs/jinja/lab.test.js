@@ -1,5 +1,6 @@
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { STARTER } from '../../../../renderer/jinja-lab/starter.ts';
 import { JinjaLab, LabCommand, withRun } from '../../../../shared/contract/jinja-lab.ts';
 import { openLab } from '../../../support/jinja-lab.js';
@@ -119,4 +120,33 @@ test("a model from the sample compiles to its manifest's SQL", async () => {
   expect(Object.keys(expected).length).toBeGreaterThan(3);
   expect(compiled).toEqual(expected);
   await expect(open('model.none.gone')).rejects.toThrow('has no model model.none.gone');
+});
+
+test("an opened model keeps the project's configs that its own config() does not set", async () => {
+  const uniqueId = 'model.shop.orders';
+  const node = {
+    ...{ unique_id: uniqueId, resource_type: 'model', name: 'orders', package_name: 'shop' },
+    original_file_path: 'models/orders.sql',
+    raw_code: `{{ config(pre_hook="select '{{ log(1) }}'", tags=['own']) }} {{ adapter.get_relation(database='a', schema='b', identifier='c') }}`,
+    config: {
+      ...{ database: 'marts', tags: ['own'], on_schema_change: 'fail' },
+      'post-hook': [
+        { sql: 'vacuum', transaction: false },
+        { sql: 'analyze', transaction: true },
+      ],
+    },
+  };
+  const metadata = {
+    dbt_schema_version: 'https://schemas.getdbt.com/dbt/manifest/v12.json',
+    ...{ invocation_id: '00000000-0000-4000-8000-000000000000', project_name: 'shop' },
+  };
+  const { client } = await libraryWith(
+    fileOf('manifest.json', JSON.stringify({ metadata, nodes: { [uniqueId]: node } })),
+  );
+  const { lab } = await client.jinjaLab.open({ runId: metadata.invocation_id, uniqueId });
+  expect(parse(lab.files['dbt_project.yml']).models.shop.orders).toEqual({
+    '+database': 'marts',
+    '+on_schema_change': 'fail',
+    '+post-hook': [{ sql: 'vacuum', transaction: false }, 'analyze'],
+  });
 });
