@@ -1,7 +1,7 @@
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import { codeOnly } from '../sql-text.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
-import { parseQuery, printQuery, rewrite, type SyntaxNode, Untranslatable } from './syntax-tree.ts';
+import { parseQuery, printQuery, rewrite, type SyntaxNode, sizeOf, Untranslatable } from './syntax-tree.ts';
 
 export interface Setting {
   adapter: string;
@@ -39,6 +39,8 @@ const PLAIN_CLASSES = [
 ];
 const PLAIN_OPERATORS = /^(OPERATOR_(NOT|IS_NULL|IS_NOT_NULL|COALESCE)|COMPARE_(NOT_)?IN)$/;
 const GIVES_TEXT = /^(text|concat|concat_ws|md5|replace|[lr]?trim|left|right)\(/;
+/** In nodes. A template may repeat its arguments, which nested calls would multiply. */
+const MOST_REPEATED = 2000;
 
 /** Text that DuckDB would read without complaint, but with another meaning. */
 function refuseFalseFriends(sql: string): void {
@@ -144,20 +146,45 @@ class Translator {
   }
 
   private async fill(sql: string, values: SyntaxNode[]): Promise<SyntaxNode> {
-    const template =
-      this.templates.get(sql) ?? (await parseQuery(this.sandbox, `SELECT ${sql}`)).select_list?.[0] ?? {};
-    this.templates.set(sql, template);
-    const filled = await rewrite(template, (node) => {
-      if (node.class === 'PARAMETER') return values[Number(node.identifier) - 1] ?? node;
-      const value = node.function_name === 'text' && node.arguments?.[0]?.expression;
-      return value ? this.asText(value) : node;
-    });
+    let filled = await this.substituted(sql, values);
+    if (sizeOf(filled) > MOST_REPEATED) {
+      const shared = await this.sharingArguments(sql, values);
+      if (sizeOf(filled) - sizeOf(shared) > MOST_REPEATED) filled = shared;
+    }
     const result = { ...filled };
     if (GIVES_TEXT.test(sql)) this.texts.add(result);
     return result;
   }
 
-  /** The template repeats its argument, so wrapping what is text already would grow without bound. */
+  private async substituted(sql: string, values: SyntaxNode[]): Promise<SyntaxNode> {
+    const template =
+      this.templates.get(sql) ?? (await parseQuery(this.sandbox, `SELECT ${sql}`)).select_list?.[0] ?? {};
+    this.templates.set(sql, template);
+    return rewrite(template, (node) => {
+      if (node.class === 'PARAMETER') return values[Number(node.identifier) - 1] ?? node;
+      const value = node.function_name === 'text' && node.arguments?.[0]?.expression;
+      return value ? this.asText(value) : node;
+    });
+  }
+
+  /** Writes each argument once, outside a lambda, which could hold no subquery. A constant keeps its open type. */
+  private async sharingArguments(sql: string, values: SyntaxNode[]): Promise<SyntaxNode> {
+    const fields: string[] = [];
+    const standIns: SyntaxNode[] = [];
+    for (const [at, value] of values.entries()) {
+      // The template does not name a part of a date, which is no column.
+      const stays = value.literal || !sql.includes(`$${at + 1}`);
+      if (!stays) fields.push(`a${at}: $${at + 2}`);
+      standIns.push(stays ? value : await this.substituted(`"all arguments"['a${at}']`, []));
+    }
+    const body = await this.substituted(sql, standIns);
+    if (fields.length === 0) return body;
+    return this.substituted(`list_transform([{${fields}}], lambda "all arguments": $1)[1]`, [
+      body,
+      ...values,
+    ]);
+  }
+
   private asText(value: SyntaxNode): SyntaxNode | Promise<SyntaxNode> {
     return this.isText(value) || !this.dialect ? value : this.fill(this.dialect.text, [value]);
   }

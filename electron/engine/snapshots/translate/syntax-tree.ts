@@ -58,3 +58,13 @@ export async function rewrite<Tree>(
     Array.isArray(tree) ? entries.map(([, value]) => value) : await change(Object.fromEntries(entries))
   ) as Tree;
 }
+
+const sizes = new WeakMap<object, number>();
+
+/** How many nodes a tree has once it is printed. A part that it holds many times is measured once. */
+export function sizeOf(tree: unknown): number {
+  if (tree === null || typeof tree !== 'object') return 0;
+  const size = sizes.get(tree) ?? Object.values(tree).reduce((sum, part) => sum + sizeOf(part), 1);
+  sizes.set(tree, size);
+  return size;
+}

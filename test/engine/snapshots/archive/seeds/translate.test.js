@@ -59,6 +59,16 @@ test('a long surrogate key stays small enough to run', async () => {
   expect(rows[0]).toEqual({ n: '59' });
 });
 
+test('calls nest deeply, over aggregates and subqueries too', async () => {
+  const nested = `${'trim(split_part('.repeat(3)}max(name) || (select ' L')${", ' ', 1))".repeat(3)}`;
+  const { rows } = await run('postgres', `select ${nested} as name from db.s.t`);
+  expect(rows).toEqual([{ name: 'Ada' }]);
+  const later = `${'dateadd(month, 1, '.repeat(10)}day${')'.repeat(10)}`;
+  expect((await run('snowflake', `select ${later} as day from db.s.t where id = 2`)).rows).toEqual([
+    { day: '2026-12-01' },
+  ]);
+});
+
 test.each([
   ['select id / 3 from db.s.t', 'the operator /'],
   ["select to_char(day, 'YYYY') from db.s.t", 'this form of TO_CHAR()'],
