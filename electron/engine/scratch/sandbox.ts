@@ -7,10 +7,11 @@ import {
   type DuckDBValue,
   JSDuckDBValueConverter,
 } from '@duckdb/node-api';
-import { Refusal } from '../../../shared/errors.ts';
+import { messageOf, Refusal } from '../../../shared/errors.ts';
 import { OFFLINE_SETTINGS } from '../duckdb/offline.ts';
 import { quoteText } from '../duckdb/quote.ts';
 import { allowance } from './allowance.ts';
+import { failureIn } from './failing.ts';
 
 type Values = DuckDBValue[] | Record<string, DuckDBValue>;
 
@@ -114,6 +115,8 @@ export class Sandbox {
     // Text without a semicolon is one statement, and is spared a second parse.
     if (sql.includes(';') && (await this.connection.extractStatements(sql)).count > 1)
       throw new Refusal('The SQL holds more than one statement. Remove the semicolon and what follows it.');
-    return this.connection.run(sql, values);
+    return this.connection.run(sql, values).catch((error) => {
+      throw failureIn(messageOf(error)) ?? error;
+    });
   }
 }

@@ -1,5 +1,6 @@
 // What the lab adds to the Snowflake constructs of seed replays. An entry belongs here only with a test.
 
+import { failing } from '../../scratch/failing.ts';
 import {
   type Call,
   type Dialect,
@@ -11,7 +12,7 @@ import {
 import { CONVERSION_FUNCTIONS } from './conversions.ts';
 import { FIELD } from './nodes.ts';
 import { NUMBER_FUNCTIONS } from './number-functions.ts';
-import { castTo, failing, type LabType, TYPES } from './types.ts';
+import { castTo, type LabType, TYPES } from './types.ts';
 
 const typed = (name: string) => TYPES[name]?.('') as LabType;
 

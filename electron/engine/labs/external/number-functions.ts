@@ -1,9 +1,9 @@
 // The functions that `arithmetic.ts` writes into a query. Each takes a DuckDB type or a scale first.
 
+import { failing } from '../../scratch/failing.ts';
 import type { Translation } from '../../snapshots/translate/constructs.ts';
 import type { SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import { callOf, constant } from './nodes.ts';
-import { failing } from './types.ts';
 
 export type Division = 'divide' | 'div0' | 'div0null' | 'window_avg';
 

@@ -1,5 +1,6 @@
 import { type LabInput, type LabStep, MOST_LAB_ROWS } from '../../../../shared/contract/external-lab.ts';
 import { isRefusal, messageOf, Refusal } from '../../../../shared/errors.ts';
+import { Failure } from '../../scratch/failing.ts';
 import { Sandbox } from '../../scratch/sandbox.ts';
 import { Masker } from '../../secrets/mask.ts';
 import { Untranslatable } from '../../snapshots/translate/syntax-tree.ts';
@@ -9,13 +10,13 @@ import { SAMPLE_TABLE } from './sample.ts';
 import { execute, kindOf } from './statements.ts';
 import { sampleTable } from './tables.ts';
 import { type Statement, statementsOf } from './tokens.ts';
-import { failureIn } from './types.ts';
 import { Warehouse } from './warehouse.ts';
 
 /** DuckDB's own messages quote SQL that the user never wrote. */
 function explain(error: unknown): string {
   const message = messageOf(error);
   if (isRefusal(error)) return message;
+  if (error instanceof Failure) return `${message}.`;
   if (error instanceof Untranslatable) {
     const [, near] =
       /^syntax that DuckDB does not read \((?:.*(at or near .*|at end of input)|.*)\)$/.exec(message) ?? [];
@@ -27,8 +28,6 @@ function explain(error: unknown): string {
     message,
   );
   if (unknown) return `Invalid identifier ${unknown[1] ?? unknown[2]}: there is no such column here.`;
-  const failure = failureIn(message);
-  if (failure) return `${failure}.`;
   const first = message.split('\n')[0]?.replace(/^[\w ]+ Error: /, '') ?? '';
   return /VARCHAR/.test(first) && /explicit (type )?cast/.test(first)
     ? `${IMPLICIT_CAST} (${first.split('. ')[0]})`

@@ -1,4 +1,5 @@
 import { quoteText } from '../../duckdb/quote.ts';
+import { failing } from '../../scratch/failing.ts';
 import { type Cursor, unsupported } from './cursor.ts';
 import { spell } from './tokens.ts';
 
@@ -89,16 +90,6 @@ export function readType(cursor: Cursor): LabType {
   if (!type) throw unsupported(`the type ${name}${size}`);
   return type;
 }
-
-/**
- * SQL that fails with a message. It is a cast that cannot succeed rather than DuckDB's error(), which would keep
- * filters from running first, and so fail on rows that the query does not ask for.
- */
-export const failing = (message: string, duck: string): string =>
-  `('⟦' || ${message} || '⟧')::INTEGER::VARCHAR::${duck}`;
-
-export const failureIn = (message: string): string | undefined =>
-  /⟦(.*)⟧'/s.exec(message.split('\n\nLINE')[0] ?? '')?.[1];
 
 export const castTo = ({ duck, attempt, complaint }: LabType, value: string): string =>
   `CASE WHEN ${attempt(value)} IS NULL THEN ${failing(complaint(value), duck)} ELSE ${attempt(value)} END`;

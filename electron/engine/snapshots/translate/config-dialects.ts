@@ -44,7 +44,7 @@ export const CONFIG_DIALECTS: Partial<Record<Warehouse['dialect'], Dialect>> = {
     text: `CASE ${SNOWFLAKE_TIME_TEXT} ELSE $1::VARCHAR END`,
     functions: {
       ...snowflake.functions,
-      // Its translation can call error(), and DuckDB will not sort by that.
+      // Its translation fails on text, as which a scenario may well give its times.
       dateadd: () => undefined,
       sha2,
       to_char: formatting(SNOWFLAKE_FORMAT, 'text($1)'),

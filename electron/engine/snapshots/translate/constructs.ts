@@ -1,6 +1,7 @@
 // What Runback will translate for DuckDB. An entry belongs here only with a test of its edge cases.
 // A translation is SQL in which $1, $2, ... stand for the arguments, and text($1) for one cast to text.
 
+import { failing } from '../../scratch/failing.ts';
 import { POSTGRES_NUMBER_TEXT, UNSCALED_NUMERIC } from './postgres-text.ts';
 
 export interface Call {
@@ -58,8 +59,10 @@ const COMMON_CASTS: Dialect['casts'] = {
   boolean: () => '$1::BOOLEAN',
 };
 
-const unknownSpelling = (types: string) =>
-  `WHEN typeof($1) IN (${types}) AND $1 IS NOT NULL THEN error('a ' || typeof($1) || ' cast to text, whose spelling in the warehouse is not known')`;
+/** `types` is a pattern for DuckDB's names, and `what` SQL for the user's. */
+const unknownSpelling = (types: string, what = 'typeof($1)') =>
+  `WHEN regexp_matches(typeof($1), '^(${types})') AND $1 IS NOT NULL
+  THEN ${failing(`'a ' || ${what} || ' cast to text, whose spelling in the warehouse is not known'`, 'VARCHAR')}`;
 
 const DATE_PARTS = ['year', 'quarter', 'month', 'day', 'hour', 'minute', 'second'];
 
@@ -77,7 +80,7 @@ const nullIfAnyIs = (count: number, sql: string) =>
 export const SNOWFLAKE_TIME_TEXT = `WHEN typeof($1) = 'TIMESTAMP' THEN strftime($1::VARCHAR::TIMESTAMP, '%Y-%m-%d %H:%M:%S.%g')`;
 
 export const snowflake: Dialect = {
-  text: `CASE ${SNOWFLAKE_TIME_TEXT} ${unknownSpelling("'DOUBLE', 'TIMESTAMP WITH TIME ZONE'")} ELSE $1::VARCHAR END`,
+  text: `CASE ${SNOWFLAKE_TIME_TEXT} ${unknownSpelling('DOUBLE|TIMESTAMP WITH TIME ZONE')} ELSE $1::VARCHAR END`,
   functions: {
     ...COMMON_FUNCTIONS,
     ...same('round', 'floor', 'ceil', 'year', 'month', 'day'),
@@ -98,8 +101,8 @@ export const snowflake: Dialect = {
     datediff: withDatePart(3, (part) => `date_diff('${part}', $2::TIMESTAMP, $3::TIMESTAMP)`),
     dateadd: withDatePart(3, (part, keepsDates) => {
       const sum = `$3::TIMESTAMP + ($2)::INTEGER * INTERVAL 1 ${part}`;
-      const typed = `CASE typeof($3) WHEN 'VARCHAR' THEN error('DATEADD() on text') ELSE cast_to_type(${sum}, $3) END`;
-      return keepsDates ? typed : sum;
+      const checked = `CASE typeof($3) WHEN 'VARCHAR' THEN ${failing("'DATEADD() on text'", 'TIMESTAMP')} ELSE ${sum} END`;
+      return keepsDates ? `cast_to_type(${checked}, $3)` : sum;
     }),
     date_trunc: withDatePart(2, (part) => `cast_to_type(date_trunc('${part}', $2), $2)`),
   },
@@ -118,19 +121,18 @@ export const asOutput = (argument: string) =>
   `CASE typeof(${argument}) WHEN 'BOOLEAN' THEN left(${argument}::VARCHAR, 1) ELSE text(${argument}) END`;
 
 /** A numeric without a scale, and what is worked out from one, has lost the zeros that it was written with. */
-const WITHOUT_SCALE = `WHEN regexp_matches(typeof($1), '^DECIMAL.3[78],(1[2-9]|[23][0-9])') AND $1 IS NOT NULL
-  THEN error('a numeric without a scale cast to text, whose spelling in the warehouse is not known')`;
+const WITHOUT_SCALE = unknownSpelling('DECIMAL.3[78],(1[2-9]|[23][0-9])', "'numeric without a scale'");
 
-const NUMERIC_DIVISION = 'a division of numerics, whose scale depends on their values';
+const NUMERIC_DIVISION = failing("'a division of numerics, whose scale depends on their values'", 'SMALLINT');
 
 export const postgres: Dialect = {
-  text: `CASE ${WITHOUT_SCALE} ${POSTGRES_NUMBER_TEXT} ${unknownSpelling("'TIMESTAMP WITH TIME ZONE'")} ELSE $1::VARCHAR END`,
+  text: `CASE ${WITHOUT_SCALE} ${POSTGRES_NUMBER_TEXT} ${unknownSpelling('TIMESTAMP WITH TIME ZONE')} ELSE $1::VARCHAR END`,
   functions: {
     ...COMMON_FUNCTIONS,
     ...same('greatest', 'least', 'left', 'right', 'strpos'),
     '/': withCount([
       2,
-      `CASE WHEN contains(typeof($1) || typeof($2), 'DECIMAL') THEN error('${NUMERIC_DIVISION}') ELSE $1 // $2 END`,
+      `CASE WHEN contains(typeof($1) || typeof($2), 'DECIMAL') THEN ${NUMERIC_DIVISION} ELSE $1 // $2 END`,
     ]),
     // DuckDB would split into letters at an empty separator.
     split_part: withCount([3, nullIfAnyIs(3, "split_part($1, if($2 = '', chr(0), $2), $3)")]),

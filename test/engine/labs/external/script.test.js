@@ -244,6 +244,7 @@ const VALUES = {
   "contains('abc', 'b'), startswith('abc', 'b'), endswith('abc', 'c'), contains(null, 'a')": [
     'true|false|true|null',
   ],
+  "trim(' a') as name, name || 'b', row_number() over (partition by trim(name))": ['a|ab|1'],
   "'a\\'b;--', $$c\\d$$, 'e''\\x41' // comment": ["a'b;--|c\\d|e'A"],
 };
 

@@ -59,6 +59,14 @@ test('a long surrogate key stays small enough to run', async () => {
   expect(rows[0]).toEqual({ n: '59' });
 });
 
+test.each([
+  ['postgres', 'select count(*) over (partition by trim(name) || id / 2 order by id::text) as n'],
+  ['snowflake', 'select count(*) over (partition by trim(name) order by dateadd(day, 1, day)) as n'],
+  ['snowflake', "select id || '' as own, own as n"],
+])('on %s, a translated value serves a window or an alias: %s', async (adapter, select) => {
+  expect(await run(adapter, `${select} from db.s.t where id = 1`)).toMatchObject({ rows: [{ n: '1' }] });
+});
+
 test('calls nest deeply, over aggregates and subqueries too', async () => {
   const nested = `${'trim(split_part('.repeat(3)}max(name) || (select ' L')${", ' ', 1))".repeat(3)}`;
   const { rows } = await run('postgres', `select ${nested} as name from db.s.t`);
