@@ -1,6 +1,7 @@
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import { codeOnly } from '../sql-text.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
+import { withPostgresNames } from './postgres-names.ts';
 import { parseQuery, printQuery, rewrite, type SyntaxNode, sizeOf, Untranslatable } from './syntax-tree.ts';
 
 export interface Setting {
@@ -200,15 +201,27 @@ class Translator {
   }
 }
 
-/** A warehouse's query as DuckDB SQL over the sandbox's tables. Throws `Untranslatable`. */
-export async function translate(sandbox: Sandbox, sql: string, setting: Setting) {
+async function translateQuery(
+  sandbox: Sandbox,
+  sql: string,
+  setting: Setting,
+  prepare?: (tree: SyntaxNode) => Promise<SyntaxNode>,
+) {
   const dialect = setting.dialect ?? DIALECTS[setting.adapter];
   if (dialect && !setting.dialect) refuseFalseFriends(sql);
   const translator = new Translator(sandbox, setting, dialect);
-  const tree = await rewrite(await parseQuery(sandbox, sql), (node) => translator.node(node));
+  const parsed = await parseQuery(sandbox, sql);
+  const tree = await rewrite((await prepare?.(parsed)) ?? parsed, (node) => translator.node(node));
   return { sql: await printQuery(sandbox, tree), usesClock: translator.usesClock };
+}
+
+/** A warehouse's query as DuckDB SQL over the sandbox's tables. Throws `Untranslatable`. */
+export async function translate(sandbox: Sandbox, sql: string, setting: Setting) {
+  const prepare = setting.adapter === 'postgres' ? withPostgresNames : undefined;
+  const translated = await translateQuery(sandbox, sql, setting, prepare);
+  return translated;
 }
 
 /** The same for one expression. */
 export const translateValue = async (sandbox: Sandbox, sql: string, setting: Setting): Promise<string> =>
-  (await translate(sandbox, `SELECT ${sql}`, setting)).sql.replace(/^SELECT /, '');
+  (await translateQuery(sandbox, `SELECT ${sql}`, setting)).sql.replace(/^SELECT /, '');

@@ -50,6 +50,11 @@ test.each(['jsonb', 'text[]'])("a seed's column of type %s stops only what reads
   );
 });
 
+test('PostgreSQL names a cast for its column', async () => {
+  const { rows } = await run('postgres', 'select id::text, t.seen::date::text from db.s.t where id = 1');
+  expect(rows).toEqual([{ id: '1', seen: '2026-01-31' }]);
+});
+
 test('a long surrogate key stays small enough to run', async () => {
   const parts = Array(30).fill("coalesce(cast(id as TEXT), '_null_')");
   const { rows } = await run(
