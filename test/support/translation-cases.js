@@ -69,7 +69,12 @@ export const CASES = {
     '::integer': { '2.5::int': '3', '2.5::float::int': '2' },
     '::smallint': { "'7'::smallint": '7' },
     '::uuid': { "'A0EEBC999C0B4EF8BB6D6BB9BD380A11'::uuid": 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11' },
-    '::decimal': { '1.005::numeric(10,2)': '1.01', "('1.0055'::numeric * 2)::numeric(10,3)": '2.011' },
+    '::decimal': {
+      '1.005::numeric(10,2)': '1.01',
+      '1.005::float::numeric(10,2)': '1.01',
+      "'1.5e-5'::float::numeric(38,5)": '0.00002',
+      "('1.0055'::numeric * 2)::numeric(10,3)": '2.011',
+    },
   },
   snowflake: {
     ...COMMON,
@@ -110,7 +115,7 @@ export const CASES = {
     '::string': { 'id::string': '1' },
     '::integer': { '2.5::float::int': '3', "'3000000000'::integer": '3000000000' },
     '::smallint': { '70000::smallint': '70000' },
-    '::number': { '1.5::number': '2', '1.005::number(10,2)': '1.01' },
+    '::number': { '1.5::number': '2', '1.005::number(10,2)': '1.01', '1.005::number(38,2)': '1.01' },
     '::decimal': { '1.5::numeric': '2' },
     '::timestamp_ntz': { 'day::timestamp_ntz': '2026-01-31 00:00:00' },
   },

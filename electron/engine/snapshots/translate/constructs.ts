@@ -2,6 +2,7 @@
 // A translation is SQL in which $1, $2, ... stand for the arguments, and text($1) for one cast to text.
 
 import { failing } from '../../scratch/failing.ts';
+import { toDecimal } from './lost-decimals.ts';
 import { POSTGRES_NUMBER_TEXT, UNSCALED_NUMERIC } from './postgres-text.ts';
 
 export interface Call {
@@ -110,8 +111,8 @@ export const snowflake: Dialect = {
     ...COMMON_CASTS,
     string: () => 'text($1)',
     // Every integer type is NUMBER(38,0), which rounds halves away from zero.
-    ...named('integer bigint smallint', () => '$1::DECIMAL(38,0)::BIGINT'),
-    ...named('number decimal', (size: string) => `$1::DECIMAL${size || '(38,0)'}`),
+    ...named('integer bigint smallint', () => `${toDecimal('$1', '(38,0)')}::BIGINT`),
+    ...named('number decimal', (size: string) => toDecimal('$1', size || '(38,0)')),
     timestamp_ntz: (size) => (size ? undefined : '$1::TIMESTAMP'),
   },
 };
@@ -125,14 +126,24 @@ const WITHOUT_SCALE = unknownSpelling('DECIMAL.3[78],(1[2-9]|[23][0-9])', "'nume
 
 const NUMERIC_DIVISION = failing("'a division of numerics, whose scale depends on their values'", 'SMALLINT');
 
+/** A sum of integers is a bigint, and one of bigints a numeric. DuckDB has one type for both. */
+const DIVIDED_SUM = failing(
+  "'a division with a sum of whole numbers, which may or may not keep its decimals'",
+  'SMALLINT',
+);
+
+/** A float becomes a numeric by way of its first 15 digits, so 1.005 rounds up. */
+const AS_NUMERIC_TEXT = "CASE typeof($1) WHEN 'DOUBLE' THEN printf('%.15g', $1::DOUBLE) ELSE $1::VARCHAR END";
+
 export const postgres: Dialect = {
-  text: `CASE ${WITHOUT_SCALE} ${POSTGRES_NUMBER_TEXT} ${unknownSpelling('TIMESTAMP WITH TIME ZONE')} ELSE $1::VARCHAR END`,
+  text: `CASE ${WITHOUT_SCALE} ${unknownSpelling('STRUCT', "'whole row'")} ${POSTGRES_NUMBER_TEXT} ${unknownSpelling('TIMESTAMP WITH TIME ZONE')} ELSE $1::VARCHAR END`,
   functions: {
     ...COMMON_FUNCTIONS,
     ...same('greatest', 'least', 'left', 'right', 'strpos'),
     '/': withCount([
       2,
-      `CASE WHEN contains(typeof($1) || typeof($2), 'DECIMAL') THEN ${NUMERIC_DIVISION} ELSE $1 // $2 END`,
+      `CASE WHEN contains(typeof($1) || typeof($2), 'DECIMAL') THEN ${NUMERIC_DIVISION}
+      WHEN typeof($1 // $2) = 'HUGEINT' THEN ${DIVIDED_SUM} ELSE $1 // $2 END`,
     ]),
     // DuckDB would split into letters at an empty separator.
     split_part: withCount([3, nullIfAnyIs(3, "split_part($1, if($2 = '', chr(0), $2), $3)")]),
@@ -146,7 +157,7 @@ export const postgres: Dialect = {
     integer: () => '$1::INTEGER',
     bigint: () => '$1::BIGINT',
     smallint: () => '$1::SMALLINT',
-    decimal: (size) => `$1::${size ? `DECIMAL${size}` : UNSCALED_NUMERIC}`,
+    decimal: (size) => `(${AS_NUMERIC_TEXT})::${size ? `DECIMAL${size}` : UNSCALED_NUMERIC}`,
     uuid: () => '$1::UUID',
   },
 };

@@ -1,6 +1,7 @@
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import { codeOnly } from '../sql-text.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
+import { refuseLostDecimals } from './lost-decimals.ts';
 import { withPostgresNames } from './postgres-names.ts';
 import { parseQuery, printQuery, rewrite, type SyntaxNode, sizeOf, Untranslatable } from './syntax-tree.ts';
 
@@ -23,9 +24,14 @@ const CLOCK_TYPES = new Map([
   ...['localtimestamp', 'current_localtimestamp', 'sysdate'].map((name) => [name, 'TIMESTAMP'] as const),
   ...['current_date', 'today'].map((name) => [name, 'DATE'] as const),
 ]);
-const CLOCK_KEYWORDS = ['current_timestamp', 'current_date', 'localtimestamp'];
+const CLOCK_KEYWORDS = ['current_timestamp', 'current_date', 'localtimestamp', 'current_time', 'localtime'];
 const UNREPEATABLE =
-  /^(random|uuid\w*|gen_random_uuid|nextval|current_time|get_current_time|current_localtime)$/;
+  /^(random|uuid\w*|gen_random_uuid|nextval|current_time|localtime|get_current_time|current_localtime)$/;
+/** They are parsed as columns, and DuckDB would answer for itself. */
+const SESSION_KEYWORDS: Record<string, string[]> = {
+  snowflake: ['CURRENT_USER'],
+  postgres: ['CURRENT_USER', 'SESSION_USER', 'CURRENT_ROLE', 'CURRENT_SCHEMA', 'CURRENT_CATALOG'],
+};
 
 const PLAIN_CLASSES = [
   'COLUMN_REF',
@@ -111,6 +117,8 @@ class Translator {
   private async construct(node: SyntaxNode, dialect: Dialect): Promise<SyntaxNode> {
     if (node.class === 'FUNCTION' || node.class === 'WINDOW') return this.call(node, dialect);
     if (node.class === 'CAST') return this.cast(node, dialect);
+    const word = node.column_names?.join().toUpperCase() ?? '';
+    if (SESSION_KEYWORDS[this.setting.adapter]?.includes(word)) throw new Untranslatable(word);
     if (node.sample) throw new Untranslatable('SAMPLE');
     if (node.type === 'PIVOT' || node.type === 'TABLE_FUNCTION')
       throw new Untranslatable(node.type.replace('_', ' '));
@@ -219,6 +227,8 @@ async function translateQuery(
 export async function translate(sandbox: Sandbox, sql: string, setting: Setting) {
   const prepare = setting.adapter === 'postgres' ? withPostgresNames : undefined;
   const translated = await translateQuery(sandbox, sql, setting, prepare);
+  // A caller with a dialect of its own sees to scales itself.
+  if (!setting.dialect && DIALECTS[setting.adapter]) await refuseLostDecimals(sandbox, translated.sql);
   return translated;
 }
 

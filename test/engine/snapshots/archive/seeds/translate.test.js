@@ -94,6 +94,10 @@ test.each([
   ["select 'a\\tb'", 'a backslash'],
   ['select * from db.s.t, lateral flatten(input => name)', 'FLATTEN()'],
   ['select id::float::text from db.s.t', 'DOUBLE cast to text'],
+  ['select coalesce(gone::number, 0.5) from db.s.t', 'more decimal places'],
+  ['select id::number from db.s.t union all select 2.5', 'more decimal places'],
+  ['select current_user', 'CURRENT_USER'],
+  ['select current_time', 'current_time()'],
   ['select * from other.s.t', 'other.s.t'],
   ['select top 1 id from db.s.t', 'syntax'],
   ['select 1; select 2', 'several statements'],
@@ -102,6 +106,8 @@ test.each([
 });
 
 test.each([
+  ['sum(id::bigint) / 2', 'a sum of whole numbers'],
+  ['md5(t::text)', 'a whole row cast to text'],
   ['id / 100.0', 'a division of numerics'],
   ["'2.50'::numeric::text", 'a numeric without a scale cast to text'],
   ["md5(('2.50'::numeric * 1.5)::text)", 'a numeric without a scale cast to text'],
