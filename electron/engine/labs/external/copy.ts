@@ -1,8 +1,10 @@
 import { Refusal } from '../../../../shared/errors.ts';
 import { counted } from '../../../../shared/words.ts';
 import { quoteName, quoteText } from '../../duckdb/quote.ts';
+import { Failure } from '../../scratch/failing.ts';
 import type { StoredObject } from './bucket.ts';
 import { Cursor, unsupported } from './cursor.ts';
+import { withoutFailing } from './failing-records.ts';
 import { type CsvFormat, formatIn } from './file-format.ts';
 import { Options } from './options.ts';
 import { stageIn, translateQuery } from './query.ts';
@@ -68,6 +70,7 @@ async function convert(
   select: ReturnType<typeof readSelect>,
   columns: Columns,
   format: CsvFormat,
+  goesOn: boolean,
 ) {
   const tokens = [...tokensOf(`select ${METADATA},`), ...select.list, ...tokensOf('from'), ...select.from];
   const { sql } = await translateQuery(warehouse, tokens, { staged: stagedSource(recordsOf(scans)) });
@@ -77,13 +80,25 @@ async function convert(
     ({ name, type }, index) =>
       `CASE WHEN c${index} IS NULL THEN ${type.complaint(`v${index}`)} || ${quoteText(`, in the column ${name}`)} END`,
   );
-  await warehouse.sandbox.run(`CREATE OR REPLACE TABLE "lab load" AS
-    SELECT path, line, ${columns.map(({ type }, index) => `${type.attempt(`v${index}`)} AS c${index}`)},
+  const { sandbox } = warehouse;
+  const fill = (selected: string) =>
+    sandbox.run(`CREATE OR REPLACE TABLE "lab load" AS
+    SELECT path, number, line, ${columns.map(({ type }, index) => `${type.attempt(`v${index}`)} AS c${index}`)},
       coalesce(fault, ${mismatch}, ${complaints}) AS error
-    FROM (${sql}) selected(path, number, ${columns.map((_, index) => `v${index}`)})
-    JOIN (FROM "lab records" WHERE scan IN (${scans.map(({ id }) => id)})) USING (path, number)
+    FROM (${selected}) selected(path, number, ${columns.map((_, index) => `v${index}`)})
+    RIGHT JOIN (FROM "lab records" WHERE scan IN (${scans.map(({ id }) => id)})) USING (path, number)
     ORDER BY path, number`);
-  return warehouse.sandbox.rows<Outcome>(`SELECT path, count(*)::INT AS parsed, count(error)::INT AS errors,
+  await fill(sql).catch(async (error) => {
+    if (!goesOn || !(error instanceof Failure)) throw error;
+    const { sound, failing } = await withoutFailing(sandbox, sql);
+    await fill(sound);
+    for (const record of failing)
+      await sandbox.run(
+        'UPDATE "lab load" SET error = coalesce(error, $error) WHERE path = $path AND number = $number',
+        { ...record },
+      );
+  });
+  return sandbox.rows<Outcome>(`SELECT path, count(*)::INT AS parsed, count(error)::INT AS errors,
     arg_min(error, line) AS "firstError", min(line) FILTER (error IS NOT NULL) AS "firstLine" FROM "lab load" GROUP BY path ORDER BY path`);
 }
 
@@ -107,7 +122,8 @@ export async function copyInto(warehouse: Warehouse, cursor: Cursor): Promise<An
     );
   if (files.length === 0) return status('Copy executed with 0 files processed.');
 
-  const outcomes = await convert(warehouse, await scansOf(warehouse, files, format), select, columns, format);
+  const scans = await scansOf(warehouse, files, format);
+  const outcomes = await convert(warehouse, scans, select, columns, format, onError !== 'ABORT_STATEMENT');
   const failed = outcomes.filter(({ errors }) => errors > 0);
   if (failed[0] && onError === 'ABORT_STATEMENT')
     throw new Refusal(

@@ -221,6 +221,23 @@ test('COPY INTO loads each file once, keeps its rows, and handles errors as it i
   ]);
 });
 
+test("ON_ERROR also covers a failure in COPY's select, unless it is the lab's own", async () => {
+  const load = (day, onError) => `copy into n from (select $1::int, ${day} from @s) on_error = ${onError};`;
+  const steps = await play(
+    `create table n (id int, day date); ${load('$2::date', 'continue')}
+    ${['skip_file', 'continue'].map((onError) => load("to_date($2, 'YYYYMMDD')", onError)).join('')}
+    select * from n`,
+    { 'a.csv': 'id,day\n1,20260301\n2,soon\n3,\n' },
+  );
+  const complaint = "Numeric value 'id' is not recognized";
+  expect(steps.slice(1).map(shown)).toEqual([
+    like(/does not simulate reading '20260301'/),
+    [`s3://b/a.csv|LOAD_FAILED|4|0|2|${complaint}|1`],
+    [`s3://b/a.csv|PARTIALLY_LOADED|4|2|2|${complaint}|1`],
+    ['1|2026-03-01', '3|null'],
+  ]);
+});
+
 const VALUES = {
   "'2.5'::number, '-2.5'::int, ' 1e2 '::numeric(5,1), '0.5'::float": ['3|-3|100.0|0.5'],
   "'100'::number(2,0)": "Numeric value '100' is out of range.",
