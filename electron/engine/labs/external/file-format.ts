@@ -1,5 +1,5 @@
 import { Refusal } from '../../../../shared/errors.ts';
-import { Cursor, shortName } from './cursor.ts';
+import { Cursor, shortName, unsupported } from './cursor.ts';
 import { Options } from './options.ts';
 import { tokensOf } from './tokens.ts';
 
@@ -55,7 +55,11 @@ function named(cursor: Cursor, formats: Formats): CsvFormat {
 export function readFormat(cursor: Cursor, formats: Formats): CsvFormat {
   const options = new Options(cursor, 'a file format', KNOWN);
   const name = options.cursor('FORMAT_NAME');
-  return name ? named(name, formats) : csvFormatOf(options);
+  if (!name) return csvFormatOf(options);
+  // Snowflake's documentation has the two forms exclude each other, and does not say what a mix gives.
+  const other = options.names.find((option) => option !== 'FORMAT_NAME');
+  if (other) throw unsupported(`${other} beside FORMAT_NAME. Set it in the file format itself`);
+  return named(name, formats);
 }
 
 /** The value of FILE_FORMAT: options in brackets, or a format's name. */

@@ -26,6 +26,10 @@ export class Options {
     }
   }
 
+  get names(): string[] {
+    return [...this.#values.keys()];
+  }
+
   cursor(name: string): Cursor | undefined {
     const tokens = this.#values.get(name);
     return tokens && new Cursor(tokens);

@@ -291,6 +291,7 @@ const REFUSALS = {
   'select $1 from @absent': /stage ABSENT does not exist/,
   'create file format p type = parquet': /TYPE = PARQUET/,
   'create file format p parse_header = true': /option PARSE_HEADER/,
+  "create stage f url = 's3://b/' file_format = (format_name = f skip_header = 1)": /SKIP_HEADER beside/,
   'create stage internal': /external stages only/,
   'create pipe p': /CREATE PIPE/,
   'create external table u location = @s': /needs a FILE_FORMAT/,
