@@ -18,6 +18,7 @@ import {
   resolveCtes,
   valuesAsUnion,
 } from './query-tree.ts';
+import { sameName } from './scope.ts';
 import { externalSource, hiddenColumns, type Source, sourceOf, stageSource } from './sources.ts';
 import type { Token } from './tokens.ts';
 import { scaleOf } from './types.ts';
@@ -145,6 +146,15 @@ export async function translateQuery(
   });
   const variants = nameColumns(tree, selectListTexts(tokens));
   return { sql: await duckdbSql(warehouse, tree, setting.over), variants };
+}
+
+/** A query that is to define a table or a view. DuckDB would rename a second column of the same name. */
+export async function definingQuery(warehouse: Warehouse, tokens: Token[]) {
+  const { sql } = await translateQuery(warehouse, tokens);
+  const columns = await warehouse.sandbox.columns(sql);
+  const twice = columns.find(({ name }, at) => columns.slice(0, at).some((one) => sameName(one.name, name)));
+  if (twice) throw new Refusal(`Duplicate column name ${twice.name}. Give one of them an alias.`);
+  return { sql, columns };
 }
 
 /** A value as Snowflake's documentation prints it. */

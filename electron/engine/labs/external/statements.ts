@@ -7,7 +7,7 @@ import { Cursor, shortName, unsupported } from './cursor.ts';
 import { alterExternalTable, readExternalTable } from './external-tables.ts';
 import { readFormat } from './file-format.ts';
 import { insertInto } from './insert.ts';
-import { answerOf, translateQuery } from './query.ts';
+import { answerOf, definingQuery, translateQuery } from './query.ts';
 import { listStage, readStage } from './stages.ts';
 import { alterTable, readTable, truncate } from './tables.ts';
 import { is, spell, type Token } from './tokens.ts';
@@ -16,7 +16,7 @@ import { type Answer, type Relation, status, type Warehouse } from './warehouse.
 async function readView(warehouse: Warehouse, cursor: Cursor): Promise<Relation> {
   cursor.expect('AS');
   const query = cursor.rest();
-  const columns = await warehouse.sandbox.columns((await translateQuery(warehouse, query)).sql);
+  const { columns } = await definingQuery(warehouse, query);
   return { kind: 'view', query, width: columns.length };
 }
 

@@ -1,7 +1,7 @@
 import { Refusal } from '../../../../shared/errors.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import { Cursor, unsupported } from './cursor.ts';
-import { translateQuery } from './query.ts';
+import { definingQuery } from './query.ts';
 import { SAMPLE_COLUMNS, sampleFiles } from './sample.ts';
 import { spell, tokensOf } from './tokens.ts';
 import { NO_TYPE, readType } from './types.ts';
@@ -46,8 +46,8 @@ async function store(
 
 export async function readTable(warehouse: Warehouse, cursor: Cursor): Promise<NativeTable> {
   if (cursor.takes('AS')) {
-    const { sql } = await translateQuery(warehouse, cursor.rest());
-    const untyped = (await warehouse.sandbox.columns(sql)).find(({ type }) => type === NO_TYPE);
+    const { sql, columns } = await definingQuery(warehouse, cursor.rest());
+    const untyped = columns.find(({ type }) => type === NO_TYPE);
     if (untyped) throw new Refusal(`The column ${untyped.name} has no type. Cast it, as in null::varchar.`);
     return store(warehouse, `AS ${sql}`);
   }

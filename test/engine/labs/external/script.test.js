@@ -284,6 +284,8 @@ const REFUSALS = {
   'select try_cast(value:c1 as int) from t': /is a VARIANT/,
   'insert into t values (1)': /rows cannot be changed/,
   'create table u as select null as a': /A has no type/,
+  'create table u as select * from t a, t b': /Duplicate column name VALUE/,
+  'create view u as select a.id, b.id from t a, t b': /Duplicate column name ID/,
   'select $1 + 1 from @s': /implicit casts/,
   'select nope from t': /Invalid identifier NOPE/,
   'select from from': /^Syntax error at or near/,
