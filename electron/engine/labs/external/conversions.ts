@@ -1,13 +1,14 @@
-// TRY_CAST, and TO_NUMBER with a precision and a scale. Each becomes a function that takes its type as text.
+// TRY_CAST, TO_NUMBER with a precision and a scale, and the text that a comparison converts. Each cast becomes a
+// function that takes its type as text.
 
 import { Refusal } from '../../../../shared/errors.ts';
 import type { Translation } from '../../snapshots/translate/constructs.ts';
 import type { SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import type { Rule } from './arithmetic.ts';
 import { Cursor, unsupported } from './cursor.ts';
-import { callOf, constant, FIELD, operandsOf } from './nodes.ts';
+import { callOf, comparedIn, constant, FIELD, operandsOf, recalled, withCompared } from './nodes.ts';
 import { tokensOf } from './tokens.ts';
-import { castTo, NO_TYPE, readType } from './types.ts';
+import { castTo, familyOf, NO_TYPE, readType } from './types.ts';
 
 const typeIn = (word = '') => readType(new Cursor(tokensOf(word)));
 
@@ -19,7 +20,31 @@ export const CONVERSION_FUNCTIONS: Record<string, Translation> = {
 const typeText = (name: string, size: SyntaxNode[]) =>
   constant('STRING', size.length > 0 ? `${name}(${size.map(({ literal }) => literal?.text)})` : name);
 
-export const withConversions: Rule = async (node, { typeOf }) => {
+const FRACTION = /^-?\d+\.\d+$/;
+const YEAR_LAST = /^\d\d?[-/]\w+[-/]\d{4}/;
+
+const isText = ({ literal }: SyntaxNode, form: RegExp) =>
+  literal?.kind === 'STRING' && form.test(literal.text);
+
+/** DuckDB would round '7.004' to the scale of the number beside it, and reads a date only in ISO form. */
+const withComparedTexts: Rule = async (node, { typeOf }) => {
+  const operands = node.arguments ? operandsOf(node) : comparedIn(node);
+  const other = operands.find(({ literal }) => !literal);
+  if (!other || !operands.some((one) => isText(one, FRACTION) || isText(one, YEAR_LAST))) return undefined;
+  const type = familyOf(await typeOf(other));
+  const read = (one: SyntaxNode) => {
+    if (type === 'NUMBER' && isText(one, FRACTION)) return constant('NUMERIC', one.literal?.text ?? '');
+    const isMoment = ['DATE', 'TIMESTAMP'].includes(type) && isText(one, YEAR_LAST);
+    return isMoment ? callOf('lab_cast', typeText(type, []), one) : one;
+  };
+  return node.function_name
+    ? recalled(node, node.function_name, operands.map(read))
+    : withCompared(node, read);
+};
+
+export const withConversions: Rule = async (node, typing) => {
+  const { typeOf } = typing;
+  if (/^compare_/i.test(node.function_name ?? node.type ?? '')) return withComparedTexts(node, typing);
   if (node.try_cast && node.child) {
     if (node.child.function_name?.toLowerCase() === FIELD)
       throw new Refusal(

@@ -5,7 +5,7 @@ import type { SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 /** The name that `value:c1` is given on its way through DuckDB's parser. */
 export const FIELD = 'lab_field';
 
-export const constant = (kind: 'STRING' | 'INTEGER', text: string): SyntaxNode => ({
+export const constant = (kind: 'STRING' | 'INTEGER' | 'NUMERIC', text: string): SyntaxNode => ({
   class: 'CONSTANT',
   type: 'VALUE_CONSTANT',
   literal: { kind, text },
@@ -26,6 +26,20 @@ export const recalled = (call: SyntaxNode, name: string, operands: SyntaxNode[])
   function_name: name,
   qualified_name: { path: [name] },
   arguments: operands.map((expression) => ({ expression })),
+});
+
+const SIDES = ['left', 'right', 'input', 'lower', 'upper'];
+
+/** Of a comparison, BETWEEN or IN. */
+export const comparedIn = (node: SyntaxNode): SyntaxNode[] =>
+  node.children ?? SIDES.filter((side) => node[side]).map((side) => node[side] as SyntaxNode);
+
+export const withCompared = (node: SyntaxNode, change: (operand: SyntaxNode) => SyntaxNode): SyntaxNode => ({
+  ...node,
+  ...Object.fromEntries(
+    SIDES.flatMap((side) => (node[side] ? [[side, change(node[side] as SyntaxNode)]] : [])),
+  ),
+  ...(node.children && { children: node.children.map(change) }),
 });
 
 export const callOf = (name: string, ...operands: SyntaxNode[]): SyntaxNode =>

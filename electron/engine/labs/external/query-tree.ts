@@ -4,7 +4,7 @@ import { Refusal } from '../../../../shared/errors.ts';
 import { rewrite, type SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import { fullName } from './cursor.ts';
 import { EQUALITIES } from './dialect.ts';
-import { callOf, FIELD, selectOf } from './nodes.ts';
+import { callOf, comparedIn, FIELD, selectOf, withCompared } from './nodes.ts';
 
 const tablesIn = (from: SyntaxNode): SyntaxNode[] =>
   from.type === 'JOIN' ? [from.left, from.right].flatMap((side) => tablesIn(side as SyntaxNode)) : [from];
@@ -68,23 +68,13 @@ const isNumber = (node: SyntaxNode) =>
 
 /** A field that is compared with a number is read as one. */
 export function compareAsNumbers(node: SyntaxNode, cast: SyntaxNode): SyntaxNode {
-  if (!/^COMPARE_/.test(node.type ?? '')) return node;
-  const sides = ['left', 'right', 'input', 'lower', 'upper'].filter((side) => node[side]);
-  const operands = [...sides.map((side) => node[side] as SyntaxNode), ...(node.children ?? [])];
-  if (!operands.some(isNumber)) return node;
-  const read = (operand: SyntaxNode) => (isField(operand) ? { ...cast, child: operand } : operand);
-  const changed = sides.map((side) => [side, read(node[side] as SyntaxNode)]);
-  return {
-    ...node,
-    ...Object.fromEntries(changed),
-    ...(node.children && { children: node.children.map(read) }),
-  };
+  if (!/^COMPARE_/.test(node.type ?? '') || !comparedIn(node).some(isNumber)) return node;
+  return withCompared(node, (operand) => (isField(operand) ? { ...cast, child: operand } : operand));
 }
 
 /** A test for equality becomes a call of the lab's own function for it. */
 export function exactEquality(node: SyntaxNode): SyntaxNode {
   const name = node.type?.toLowerCase() ?? '';
   if (!Object.hasOwn(EQUALITIES, name)) return node;
-  const operands = node.children ?? ([node.left, node.right] as SyntaxNode[]);
-  return { ...callOf(name, ...operands), alias: node.alias ?? '' };
+  return { ...callOf(name, ...comparedIn(node)), alias: node.alias ?? '' };
 }

@@ -107,7 +107,7 @@ test('a field is compared with a number as a number, and a CTE may take the name
   ).toEqual([[], ['10'], ['10'], ['1.4'], [], ['1']]);
 });
 
-test('a text never equals a number by being rounded to it', async () => {
+test('a text beside a number is never rounded to it, and one beside a date is read as a date', async () => {
   const conditions = {
     'name = id': ['2'],
     'id = value:c2': ['2'],
@@ -115,6 +115,9 @@ test('a text never equals a number by being rounded to it', async () => {
     'name in (1, 2)': ['2'],
     'name not in (id, 7)': ['1'],
     "id = '1.4'": [],
+    "id between '-0.5' and '2.6'": ['1', '2'],
+    "id > '1.5' and name > '1.5'": ['2'],
+    "to_date('2026-03-01') + id in ('03/02/2026', '4-Mar-2026')": ['1', '3'],
     'name is distinct from id': ['1', '3'],
     'name is not distinct from id': ['2'],
     'nullif(name, id) is not null': ['1'],
