@@ -1,7 +1,9 @@
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import { codeOnly } from '../sql-text.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
-import { parseQuery, printQuery, rewrite, type SyntaxNode, Untranslatable } from './syntax-tree.ts';
+import { refuseLostDecimals } from './lost-decimals.ts';
+import { withPostgresNames } from './postgres-names.ts';
+import { parseQuery, printQuery, rewrite, type SyntaxNode, sizeOf, Untranslatable } from './syntax-tree.ts';
 
 export interface Setting {
   adapter: string;
@@ -22,9 +24,14 @@ const CLOCK_TYPES = new Map([
   ...['localtimestamp', 'current_localtimestamp', 'sysdate'].map((name) => [name, 'TIMESTAMP'] as const),
   ...['current_date', 'today'].map((name) => [name, 'DATE'] as const),
 ]);
-const CLOCK_KEYWORDS = ['current_timestamp', 'current_date', 'localtimestamp'];
+const CLOCK_KEYWORDS = ['current_timestamp', 'current_date', 'localtimestamp', 'current_time', 'localtime'];
 const UNREPEATABLE =
-  /^(random|uuid\w*|gen_random_uuid|nextval|current_time|get_current_time|current_localtime)$/;
+  /^(random|uuid\w*|gen_random_uuid|nextval|current_time|localtime|get_current_time|current_localtime)$/;
+/** They are parsed as columns, and DuckDB would answer for itself. */
+const SESSION_KEYWORDS: Record<string, string[]> = {
+  snowflake: ['CURRENT_USER'],
+  postgres: ['CURRENT_USER', 'SESSION_USER', 'CURRENT_ROLE', 'CURRENT_SCHEMA', 'CURRENT_CATALOG'],
+};
 
 const PLAIN_CLASSES = [
   'COLUMN_REF',
@@ -39,6 +46,8 @@ const PLAIN_CLASSES = [
 ];
 const PLAIN_OPERATORS = /^(OPERATOR_(NOT|IS_NULL|IS_NOT_NULL|COALESCE)|COMPARE_(NOT_)?IN)$/;
 const GIVES_TEXT = /^(text|concat|concat_ws|md5|replace|[lr]?trim|left|right)\(/;
+/** In nodes. A template may repeat its arguments, which nested calls would multiply. */
+const MOST_REPEATED = 2000;
 
 /** Text that DuckDB would read without complaint, but with another meaning. */
 function refuseFalseFriends(sql: string): void {
@@ -108,6 +117,8 @@ class Translator {
   private async construct(node: SyntaxNode, dialect: Dialect): Promise<SyntaxNode> {
     if (node.class === 'FUNCTION' || node.class === 'WINDOW') return this.call(node, dialect);
     if (node.class === 'CAST') return this.cast(node, dialect);
+    const word = node.column_names?.join().toUpperCase() ?? '';
+    if (SESSION_KEYWORDS[this.setting.adapter]?.includes(word)) throw new Untranslatable(word);
     if (node.sample) throw new Untranslatable('SAMPLE');
     if (node.type === 'PIVOT' || node.type === 'TABLE_FUNCTION')
       throw new Untranslatable(node.type.replace('_', ' '));
@@ -144,20 +155,45 @@ class Translator {
   }
 
   private async fill(sql: string, values: SyntaxNode[]): Promise<SyntaxNode> {
-    const template =
-      this.templates.get(sql) ?? (await parseQuery(this.sandbox, `SELECT ${sql}`)).select_list?.[0] ?? {};
-    this.templates.set(sql, template);
-    const filled = await rewrite(template, (node) => {
-      if (node.class === 'PARAMETER') return values[Number(node.identifier) - 1] ?? node;
-      const value = node.function_name === 'text' && node.arguments?.[0]?.expression;
-      return value ? this.asText(value) : node;
-    });
+    let filled = await this.substituted(sql, values);
+    if (sizeOf(filled) > MOST_REPEATED) {
+      const shared = await this.sharingArguments(sql, values);
+      if (sizeOf(filled) - sizeOf(shared) > MOST_REPEATED) filled = shared;
+    }
     const result = { ...filled };
     if (GIVES_TEXT.test(sql)) this.texts.add(result);
     return result;
   }
 
-  /** The template repeats its argument, so wrapping what is text already would grow without bound. */
+  private async substituted(sql: string, values: SyntaxNode[]): Promise<SyntaxNode> {
+    const template =
+      this.templates.get(sql) ?? (await parseQuery(this.sandbox, `SELECT ${sql}`)).select_list?.[0] ?? {};
+    this.templates.set(sql, template);
+    return rewrite(template, (node) => {
+      if (node.class === 'PARAMETER') return values[Number(node.identifier) - 1] ?? node;
+      const value = node.function_name === 'text' && node.arguments?.[0]?.expression;
+      return value ? this.asText(value) : node;
+    });
+  }
+
+  /** Writes each argument once, outside a lambda, which could hold no subquery. A constant keeps its open type. */
+  private async sharingArguments(sql: string, values: SyntaxNode[]): Promise<SyntaxNode> {
+    const fields: string[] = [];
+    const standIns: SyntaxNode[] = [];
+    for (const [at, value] of values.entries()) {
+      // The template does not name a part of a date, which is no column.
+      const stays = value.literal || !sql.includes(`$${at + 1}`);
+      if (!stays) fields.push(`a${at}: $${at + 2}`);
+      standIns.push(stays ? value : await this.substituted(`"all arguments"['a${at}']`, []));
+    }
+    const body = await this.substituted(sql, standIns);
+    if (fields.length === 0) return body;
+    return this.substituted(`list_transform([{${fields}}], lambda "all arguments": $1)[1]`, [
+      body,
+      ...values,
+    ]);
+  }
+
   private asText(value: SyntaxNode): SyntaxNode | Promise<SyntaxNode> {
     return this.isText(value) || !this.dialect ? value : this.fill(this.dialect.text, [value]);
   }
@@ -173,15 +209,29 @@ class Translator {
   }
 }
 
-/** A warehouse's query as DuckDB SQL over the sandbox's tables. Throws `Untranslatable`. */
-export async function translate(sandbox: Sandbox, sql: string, setting: Setting) {
+async function translateQuery(
+  sandbox: Sandbox,
+  sql: string,
+  setting: Setting,
+  prepare?: (tree: SyntaxNode) => Promise<SyntaxNode>,
+) {
   const dialect = setting.dialect ?? DIALECTS[setting.adapter];
   if (dialect && !setting.dialect) refuseFalseFriends(sql);
   const translator = new Translator(sandbox, setting, dialect);
-  const tree = await rewrite(await parseQuery(sandbox, sql), (node) => translator.node(node));
+  const parsed = await parseQuery(sandbox, sql);
+  const tree = await rewrite((await prepare?.(parsed)) ?? parsed, (node) => translator.node(node));
   return { sql: await printQuery(sandbox, tree), usesClock: translator.usesClock };
+}
+
+/** A warehouse's query as DuckDB SQL over the sandbox's tables. Throws `Untranslatable`. */
+export async function translate(sandbox: Sandbox, sql: string, setting: Setting) {
+  const prepare = setting.adapter === 'postgres' ? withPostgresNames : undefined;
+  const translated = await translateQuery(sandbox, sql, setting, prepare);
+  // A caller with a dialect of its own sees to scales itself.
+  if (!setting.dialect && DIALECTS[setting.adapter]) await refuseLostDecimals(sandbox, translated.sql);
+  return translated;
 }
 
 /** The same for one expression. */
 export const translateValue = async (sandbox: Sandbox, sql: string, setting: Setting): Promise<string> =>
-  (await translate(sandbox, `SELECT ${sql}`, setting)).sql.replace(/^SELECT /, '');
+  (await translateQuery(sandbox, `SELECT ${sql}`, setting)).sql.replace(/^SELECT /, '');

@@ -107,7 +107,7 @@ test('a field is compared with a number as a number, and a CTE may take the name
   ).toEqual([[], ['10'], ['10'], ['1.4'], [], ['1']]);
 });
 
-test('a text never equals a number by being rounded to it', async () => {
+test('a text beside a number is never rounded to it, and one beside a date is read as a date', async () => {
   const conditions = {
     'name = id': ['2'],
     'id = value:c2': ['2'],
@@ -115,6 +115,9 @@ test('a text never equals a number by being rounded to it', async () => {
     'name in (1, 2)': ['2'],
     'name not in (id, 7)': ['1'],
     "id = '1.4'": [],
+    "id between '-0.5' and '2.6'": ['1', '2'],
+    "id > '1.5' and name > '1.5'": ['2'],
+    "to_date('2026-03-01') + id in ('03/02/2026', '4-Mar-2026')": ['1', '3'],
     'name is distinct from id': ['1', '3'],
     'name is not distinct from id': ['2'],
     'nullif(name, id) is not null': ['1'],
@@ -221,6 +224,23 @@ test('COPY INTO loads each file once, keeps its rows, and handles errors as it i
   ]);
 });
 
+test("ON_ERROR also covers a failure in COPY's select, unless it is the lab's own", async () => {
+  const load = (day, onError) => `copy into n from (select $1::int, ${day} from @s) on_error = ${onError};`;
+  const steps = await play(
+    `create table n (id int, day date); ${load('$2::date', 'continue')}
+    ${['skip_file', 'continue'].map((onError) => load("to_date($2, 'YYYYMMDD')", onError)).join('')}
+    select * from n`,
+    { 'a.csv': 'id,day\n1,20260301\n2,soon\n3,\n' },
+  );
+  const complaint = "Numeric value 'id' is not recognized";
+  expect(steps.slice(1).map(shown)).toEqual([
+    like(/does not simulate reading '20260301'/),
+    [`s3://b/a.csv|LOAD_FAILED|4|0|2|${complaint}|1`],
+    [`s3://b/a.csv|PARTIALLY_LOADED|4|2|2|${complaint}|1`],
+    ['1|2026-03-01', '3|null'],
+  ]);
+});
+
 const VALUES = {
   "'2.5'::number, '-2.5'::int, ' 1e2 '::numeric(5,1), '0.5'::float": ['3|-3|100.0|0.5'],
   "'100'::number(2,0)": "Numeric value '100' is out of range.",
@@ -244,6 +264,7 @@ const VALUES = {
   "contains('abc', 'b'), startswith('abc', 'b'), endswith('abc', 'c'), contains(null, 'a')": [
     'true|false|true|null',
   ],
+  "trim(' a') as name, name || 'b', row_number() over (partition by trim(name))": ['a|ab|1'],
   "'a\\'b;--', $$c\\d$$, 'e''\\x41' // comment": ["a'b;--|c\\d|e'A"],
 };
 
@@ -266,6 +287,8 @@ const REFUSALS = {
   'select try_cast(value:c1 as int) from t': /is a VARIANT/,
   'insert into t values (1)': /rows cannot be changed/,
   'create table u as select null as a': /A has no type/,
+  'create table u as select * from t a, t b': /Duplicate column name VALUE/,
+  'create view u as select a.id, b.id from t a, t b': /Duplicate column name ID/,
   'select $1 + 1 from @s': /implicit casts/,
   'select nope from t': /Invalid identifier NOPE/,
   'select from from': /^Syntax error at or near/,
@@ -273,6 +296,7 @@ const REFUSALS = {
   'select $1 from @absent': /stage ABSENT does not exist/,
   'create file format p type = parquet': /TYPE = PARQUET/,
   'create file format p parse_header = true': /option PARSE_HEADER/,
+  "create stage f url = 's3://b/' file_format = (format_name = f skip_header = 1)": /SKIP_HEADER beside/,
   'create stage internal': /external stages only/,
   'create pipe p': /CREATE PIPE/,
   'create external table u location = @s': /needs a FILE_FORMAT/,

@@ -50,6 +50,11 @@ test.each(['jsonb', 'text[]'])("a seed's column of type %s stops only what reads
   );
 });
 
+test('PostgreSQL names a cast for its column', async () => {
+  const { rows } = await run('postgres', 'select id::text, t.seen::date::text from db.s.t where id = 1');
+  expect(rows).toEqual([{ id: '1', seen: '2026-01-31' }]);
+});
+
 test('a long surrogate key stays small enough to run', async () => {
   const parts = Array(30).fill("coalesce(cast(id as TEXT), '_null_')");
   const { rows } = await run(
@@ -57,6 +62,24 @@ test('a long surrogate key stays small enough to run', async () => {
     `select length(cast(${parts.join(" || '-' || ")} as TEXT)) n from db.s.t`,
   );
   expect(rows[0]).toEqual({ n: '59' });
+});
+
+test.each([
+  ['postgres', 'select count(*) over (partition by trim(name) || id / 2 order by id::text) as n'],
+  ['snowflake', 'select count(*) over (partition by trim(name) order by dateadd(day, 1, day)) as n'],
+  ['snowflake', "select id || '' as own, own as n"],
+])('on %s, a translated value serves a window or an alias: %s', async (adapter, select) => {
+  expect(await run(adapter, `${select} from db.s.t where id = 1`)).toMatchObject({ rows: [{ n: '1' }] });
+});
+
+test('calls nest deeply, over aggregates and subqueries too', async () => {
+  const nested = `${'trim(split_part('.repeat(3)}max(name) || (select ' L')${", ' ', 1))".repeat(3)}`;
+  const { rows } = await run('postgres', `select ${nested} as name from db.s.t`);
+  expect(rows).toEqual([{ name: 'Ada' }]);
+  const later = `${'dateadd(month, 1, '.repeat(10)}day${')'.repeat(10)}`;
+  expect((await run('snowflake', `select ${later} as day from db.s.t where id = 2`)).rows).toEqual([
+    { day: '2026-12-01' },
+  ]);
 });
 
 test.each([
@@ -71,6 +94,10 @@ test.each([
   ["select 'a\\tb'", 'a backslash'],
   ['select * from db.s.t, lateral flatten(input => name)', 'FLATTEN()'],
   ['select id::float::text from db.s.t', 'DOUBLE cast to text'],
+  ['select coalesce(gone::number, 0.5) from db.s.t', 'more decimal places'],
+  ['select id::number from db.s.t union all select 2.5', 'more decimal places'],
+  ['select current_user', 'CURRENT_USER'],
+  ['select current_time', 'current_time()'],
   ['select * from other.s.t', 'other.s.t'],
   ['select top 1 id from db.s.t', 'syntax'],
   ['select 1; select 2', 'several statements'],
@@ -79,6 +106,8 @@ test.each([
 });
 
 test.each([
+  ['sum(id::bigint) / 2', 'a sum of whole numbers'],
+  ['md5(t::text)', 'a whole row cast to text'],
   ['id / 100.0', 'a division of numerics'],
   ["'2.50'::numeric::text", 'a numeric without a scale cast to text'],
   ["md5(('2.50'::numeric * 1.5)::text)", 'a numeric without a scale cast to text'],
