@@ -78,10 +78,16 @@ function withDatePart(count: number, write: (part: string, keepsDates: boolean) 
 const nullIfAnyIs = (count: number, sql: string) =>
   `CASE WHEN ${each(count, (argument) => `${argument} IS NOT NULL`).join(' AND ')} THEN ${sql} END`;
 
+/** DuckDB writes .5 for a decimal whose type has no room for a digit before the point. */
+const FRACTION_TEXT = String.raw`WHEN prefix(typeof($1), 'DECIMAL') THEN regexp_replace($1::VARCHAR, '^(-?)\.', '\10.')`;
+
+/** DuckDB would split into letters at an empty separator. */
+const SEPARATOR = "if($2 = '', chr(0), $2)";
+
 export const SNOWFLAKE_TIME_TEXT = `WHEN typeof($1) = 'TIMESTAMP' THEN strftime($1::VARCHAR::TIMESTAMP, '%Y-%m-%d %H:%M:%S.%g')`;
 
 export const snowflake: Dialect = {
-  text: `CASE ${SNOWFLAKE_TIME_TEXT} ${unknownSpelling('DOUBLE|TIMESTAMP WITH TIME ZONE')} ELSE $1::VARCHAR END`,
+  text: `CASE ${SNOWFLAKE_TIME_TEXT} ${unknownSpelling('DOUBLE|TIMESTAMP WITH TIME ZONE')} ${FRACTION_TEXT} ELSE $1::VARCHAR END`,
   functions: {
     ...COMMON_FUNCTIONS,
     ...same('round', 'floor', 'ceil', 'year', 'month', 'day'),
@@ -95,7 +101,10 @@ export const snowflake: Dialect = {
     concat_ws: ({ count }) => each(count, (argument) => `text(${argument})`, 2).join(' || $1 || '),
     left: withCount([2, 'left(text($1), $2 * ($2 > 0)::INT)']),
     right: withCount([2, 'right(text($1), $2 * ($2 > 0)::INT)']),
-    split_part: withCount([3, nullIfAnyIs(3, 'split_part(text($1), $2, CASE $3 WHEN 0 THEN 1 ELSE $3 END)')]),
+    split_part: withCount([
+      3,
+      nullIfAnyIs(3, `split_part(text($1), ${SEPARATOR}, CASE $3 WHEN 0 THEN 1 ELSE $3 END)`),
+    ]),
     ...named('to_varchar to_char', unary('text($1)')),
     to_date: unary('$1::DATE'),
     ...named('to_timestamp to_timestamp_ntz', unary('$1::TIMESTAMP')),
@@ -136,7 +145,7 @@ const DIVIDED_SUM = failing(
 const AS_NUMERIC_TEXT = "CASE typeof($1) WHEN 'DOUBLE' THEN printf('%.15g', $1::DOUBLE) ELSE $1::VARCHAR END";
 
 export const postgres: Dialect = {
-  text: `CASE ${WITHOUT_SCALE} ${unknownSpelling('STRUCT', "'whole row'")} ${POSTGRES_NUMBER_TEXT} ${unknownSpelling('TIMESTAMP WITH TIME ZONE')} ELSE $1::VARCHAR END`,
+  text: `CASE ${WITHOUT_SCALE} ${unknownSpelling('STRUCT', "'whole row'")} ${POSTGRES_NUMBER_TEXT} ${unknownSpelling('TIMESTAMP WITH TIME ZONE')} ${FRACTION_TEXT} ELSE $1::VARCHAR END`,
   functions: {
     ...COMMON_FUNCTIONS,
     ...same('greatest', 'least', 'left', 'right', 'strpos'),
@@ -145,8 +154,7 @@ export const postgres: Dialect = {
       `CASE WHEN contains(typeof($1) || typeof($2), 'DECIMAL') THEN ${NUMERIC_DIVISION}
       WHEN typeof($1 // $2) = 'HUGEINT' THEN ${DIVIDED_SUM} ELSE $1 // $2 END`,
     ]),
-    // DuckDB would split into letters at an empty separator.
-    split_part: withCount([3, nullIfAnyIs(3, "split_part($1, if($2 = '', chr(0), $2), $3)")]),
+    split_part: withCount([3, nullIfAnyIs(3, `split_part($1, ${SEPARATOR}, $3)`)]),
     concat: ({ count }) => `concat(${each(count, asOutput)})`,
     concat_ws: ({ count }) => `concat_ws($1, ${each(count, asOutput, 2)})`,
   },

@@ -54,6 +54,8 @@ function refuseFalseFriends(sql: string): void {
   const code = codeOnly(sql);
   if (/(?<!:):(?!:)|\[/.test(code)) throw new Untranslatable('a path into semi-structured data');
   if (code.includes('//')) throw new Untranslatable('a // comment');
+  if (/::\s*char(acter)?\b(?!\s*(\(|varying))|\bas\s+char(acter)?\s*\)/i.test(code))
+    throw new Untranslatable('a cast to CHAR without a length');
   for (const { 0: found, index } of code.matchAll(/'\s+'/g)) {
     if (sql.slice(index, index + found.length).includes('\\'))
       throw new Untranslatable('a backslash in a string');

@@ -107,6 +107,7 @@ test.each([
 
 test.each([
   ['sum(id::bigint) / 2', 'a sum of whole numbers'],
+  ['name::char', 'CHAR without a length'],
   ['md5(t::text)', 'a whole row cast to text'],
   ['id / 100.0', 'a division of numerics'],
   ["'2.50'::numeric::text", 'a numeric without a scale cast to text'],
