@@ -1,16 +1,16 @@
 import type { CatalogNode, NodeLink } from '../../../shared/contract/catalog.ts';
 import type { Code } from '../../../shared/contract/runs.ts';
+import { typeOf } from '../../../shared/node-names.ts';
 import { isTest } from '../../../shared/resource-types.ts';
 import { formatStart, shortId } from '../../../shared/words.ts';
 import { asObject, asTexts, type JsonObject } from '../artifacts/lenient.ts';
 import type { Queries } from '../duckdb/database.ts';
 import type { Library } from '../library/library.ts';
-import { rememberedByContent } from '../library/remember.ts';
 import { Graph } from '../runs/failures/graph.ts';
 import { compiledInRun } from '../runs/node-detail.ts';
 import { catalogedTable, columnFinder, columnsOf, type Documented } from './columns.ts';
 import { nearestOf } from './outcomes.ts';
-import { byName, contentOf, DEFINITIONS, type Entry, edgesOf, entriesOf } from './project.ts';
+import { byName, contentOf, DEFINITIONS, type Entry, entriesAmong } from './project.ts';
 
 type Stored = Pick<
   CatalogNode,
@@ -21,21 +21,37 @@ type Stored = Pick<
   groupOwner: unknown;
 };
 
-/** Kept for each manifest, so that a page needs no query for its parents, children and tests. */
-const relativesIn = rememberedByContent(async (library, contentId: number) => {
-  const [entries, edges] = await Promise.all([entriesOf(library, contentId), edgesOf(library, contentId)]);
-  return {
-    byId: new Map(entries.map((entry) => [entry.uniqueId, entry])),
-    graph: new Graph(edges, contentId, null),
-  };
-});
-
 const callersOf = (db: Queries, contentId: number, macro: string) =>
   db.list<string>(
     'unique_id',
     `from (${DEFINITIONS}) where enabled and contains(details, $macro) and list_contains(details->>'$.macros[*]', $macro)`,
     { contentId, macro },
   );
+
+/** Its parents and children, and theirs, of which a test's tell what it was written for. The whole project can take seconds. */
+async function relativesOf(db: Queries, contentId: number, uniqueId: string) {
+  const [edges, callers] = await Promise.all([
+    db.list<[parent: string, child: string]>(
+      '[parent_id, child_id]',
+      `from store.edges where content_id = $contentId and (child_id = $uniqueId or child_id in (
+        select child_id from store.edges where content_id = $contentId and parent_id = $uniqueId
+      ))`,
+      { contentId, uniqueId },
+    ),
+    typeOf(uniqueId) === 'macro' ? callersOf(db, contentId, uniqueId) : undefined,
+  ]);
+  const graph = new Graph(edges, contentId, null);
+  const ids = [...new Set([uniqueId, ...edges.flat(), ...(callers ?? [])])];
+  const entries = await entriesAmong(db, `from (${DEFINITIONS}) where unique_id in (select unnest($ids))`, {
+    contentId,
+    ids,
+  });
+  return {
+    graph,
+    below: callers ?? graph.children(uniqueId),
+    byId: new Map(entries.map((entry) => [entry.uniqueId, entry])),
+  };
+}
 
 const linkTo = ({ uniqueId, name }: NodeLink): NodeLink => ({ uniqueId, name });
 
@@ -60,11 +76,11 @@ export async function catalogNode(
 ): Promise<CatalogNode | null> {
   const { db } = library;
   const contentId = await contentOf(library, runId);
-  const { byId, graph } = await relativesIn(library, contentId);
+  const { byId, graph, below } = await relativesOf(db, contentId, uniqueId);
   const entry = byId.get(uniqueId);
   if (!entry) return null;
   const isMacro = entry.type === 'macro';
-  const [[stored], below, table] = await Promise.all([
+  const [[stored], table] = await Promise.all([
     db.list<Stored>(
       `{materialized: materialized, language: language, description: description, rawCode: raw_code,
         config: config, columns: columns, details: details, facts: facts,
@@ -72,7 +88,6 @@ export async function catalogNode(
       'from store.definitions where definition_id = $definitionId::uuid',
       { definitionId: entry.definitionId, contentId },
     ),
-    isMacro ? callersOf(db, contentId, uniqueId) : graph.children(uniqueId),
     catalogedTable(library, runId, uniqueId),
   ]);
   if (!stored) return null;

@@ -3,6 +3,7 @@ import type { NodeLink } from '../../../shared/contract/catalog.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { shortId } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
+import type { Parameters } from '../duckdb/parameters.ts';
 import type { Library } from '../library/library.ts';
 import { rememberedByContent } from '../library/remember.ts';
 import { nearestArtifact } from '../runs/find.ts';
@@ -55,17 +56,21 @@ export async function contentOf(library: Library, runId: string): Promise<number
   return manifest.contentId;
 }
 
-export const entriesOf = rememberedByContent(async ({ db }, contentId: number) => {
-  const entries = await db.list<Entry>(
+/** `rows` is a query of definitions. */
+export const entriesAmong = (db: Queries, rows: string, parameters: Parameters): Promise<Entry[]> =>
+  db.list<Entry>(
     `{${LINK}, type: resource_type, enabled: enabled, package: package, path: path, "table": ${TABLE}, tags: ${TAGS},
       definitionId: definition_id, generic: if(test[1] is null, null, {kind: test[1], model: test[2], "column": test[3]}),
       attachedTo: test[4]}`,
     `from (
       select *, facts->>['$.test_metadata.name', '$.test_metadata.kwargs.model', '$.column_name', '$.attached_node'] as test
-      from (${DEFINITIONS})
+      from (${rows})
     )`,
-    { contentId },
+    parameters,
   );
+
+export const entriesOf = rememberedByContent(async ({ db }, contentId: number) => {
+  const entries = await entriesAmong(db, DEFINITIONS, { contentId });
   return entries.sort((a, b) => (a.uniqueId < b.uniqueId ? -1 : 1));
 });
 
