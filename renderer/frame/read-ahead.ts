@@ -7,8 +7,6 @@ import { useStore } from '../ui/store.ts';
 import { pageQuery, pagesOf } from '../ui/use-pages.ts';
 import { useIsImporting } from './imports.ts';
 
-/** Below both, the screens open at once anyway. */
-const LARGE = { runs: 100, results: 1000 };
 const QUIET_MS = 1500;
 
 async function readCatalog(ask: AskAhead): Promise<void> {
@@ -53,11 +51,11 @@ async function readStages(ask: AskAhead): Promise<void> {
 }
 
 async function readScreens(ask: AskAhead): Promise<void> {
-  const { total, rows } = await ask(pageQuery(pagesOf(api.runs.list, {}), 0));
+  const { rows } = await ask(pageQuery(pagesOf(api.runs.list, {}), 0));
   const results = Math.max(0, ...rows.map((run) => run.results));
   const [newest] = rows;
   if (newest && newest.results <= MOST_RESULTS_AHEAD) await readSummary(newest.runId, ask);
-  if ((total >= LARGE.runs || results >= LARGE.results) && results <= MOST_RESULTS_AHEAD) {
+  if (newest && results <= MOST_RESULTS_AHEAD) {
     for (const read of [readAudit, readCatalog, readComparison, readStages, readAuditViews]) await read(ask);
   }
   await ask(api.runs.snapshots.queryOptions({ input: {} }));
