@@ -133,6 +133,12 @@ export async function loadArchives(db: Queries, incoming: IncomingArchive[]): Pr
       reading.projectFiles.map((file) => ({ ...file, archiveId })),
     ),
   );
+  await db.append(
+    'csv_files',
+    archives.flatMap(({ archive: { archiveId }, reading }) =>
+      reading.csvFiles.map((path) => ({ archiveId, path })),
+    ),
+  );
   await loadExports(db, archives);
   await assembleRuns(db, partId);
   await joinExports(db);
@@ -142,7 +148,7 @@ export async function loadArchives(db: Queries, incoming: IncomingArchive[]): Pr
 
 /** Drops archives, and whatever only they held. Call it in a transaction. */
 export async function unloadArchives(db: Queries, archiveIds: string[]): Promise<void> {
-  for (const table of ['archives', 'parts', 'project_files']) {
+  for (const table of ['archives', 'parts', 'project_files', 'csv_files']) {
     await db.run(`delete from store.${table} where list_contains($archiveIds, archive_id)`, { archiveIds });
   }
   for (const table of [...NODE_TABLES, ...LOG_TABLES]) {

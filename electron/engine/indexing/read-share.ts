@@ -19,6 +19,9 @@ const FILES_PER_BATCH = 256;
 
 const isProjectFile = ({ path }: Member) => baseName(path) === 'dbt_project.yml';
 
+/** What dbt writes to target/run for a seed is SQL. */
+const mayBeSeed = ({ path }: Member) => /\.csv$/i.test(path) && !/(^|\/)target\/run\//.test(path);
+
 /** One share of reading an archive into staged rows. */
 class ShareReader {
   readonly reading = emptyReading<FoundPart>();
@@ -57,6 +60,7 @@ class ShareReader {
       for (const files of rotatedRuns(byRole.log)) await this.#readLog(files, 'log');
       for (const file of byRole.query_log) await this.#readLog([file], 'query_log');
     } else {
+      for (const { path } of members.filter(mayBeSeed)) this.reading.csvFiles.push(path);
       for (let at = 0; at < byRole.other.length; at += FILES_PER_BATCH)
         await this.#checkAll(byRole.other.slice(at, at + FILES_PER_BATCH));
     }

@@ -40,6 +40,8 @@ export interface Reading<Part = StagedPart> {
   /** From each dbt_project.yml, by its folder. */
   projectNames: Map<string, string>;
   projectFiles: { folder: string; text: string }[];
+  /** The paths of those that may be seeds. */
+  csvFiles: string[];
   exports: StagedExport[];
   liveStages: LiveFolder[];
   gaps: Gap[];
@@ -52,6 +54,7 @@ export const emptyReading = <Part = StagedPart>(): Reading<Part> => ({
   parts: [],
   projectNames: new Map(),
   projectFiles: [],
+  csvFiles: [],
   exports: [],
   liveStages: [],
   gaps: [],
@@ -74,6 +77,7 @@ export const merged = (readings: Reading[]): Reading => ({
   parts: readings.flatMap(({ parts }) => parts),
   projectNames: new Map(readings.flatMap(({ projectNames }) => [...projectNames])),
   projectFiles: readings.flatMap(({ projectFiles }) => projectFiles),
+  csvFiles: readings.flatMap(({ csvFiles }) => csvFiles),
   exports: readings.flatMap(({ exports }) => exports),
   liveStages: readings.flatMap(({ liveStages }) => liveStages),
   // Every share opens the same zips, and so meets the same damage.

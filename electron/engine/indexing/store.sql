@@ -138,6 +138,9 @@ create table store.queries (
 -- Each dbt_project.yml, masked.
 create table store.project_files (archive_id varchar, folder varchar, text varchar);
 
+-- The files that may be seeds.
+create table store.csv_files (archive_id varchar, path varchar);
+
 -- Copies of a project's own files in Snowflake: `versions/live`, or a numbered version.
 create table store.live_stages (archive_id varchar, folder varchar, object_name varchar, version varchar);
 

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import * as z from 'zod';
 import { baseName } from '../../../archive/paths.ts';
 import type { Library } from '../../../library/library.ts';
 import { Masker } from '../../../secrets/mask.ts';
@@ -19,44 +18,36 @@ function checksumsOf(text: string): string[] {
 /** Finds seed files by checksum. A match proves the content, so any archive in the library may supply it. */
 export class SeedFiles {
   private readonly byChecksum = new Map<string, string>();
-  private readonly unread: { archiveId: string; path: string }[] = [];
 
   private constructor(
     private readonly library: Library,
-    private readonly unlisted: string[],
+    private readonly unread: { archiveId: string; path: string }[],
   ) {}
 
-  /** Archives are opened only as needed, the run's own first, then live files. Other projects' runs are left alone. */
+  /** Files are read only as needed, the run's own first, then live files. Other projects' runs are left alone. */
   static async near(library: Library, runId: string): Promise<SeedFiles> {
-    const archiveIds = await library.db.values(
-      z.string(),
-      `select archive_id from (select *, archive_id in (select archive_id from store.live_stages) as is_live from store.archives) a
-      left join store.parts using (archive_id) left join store.run_list using (run_id)
-      where is_live or project_id is null or project_id = (select project_id from store.run_list where run_id = $runId)
-      group by archive_id
-      order by coalesce(bool_or(run_id = $runId), false) desc, bool_or(is_live) desc, max(a.position) desc`,
+    const files = await library.db.list<SeedFiles['unread'][number]>(
+      '{archiveId: archive_id, path: path} order by is_own desc, is_live desc, position desc, path',
+      `from store.csv_files join (
+        select archive_id, coalesce(bool_or(run_id = $runId), false) as is_own, bool_or(is_live) as is_live, max(a.position) as position
+        from (select *, archive_id in (select archive_id from store.live_stages) as is_live from store.archives) a
+        left join store.parts using (archive_id) left join store.run_list using (run_id)
+        where is_live or project_id is null or project_id = (select project_id from store.run_list where run_id = $runId)
+        group by archive_id
+      ) using (archive_id)`,
       { runId },
     );
-    return new SeedFiles(library, archiveIds);
+    return new SeedFiles(library, files);
   }
 
   async find(path: string, checksum: string): Promise<string | undefined> {
     while (!this.byChecksum.has(checksum)) {
       const index = this.unread.findIndex((file) => baseName(file.path) === baseName(path));
       const [candidate] = index < 0 ? [] : this.unread.splice(index, 1);
-      if (candidate) await this.read(candidate.archiveId, candidate.path);
-      else if (!(await this.listNextArchive())) return undefined;
+      if (!candidate) return undefined;
+      await this.read(candidate.archiveId, candidate.path);
     }
     return this.byChecksum.get(checksum);
-  }
-
-  private async listNextArchive(): Promise<boolean> {
-    const archiveId = this.unlisted.shift();
-    if (archiveId === undefined) return false;
-    for (const { path, size } of await this.library.files.list(archiveId, '')) {
-      if (/\.csv$/i.test(path) && (size ?? 0) <= LARGEST_SEED) this.unread.push({ archiveId, path });
-    }
-    return true;
   }
 
   private async read(archiveId: string, path: string): Promise<void> {
