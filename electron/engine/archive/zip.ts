@@ -143,11 +143,24 @@ class ZipMember implements Member {
  * The contents of those members that are quicker to unpack together, each checked against its CRC.
  * If one is damaged none is given, and reading them one by one tells which.
  */
-export function unpackTogether(members: Member[]): Map<Member, Buffer> {
+function unpackTogether(members: Member[]): Map<Member, Buffer> {
   try {
     return ZipMember.inflateTogether(members);
   } catch {
     return new Map();
+  }
+}
+
+const FILES_PER_BATCH = 256;
+
+/** Each member, with its checked content if that was quicker to unpack with others'. */
+export async function* inUnpackedBatches(members: Member[]): AsyncIterable<[Member, Buffer | undefined][]> {
+  for (let at = 0; at < members.length; at += FILES_PER_BATCH) {
+    const batch = members.slice(at, at + FILES_PER_BATCH);
+    const unpacked = unpackTogether(batch);
+    yield batch.map((member) => [member, unpacked.get(member)]);
+    // Unpacking holds the thread, and the engine has other calls to answer.
+    await new Promise(setImmediate);
   }
 }
 

@@ -5,7 +5,7 @@ import { LIMITS } from '../archive/limits.ts';
 import { CHUNK_BYTES, type Member, Unreadable } from '../archive/member.ts';
 import { baseName, directoryOf, isNodeFile, liveFolderOf, queryFolderOf } from '../archive/paths.ts';
 import { walkArchive } from '../archive/walk.ts';
-import { unpackTogether } from '../archive/zip.ts';
+import { inUnpackedBatches } from '../archive/zip.ts';
 import { readArtifact } from '../artifacts/read-artifact.ts';
 import { holdsSecret, Masker } from '../secrets/mask.ts';
 import { readExport } from '../stages/exports/read-export.ts';
@@ -14,8 +14,6 @@ import { emptyReading, type FoundPart, type Reading, type ReadingJob } from './r
 import { StagedRows } from './staged-rows.ts';
 
 type OnProgress = (path: string, fraction: number) => void;
-
-const FILES_PER_BATCH = 256;
 
 const isProjectFile = ({ path }: Member) => baseName(path) === 'dbt_project.yml';
 
@@ -61,8 +59,7 @@ class ShareReader {
       for (const file of byRole.query_log) await this.#readLog([file], 'query_log');
     } else {
       for (const { path } of members.filter(mayBeSeed)) this.reading.csvFiles.push(path);
-      for (let at = 0; at < byRole.other.length; at += FILES_PER_BATCH)
-        await this.#checkAll(byRole.other.slice(at, at + FILES_PER_BATCH));
+      for await (const batch of inUnpackedBatches(byRole.other)) await this.#checkAll(batch);
     }
   }
 
@@ -117,10 +114,9 @@ class ShareReader {
   }
 
   /** Unpacks files that are not indexed, to check their CRCs and to see whether they hold a secret. */
-  async #checkAll(members: Member[]): Promise<void> {
-    const unpacked = unpackTogether(members);
-    for (const member of members) {
-      const bytes = unpacked.get(member) ?? (await readIfShort(member).catch(this.noteGap));
+  async #checkAll(batch: [Member, Buffer | undefined][]): Promise<void> {
+    for (const [member, unpacked] of batch) {
+      const bytes = unpacked ?? (await readIfShort(member).catch(this.noteGap));
       if (holdsCredentials(member.path) || (bytes && holdsSecret(bytes.toString())))
         this.reading.secrets.push(member.path);
     }

@@ -1,8 +1,10 @@
+import { hash } from 'node:crypto';
 import * as z from 'zod';
 import type { ArchiveHashes, MemberHash } from '../../../shared/contract/integrity.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { diskMember, type Member } from '../archive/member.ts';
 import { walkArchive } from '../archive/walk.ts';
+import { inUnpackedBatches } from '../archive/zip.ts';
 import type { Library } from '../library/library.ts';
 import { hashOf } from './held-files.ts';
 
@@ -53,7 +55,15 @@ export async function memberHashes(
   const onUnreadable = ({ path, message }: { path: string; message: string }) =>
     void rows.push({ path: `${path}/`, size: null, sha256: null, problem: message });
   for await (const members of walkArchive(present, { onUnreadable })) {
-    for (const member of members) if (!member.diskPath) rows.push(await hashed(member));
+    for await (const batch of inUnpackedBatches(members.filter(({ diskPath }) => !diskPath))) {
+      signal?.throwIfAborted();
+      for (const [member, bytes] of batch)
+        rows.push(
+          bytes
+            ? { path: member.path, size: bytes.length, sha256: hash('sha256', bytes), problem: null }
+            : await hashed(member),
+        );
+    }
   }
   return rows;
 }
