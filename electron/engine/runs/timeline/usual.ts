@@ -16,18 +16,18 @@ export async function usualTimes(db: Queries, runId: string): Promise<Map<string
       from store.run_list
     ),
     peers as (
-      select other.run_id, abs(epoch(other.started_at - me.started_at)) as apart, abs(other.position - me.position) as between_runs
+      select other.run_id, row_number() over (
+        order by abs(epoch(other.started_at - me.started_at)) nulls last, abs(other.position - me.position), other.position
+      ) as turn
       from kinds me join kinds other using (project_id, only_compiles, clones)
       where me.run_id = $runId and other.run_id <> $runId and me.project is not null
         and other.target is not distinct from me.target and (other.is_ordinary or not me.is_ordinary)
     )
-    select node, median(duration_s) as seconds, count(*) as runs
+    select node, list_median(nearest) as seconds, len(nearest) as runs
     from (
-      select node, duration_s from store.run_results join peers using (run_id)
-      where status in ('success', 'pass', 'warn') and duration_s is not null
-      qualify row_number() over (partition by node order by apart nulls last, between_runs) <= $most
-    )
-    group by node`,
+      select node, arg_min(duration_s, turn, $most) as nearest from store.run_results join peers using (run_id)
+      where status in ('success', 'pass', 'warn') and duration_s is not null group by node
+    )`,
     { onlyCompiling: ONLY_COMPILING, runId, most: NEAREST_RUNS },
   );
   return new Map(rows.map(({ node, ...usual }) => [node, usual]));

@@ -23,7 +23,10 @@ export async function sourceCode(library: Library, runId: string, sourceId: stri
 
   const manifests = await library.db.rows(
     z.object({ archiveId: z.string(), folder: z.string(), path: z.string() }),
-    'select archive_id, folder, path from store.parts where content_id = $contentId order by part_id',
+    // A year's runs can share one manifest, so others' archives are opened only if they hold a project.
+    `select archive_id, folder, path from store.parts
+    where content_id = $contentId and (run_id = $runId or archive_id in (select archive_id from store.project_files))
+    order by run_id <> $runId, part_id`,
     manifest,
   );
   for (const { archiveId, folder, path: manifestPath } of manifests) {
