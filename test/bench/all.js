@@ -13,6 +13,7 @@ const BENCHMARKS = [
   'peers',
   'launch',
   'clicks',
+  'wander',
   'commands',
   'log',
   'scrub',
