@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { quoteName, quoteText } from '../../../duckdb/quote.ts';
-import { describe, firstRow } from '../../../tables/stage.ts';
+import { describe } from '../../../tables/stage.ts';
 
 // A seed is typed as dbt's CSV library (agate) types it, not as a user's export: here 007 is the number 7.
 
@@ -34,6 +34,50 @@ const DATE = String.raw`\d{4}-\d\d?-\d\d?`;
 const SPACED_TIME = String.raw`${DATE} \d\d?:\d\d?:\d\d?`;
 const ISO_TIME = String.raw`${DATE}T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d(:?\d\d)?)?`;
 
+const valueIn = (cell: string) => `CASE WHEN lower(trim(${cell})) NOT IN ('', 'null') THEN ${cell} END`;
+const numberIn = (value: string) =>
+  `trim(regexp_replace(trim(${value}), ${quoteText(CURRENCY_OR_GROUPING)}, '\\1', 'g'))`;
+
+const allAre = (text: string, pattern: string, type: string) =>
+  `coalesce(bool_and(regexp_full_match(${text}, ${quoteText(pattern)}) AND (${text} IS NULL OR TRY_CAST(${text} AS ${type}) IS NOT NULL)), true)`;
+
+type Kind = 'decimal' | 'whole' | 'date' | 'time' | 'boolean' | 'text';
+
+/** Of each column, in one query, since planning it takes longer than running it. A column without values is whole. */
+async function kindsIn(connection: DuckDBConnection, table: string, names: string[]): Promise<Kind[]> {
+  const reader = await connection.runAndReadAll(
+    `SELECT CASE
+       WHEN ${allAre('number', NUMBER, 'DOUBLE')} THEN if(bool_or(TRY_CAST(number AS DOUBLE) % 1 <> 0), 'decimal', 'whole')
+       WHEN ${allAre('text', DATE, 'DATE')} THEN 'date'
+       WHEN ${allAre('text', SPACED_TIME, 'TIMESTAMP')} OR ${allAre('text', ISO_TIME, 'TIMESTAMP')} THEN 'time'
+       WHEN ${allAre('text', '(?i)true|false', 'BOOLEAN')} THEN 'boolean' ELSE 'text' END
+     FROM (
+       SELECT place, trim(${valueIn('cell')}) AS text, ${numberIn('text')} AS number
+       FROM (SELECT unnest([${names.map(quoteName)}]) AS cell, unnest(range(${names.length})) AS place FROM ${quoteName(table)})
+     ) GROUP BY place ORDER BY place`,
+  );
+  const [kinds] = reader.getColumnsJS() as Kind[][];
+  return names.map((_, place) => kinds?.[place] ?? 'whole');
+}
+
+/** The SQL that reads a column as this kind. */
+function typedAs(name: string, kind: Kind | undefined, seed: Seed, adapter: string): string {
+  const value = valueIn(quoteName(name));
+  const text = seed.nullWords
+    ? `CASE WHEN ${quoteName(name)} NOT IN (${seed.nullWords.map(quoteText)}) THEN ${quoteName(name)} END`
+    : value;
+  if (Object.hasOwn(seed.columnTypes, name)) return text;
+  return {
+    decimal: `${numberIn(value)}::DOUBLE`,
+    whole: `${numberIn(value)}::${adapter === 'snowflake' ? 'BIGINT' : 'INTEGER'}`,
+    date: `trim(${value})::DATE`,
+    // PostgreSQL turns a time with an offset into the session's, where the others drop the offset.
+    time: `trim(${value})::${adapter === 'postgres' ? 'TIMESTAMPTZ::TIMESTAMP' : 'TIMESTAMP'}`,
+    boolean: `trim(${value})::BOOLEAN`,
+    text,
+  }[kind ?? 'text'];
+}
+
 /** Loads the seed as text. Returns the select list that types its columns, all but those in `columnTypes`. */
 export async function stageSeed(
   connection: DuckDBConnection,
@@ -56,39 +100,14 @@ export async function stageSeed(
   const firstNames = seed.firstCsv === undefined ? [] : await load(`first ${table}`, seed.firstCsv);
   // A file with a new column could not have been loaded into the old table.
   const keepsTypes = names.every((name) => firstNames.includes(name));
-  const typedAs = async (name: string, typing: string) => {
-    const value = `CASE WHEN lower(trim(${quoteName(name)})) NOT IN ('', 'null') THEN ${quoteName(name)} END`;
-    const number = `trim(regexp_replace(trim(${value}), ${quoteText(CURRENCY_OR_GROUPING)}, '\\1', 'g'))`;
-    const all = (text: string, pattern: string, type: string) =>
-      `coalesce(bool_and(regexp_full_match(${text}, ${quoteText(pattern)}) AND (${text} IS NULL OR TRY_CAST(${text} AS ${type}) IS NOT NULL)), true)`;
-    const [isNumber, hasDecimals, isDate, isTimestamp, isBoolean] =
-      (await firstRow(
-        connection,
-        `SELECT ${all(number, NUMBER, 'DOUBLE')}, bool_or(TRY_CAST(${number} AS DOUBLE) % 1 <> 0),
-           ${all(`trim(${value})`, DATE, 'DATE')}, 
-           ${all(`trim(${value})`, SPACED_TIME, 'TIMESTAMP')} OR ${all(`trim(${value})`, ISO_TIME, 'TIMESTAMP')},
-           ${all(`trim(${value})`, '(?i)true|false', 'BOOLEAN')} FROM ${quoteName(typing)}`,
-      )) ?? [];
-    const whole = adapter === 'snowflake' ? 'BIGINT' : 'INTEGER';
-    // PostgreSQL turns a time with an offset into the session's, where the others drop the offset.
-    const time = adapter === 'postgres' ? 'TIMESTAMPTZ::TIMESTAMP' : 'TIMESTAMP';
-    const text = seed.nullWords
-      ? `CASE WHEN ${quoteName(name)} NOT IN (${seed.nullWords.map(quoteText)}) THEN ${quoteName(name)} END`
-      : value;
-    const typed = [
-      [Object.hasOwn(seed.columnTypes, name), text],
-      [isNumber, `${number}::${hasDecimals ? 'DOUBLE' : whole}`],
-      [isDate, `trim(${value})::DATE`],
-      [isTimestamp, `trim(${value})::${time}`],
-      [isBoolean, `trim(${value})::BOOLEAN`],
-    ].find(([fits]) => fits);
-    return String(typed?.[1] ?? text);
-  };
-  const columns = [];
-  for (const name of names) {
-    const sql = await typedAs(name, keepsTypes ? `first ${table}` : table);
-    const isInDoubt = keepsTypes && !seed.areTypesProven && sql !== (await typedAs(name, table));
-    columns.push({ name, sql, isInDoubt });
-  }
-  return columns;
+  const kinds = await kindsIn(connection, table, names);
+  const firstKinds = keepsTypes ? await kindsIn(connection, `first ${table}`, names) : kinds;
+  return names.map((name, place) => {
+    const sql = typedAs(name, firstKinds[place], seed, adapter);
+    return {
+      name,
+      sql,
+      isInDoubt: !seed.areTypesProven && sql !== typedAs(name, kinds[place], seed, adapter),
+    };
+  });
 }
