@@ -69,7 +69,11 @@ test('an auditor gets from archived runs to a pack that can be checked @desktop'
   // The sign-off stays with its item when the selection moves under the dialog.
   await app.rows('Sample').last().dispatchEvent('click');
   await expect(app.rows('Sample').last()).toHaveAttribute('aria-selected', 'true');
+  // It outlasts the item's pane too.
+  await page.getByRole('link', { name: 'Evidence', exact: true }).dispatchEvent('click');
+  await expect(app.rows('Sample')).toHaveCount(0);
   await press('Record');
+  await page.goBack();
   await expect(app.rows('Sample').first().getByRole('img', { name: 'signed off' })).toBeVisible();
   await view('Questions');
   await expect(link('Approved beforehand, by someone else: 1')).toBeVisible();
