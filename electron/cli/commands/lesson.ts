@@ -4,11 +4,12 @@ import { extname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { EngineClient } from '../../../shared/contract/index.ts';
 import type { AnswerKey } from '../../../shared/contract/lessons.ts';
-import { messageOf, Refusal } from '../../../shared/errors.ts';
+import { Refusal } from '../../../shared/errors.ts';
 import { mistakesIn } from '../../../shared/lessons/lesson.ts';
 import { counted } from '../../../shared/words.ts';
 import { type AddCommand, EXIT } from '../command.ts';
 import { printJson, printMessage, printTable, printText } from '../output.ts';
+import { unwritable } from '../unwritable.ts';
 
 interface Options {
   key?: string;
@@ -36,10 +37,6 @@ function refuseSharedFile({ key, worksheet, markdown }: Options): void {
   const shared = paths.find((path, at) => paths.indexOf(path) < at);
   if (shared) throw new Refusal(`${shared} is named for two handouts. Give each its own file.`);
 }
-
-const unwritable = (path: string) => (error: unknown) => {
-  throw new Refusal(`${path} cannot be written (${messageOf(error).split(',')[0]}). Choose another place.`);
-};
 
 async function writeHandouts(solved: AnswerKey, { key, worksheet, markdown, csv }: Options): Promise<void> {
   const [handouts, { asMarkdown }, { asHtml }] = await Promise.all([

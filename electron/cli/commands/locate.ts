@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { EngineClient } from '../../../shared/contract/index.ts';
 import { DEFAULT_COMMANDS, type Lookup, type StageQuery } from '../../../shared/contract/stages.ts';
-import { messageOf, Refusal } from '../../../shared/errors.ts';
+import { Refusal } from '../../../shared/errors.ts';
 import { MAY_BE_CREATOR } from '../../../shared/pull-words.ts';
 import { counted, formatBytes, formatSeconds, formatStart, shortId } from '../../../shared/words.ts';
 import { allRows } from '../all-rows.ts';
@@ -12,6 +12,7 @@ import type { AddCommand, Cli } from '../command.ts';
 import { printJson, printMessage, printTable, printText } from '../output.ts';
 import { showingRebuild } from '../progress.ts';
 import { snakeCased } from '../snake-case.ts';
+import { unwritable } from '../unwritable.ts';
 
 interface Options {
   project?: string;
@@ -86,7 +87,7 @@ async function showArchive(client: EngineClient, query: StageQuery, { out, json 
   await writeFile(out, pieces, { flag: 'wx', mode: 0o600 }).catch(async (error) => {
     if (error.code === 'EEXIST') throw new Refusal(`${out} exists, and Runback overwrites nothing.`);
     if (error.syscall !== 'open') await rm(out);
-    throw new Refusal(`${out} was not written (${messageOf(error)}). Choose another place.`);
+    unwritable(out)(error);
   });
   printMessage(`Wrote ${out}, byte for byte.${query.holdsSecrets ? ' It holds credentials, unmasked.' : ''}`);
 }

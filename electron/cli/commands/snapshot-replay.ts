@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { messageOf, Refusal } from '../../../shared/errors.ts';
+import { Refusal } from '../../../shared/errors.ts';
 import { PITFALLS } from '../../../shared/snapshots/pitfalls.ts';
 import type { ReplayInput } from '../../../shared/snapshots/scenario.ts';
 import { countsInWords, strikeInWords } from '../../../shared/snapshots/summary-words.ts';
@@ -12,6 +12,7 @@ import { capFor } from '../../engine/snapshots/time-cap.ts';
 import type { AddCommand } from '../command.ts';
 import { printJson, printMessage, printTable, printText } from '../output.ts';
 import { addTableOptions, tableAnswersOf } from '../table-options.ts';
+import { unwritable } from '../unwritable.ts';
 
 interface Options {
   json?: boolean;
@@ -66,9 +67,7 @@ async function explain(ask: Ask, input: ReplayInput): Promise<void> {
 /** The sandbox cannot reach `out`. It writes into its own folder, and the file is copied from there. */
 async function deliver(written: string | null, out: string): Promise<void> {
   if (!written) return printMessage(`No run succeeded, so there is no table. ${out} was not written.`);
-  await deliverFiles([[written, out]]).catch((error) => {
-    throw new Refusal(`${out} cannot be written (${messageOf(error).split(',')[0]}). Choose another place.`);
-  });
+  await deliverFiles([[written, out]]).catch(unwritable(out));
 }
 
 async function replayScenario(ask: Ask, input: ReplayInput, { json, out }: Options): Promise<void> {

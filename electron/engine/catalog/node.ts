@@ -28,7 +28,7 @@ const callersOf = (db: Queries, contentId: number, macro: string) =>
     { contentId, macro },
   );
 
-/** Its parents and children, and theirs, of which a test's tell what it was written for. The whole project can take seconds. */
+/** With its children's other parents, which tell what a test was written for. Reading the whole project can take seconds. */
 async function relativesOf(db: Queries, contentId: number, uniqueId: string) {
   const [edges, callers] = await Promise.all([
     db.list<[parent: string, child: string]>(

@@ -3,10 +3,10 @@ import { messageOf } from '../../../../shared/errors.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import { JinjaError, refuse } from '../../jinja/errors.ts';
 import { Sandbox } from '../../scratch/sandbox.ts';
+import { codeOnly } from '../../snapshots/sql-text.ts';
 import type { Address } from './context/relations.ts';
 
 const MOST_ROWS = 10_000;
-const COMMENT = /--.*|\/\*[\s\S]*?(\*\/|$)/g;
 
 export class DatabaseError extends JinjaError {}
 
@@ -64,7 +64,7 @@ export class Warehouse {
     const word = /(?:^|;)\s*(begin|commit|rollback|abort|use)\b/i.exec(sql)?.[1];
     if (word) refuse(`the statement ${word.toUpperCase()}`);
     // Given values, DuckDB's client answers with the last statement's rows as dbt does, and not with the first's.
-    return this.query(sql, /;\s*\w/.test(sql.replace(COMMENT, '')) ? [] : undefined);
+    return this.query(sql, /;\s*\w/.test(codeOnly(sql, 'duckdb')) ? [] : undefined);
   }
 
   forgetListings(): void {

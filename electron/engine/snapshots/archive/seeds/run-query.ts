@@ -2,6 +2,7 @@ import { type Columns, columnsFrom } from '../../../../../shared/columns.ts';
 import type { Row } from '../../../../../shared/snapshots/scenario.ts';
 import { quoteName, quoteText } from '../../../duckdb/quote.ts';
 import { allowance } from '../../../scratch/allowance.ts';
+import { failing } from '../../../scratch/failing.ts';
 import { Sandbox } from '../../../scratch/sandbox.ts';
 import { causeOf } from '../../run/failure.ts';
 import { type Setting, translate, translateValue } from '../../translate/query.ts';
@@ -59,7 +60,7 @@ async function asDeclared(
   } catch (error) {
     if (!(error instanceof Untranslatable)) throw error;
     const problem = `it reads \`${seed.name}.${name}\`, whose type ${type} Runback does not translate.`;
-    return `error(${quoteText(problem)})::VARCHAR`;
+    return failing(quoteText(problem), 'VARCHAR');
   }
 }
 

@@ -44,7 +44,7 @@ const allAre = (text: string, pattern: string, type: string) =>
 type Kind = 'decimal' | 'whole' | 'date' | 'time' | 'boolean' | 'text';
 
 /** Of each column, in one query, since planning it takes longer than running it. A column without values is whole. */
-async function kindsIn(connection: DuckDBConnection, table: string, names: string[]): Promise<Kind[]> {
+async function kindsIn(connection: DuckDBConnection, table: string, names: string[]) {
   const reader = await connection.runAndReadAll(
     `SELECT CASE
        WHEN ${allAre('number', NUMBER, 'DOUBLE')} THEN if(bool_or(TRY_CAST(number AS DOUBLE) % 1 <> 0), 'decimal', 'whole')
@@ -57,11 +57,11 @@ async function kindsIn(connection: DuckDBConnection, table: string, names: strin
      ) GROUP BY place ORDER BY place`,
   );
   const [kinds] = reader.getColumnsJS() as Kind[][];
-  return names.map((_, place) => kinds?.[place] ?? 'whole');
+  return (place: number) => kinds?.[place] ?? 'whole';
 }
 
 /** The SQL that reads a column as this kind. */
-function typedAs(name: string, kind: Kind | undefined, seed: Seed, adapter: string): string {
+function typedAs(name: string, kind: Kind, seed: Seed, adapter: string): string {
   const value = valueIn(quoteName(name));
   const text = seed.nullWords
     ? `CASE WHEN ${quoteName(name)} NOT IN (${seed.nullWords.map(quoteText)}) THEN ${quoteName(name)} END`
@@ -75,7 +75,7 @@ function typedAs(name: string, kind: Kind | undefined, seed: Seed, adapter: stri
     time: `trim(${value})::${adapter === 'postgres' ? 'TIMESTAMPTZ::TIMESTAMP' : 'TIMESTAMP'}`,
     boolean: `trim(${value})::BOOLEAN`,
     text,
-  }[kind ?? 'text'];
+  }[kind];
 }
 
 /** Loads the seed as text. Returns the select list that types its columns, all but those in `columnTypes`. */
@@ -100,14 +100,14 @@ export async function stageSeed(
   const firstNames = seed.firstCsv === undefined ? [] : await load(`first ${table}`, seed.firstCsv);
   // A file with a new column could not have been loaded into the old table.
   const keepsTypes = names.every((name) => firstNames.includes(name));
-  const kinds = await kindsIn(connection, table, names);
-  const firstKinds = keepsTypes ? await kindsIn(connection, `first ${table}`, names) : kinds;
+  const kindAt = await kindsIn(connection, table, names);
+  const firstKindAt = keepsTypes ? await kindsIn(connection, `first ${table}`, names) : kindAt;
   return names.map((name, place) => {
-    const sql = typedAs(name, firstKinds[place], seed, adapter);
+    const sql = typedAs(name, firstKindAt(place), seed, adapter);
     return {
       name,
       sql,
-      isInDoubt: !seed.areTypesProven && sql !== typedAs(name, kinds[place], seed, adapter),
+      isInDoubt: !seed.areTypesProven && sql !== typedAs(name, kindAt(place), seed, adapter),
     };
   });
 }
