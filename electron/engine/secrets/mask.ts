@@ -10,8 +10,10 @@ import {
   LIKELY_HOLDS_SECRET,
   LINES_AFTER_TIME,
   PLACEHOLDER,
+  SECRET_LIST_NAME,
   SECRET_NAME,
   SECRETS,
+  YAML_LINES,
 } from './patterns.ts';
 
 export const MASK = '••••••';
@@ -46,29 +48,31 @@ export class Masker {
     return this.text(LINES_AFTER_TIME.reduce(this.#hide, blocks));
   }
 
-  /** JSON text of a value, with its strings masked, and whole where their key names a secret. */
+  /** JSON text of a value, with its strings masked, and strings and numbers whole where their key names a secret. */
   json(value: unknown): string {
     const plain = JSON.stringify(value);
     return mayHoldSecret(plain) ? JSON.stringify(this.#deep('', value)) : plain;
   }
 
-  #deep(key: string, value: unknown): unknown {
-    if (typeof value === 'string') {
-      if (!SECRET_NAME.test(key) || PLACEHOLDER.test(value)) return this.text(value);
+  #deep(key: string, value: unknown, isSecret = SECRET_NAME.test(key)): unknown {
+    if (isSecret && (typeof value === 'number' || (typeof value === 'string' && !PLACEHOLDER.test(value)))) {
       this.found = true;
       return MASK;
     }
+    if (typeof value === 'string') return this.text(value);
     // A seed's column may well be called `password`; its type is no secret.
     if (value === null || typeof value !== 'object' || key === 'column_types') return value;
-    if (Array.isArray(value)) return value.map((item) => this.#deep('', item));
+    if (Array.isArray(value)) return value.map((item) => this.#deep(key, item, SECRET_LIST_NAME.test(key)));
     return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.#deep(name, item)]));
   }
 
   readonly #hide = (text: string, pattern: RegExp): string =>
     text.replace(pattern, (match, kept: string, secret: string) => {
-      if (PLACEHOLDER.test(secret) || secret === MASK) return match;
+      // Errors point into a YAML file by line.
+      const hidden = pattern === YAML_LINES ? secret.replace(/(?<=^ *(?:- )?)(?!- )\S.*/gm, MASK) : MASK;
+      if (PLACEHOLDER.test(secret) || secret === hidden) return match;
       this.found = true;
-      return kept + MASK;
+      return kept + hidden;
     });
 }
 

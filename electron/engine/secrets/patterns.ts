@@ -19,21 +19,28 @@ const pattern = (source: string, flags = 'gi') => new RegExp(source, flags);
 
 export const SECRET_NAME = pattern(`${WORD}$`, 'i');
 
+/** After a dot the word ends a node's id, and the list is of its parents or children. */
+const LIST_NAME = String.raw`${WORD}s?(?<!\.\w{0,200})`;
+export const SECRET_LIST_NAME = pattern(`${LIST_NAME}$`, 'i');
+
+/** ClickHouse's functions and engines that read another server. */
+const OTHER_SERVER = String.raw`(?:postgresql|mysql|mongodb|\bremote(?:secure)?)\(`;
+
 /** Most text holds nothing, and this one pass says so. It has a piece of each word above. */
 export const MAY_HOLD_SECRET = pattern(
-  `k(?:en(?<=token)|ia|ey(?:_id|(?<=${KIND_OF_KEY}.?key)))|ss[wp]|pwd|cret|ntial|ied by|://|arer |asia|dapi|gh[pousr]_|xox|_pat_|glpat|ure=|basic |sig=`,
+  `k(?:en(?<=token)|ia|ey(?:_id|(?<=${KIND_OF_KEY}.?key)))|ss[wp]|pwd|cret|ntial|ied by|://|arer |asia|dapi|gh[pousr]_|xox|_pat_|glpat|ure=|basic |sig=|[ey]sql\\(|godb\\(|remote`,
   'i',
 );
 
 /** Three characters from every possible match of `MAY_HOLD_SECRET`, chosen to be rare in other text. */
 export const CUES =
-  'ken,kia,key,ssw,ssp,pwd,cre,tia,d b,://,rer,sia,dap,hp_,ho_,hu_,hs_,hr_,xox,_pa,glp,re=,sic,ig='.split(
+  'ken,kia,key,ssw,ssp,pwd,cre,tia,d b,://,rer,sia,dap,hp_,ho_,hu_,hs_,hr_,xox,_pa,glp,re=,sic,ig=,esq,ysq,god,mot'.split(
     ',',
   );
 
 /** A second, stricter pass, since URLs and some of those pieces are common. */
 export const LIKELY_HOLDS_SECRET = pattern(
-  `${WORD}|access\\.key|private key|identified by|://\\S{1,700}@|bearer |a[ks]ia|dapi|gh[pousr]_|xox|github_pat_|glpat-|signature=|basic |sig=|(?:s3|gcs)\\(`,
+  `${WORD}|access\\.key|private key|identified by|://\\S{1,700}@|bearer |a[ks]ia|dapi|gh[pousr]_|xox|github_pat_|glpat-|signature=|basic |sig=|(?:s3|gcs)\\(|${OTHER_SERVER}`,
   'i',
 );
 
@@ -68,6 +75,13 @@ export const FORMAT_1_SECRETS = [
 /** A setting of Spark or Hadoop, whose name may go on after the telling word, as with an account's host. */
 const SPARK_SETTING = String.raw`\b(?:fs|spark)\.(?![\w.-]{0,200}\.(?:provider|type|enabled|endpoint)\b)[\w.-]{1,200}\.(?:secret|password|token|(?:access|account)\.key)\b[\w.-]{0,200}`;
 
+/** The lines below a name in YAML: a block after `|` or `>`, or a list of plain values. */
+export const YAML_LINES = pattern(
+  String.raw`(${LIST_NAME}:(?: {1,40}[|>][-+\d]{0,2} {0,40}\r?\n| {0,40}\r?\n(?= {0,200}- (?!["']?\{)(?:(?!: ).){0,8000}[^:\r\n]$)))` +
+    String.raw`((?<indent> {1,200}(?![ -])| {0,200}-).{1,8000}(?:[\r\n]{1,40}\k<indent>.{1,8000}){0,500})`,
+  'gim',
+);
+
 export const SECRETS = [
   // dbt-clickhouse writes s3('url', 'key id', 'secret'). The id is the only cue, so this comes before it is hidden.
   pattern(
@@ -78,10 +92,26 @@ export const SECRETS = [
   pattern(
     String.raw`(\b(?:s3|gcs)\(${GAP}'[^'\n]{1,2000}'${GAP},${GAP}'[^'\s]{1,200}'${GAP},${GAP}')([^'\s]{8,200})(?=')`,
   ),
+  // The password is the fourth or the fifth argument, after the user.
+  ...[3, 4].map((before) =>
+    pattern(
+      String.raw`(${OTHER_SERVER}(?=${GAP}')(?:${GAP}(?:'[^'\n]{0,500}'|[\w.\x60]{1,500})${GAP},){${before}}${GAP}')((?:[^'\\\n]|\\.|''){1,8000})`,
+    ),
+  ),
+  // In a connection string, a password may hold what ends a value elsewhere. ODBC puts it in braces.
+  pattern(
+    String.raw`((?:password|passwd|pwd)=)(\{(?:[^}\n]|\}\}){1,500}\}(?=[;'"]|$)|(?:[^\s"';\\=]{1,500}?[,&)][^\s"';\\=]{0,500}[^\s"';\\=,)])(?=[\s;'"]|$))`,
+  ),
   // T-SQL's N'x' and Python's r"x".
   pattern(String.raw`(${BEFORE_QUOTE}[nrb]')((?:[^'\n]|''){1,8000})`),
   pattern(String.raw`(${ASSIGNED}(?:[rb]?"{3}|[rb]"))([^"\n]{1,8000})`),
   ...FORMAT_1_SECRETS,
+  YAML_LINES,
+  // A number in JSON, and a list on one line.
+  pattern(String.raw`(${WORD}\\?["']${GAP}:${GAP})(-?\d[\d.]{0,200})(?=[\s,}\\]|$)`),
+  pattern(
+    String.raw`(${LIST_NAME}(?:\\?["'])?(?:: {0,40}\[(?![\s{])|${GAP}[=:]${GAP}\[${GAP}(?=\\?["'](?!\{))))([^\]]{1,8000}?)(?=${GAP}\])`,
+  ),
   // SQL inside a string, as `execute immediate` takes it, has its quotes doubled.
   pattern(String.raw`(${BEFORE_QUOTE}'')([^'\s,;)|][^'\n]{0,8000})(?='')`),
   // dbt records a command line without its quotes, so a value may run up to the next flag.

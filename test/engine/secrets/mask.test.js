@@ -61,6 +61,16 @@ test.each([
   `create user u identified with sha256_password by '${SECRET}'`,
   `'Server = db; Uid = me; Password = ${SECRET}; Encrypt = yes'`,
   `password = """${SECRET}"""`,
+  `'Driver=x;UID=me;PWD=a,${SECRET};Encrypt=yes'`,
+  `Server=db;PWD={a;${SECRET}}}b};Encrypt=yes`,
+  `attach 'host=db password=a&b)${SECRET} dbname=x'`,
+  `select * from postgresql('db:5432', 'shop', 'orders', 'me', '${SECRET}')`,
+  `create database d engine = MaterializedMySQL('db:3306', 'shop', 'me', '${SECRET}')`,
+  `from remoteSecure('db', shop.orders, 'me', '${SECRET}')`,
+  `from mongodb(\n  'db:27017',\n  'shop',\n  'orders',\n  'me',\n  '${SECRET}', 'id Int64')`,
+  `vars: {'api_keys': ['a', '${SECRET}']}`,
+  `dbt run --vars {token: [a, ${SECRET}]}`,
+  `API_KEYS = [\n  "a",\n  "${SECRET}",\n]`,
   `github_pat_${SECRET}${SECRET}${SECRET}`,
   `  account: ${SECRET}`,
   `Debugging connection:\n  "account": "${SECRET}",\n  "user": "${SECRET}"`,
@@ -83,6 +93,14 @@ test.each([
   'set fs.azure.sas.token.provider.type.acme.dfs.core.windows.net=org.example.Provider',
   'from files fs join b on fs.token = b.token',
   "where kind in ('password', 'token')",
+  '"model.shop.stg_token": ["source.shop.raw.tokens"]',
+  'tokens = [word for word in text.split()]',
+  'secrets:\n  - type: s3\n    region: eu-west-1',
+  'secrets: [{type: s3}]',
+  'api_keys:\n  - "{{ env_var(\'KEY\') }}"',
+  'token:\n  description: what a session is known by',
+  '"max_tokens": 4096',
+  "from remote('db', shop, orders)",
   `Credentials in profile "shop", target "prod" invalid: 'many' is not of type 'integer'`,
   "location 'abfss://a-long-container-name@acme.dfs.core.windows.net/x'",
   "where region = 'ASIA' and url = 'https://example.com:8080/a@b'",
@@ -103,7 +121,7 @@ test.each([
 });
 
 test('the quick scan finds what the pattern finds, in any case and at any place', () => {
-  const words = `token|akia|key_id|encryption_key|apikey|password|passphrase|pwd|secret|credential|identified by|://|bearer |asia|dapi|ghp_|gho_|ghu_|ghs_|ghr_|xox|_pat_|glpat|signature=|basic |sig=`;
+  const words = `token|akia|key_id|encryption_key|apikey|password|passphrase|pwd|secret|credential|identified by|://|bearer |asia|dapi|ghp_|gho_|ghu_|ghs_|ghr_|xox|_pat_|glpat|signature=|basic |sig=|postgresql(|mysql(|mongodb(|remote`;
   // The scan takes 65,536 characters at a time.
   const places = [0, 1, 30, ...Array.from({ length: 15 }, (_, before) => 2 ** 16 - before)];
   const missed = [...words.split('|'), ...words.toUpperCase().split('|')].filter((word) =>
@@ -134,14 +152,30 @@ test.each([
   expect(maskFile(path, written('  host: hush'))).not.toContain('hush');
 });
 
+test.each([
+  ['{"password": ¤, "day": 1}', '1234'],
+  ["vars: {'db_password': ¤}", '1234'],
+  ['connect(password=¤,user=me)', 'hush'],
+  ['connect(password=¤).cursor()', 'hush'],
+  ['vars:\n  private_key: |\n    ¤\n\n    ¤\n  day: 1', 'hush: hush'],
+  ['vars:\r\n  token: >-\r\n    ¤\r\n  day: 1', 'hush'],
+  ['vars:\n  api_keys:\n    - ¤\n    - ¤\n  day: 1', '"hush"'],
+  ['vars:\r\n  api_keys:\r\n  - ¤\r\n  - ¤\r\n  day: 1', 'hush'],
+])('hides no more than the secret in %j, and keeps its lines', (shape, secret) => {
+  expect(new Masker().text(shape.replaceAll('¤', secret))).toBe(shape.replaceAll('¤', MASK));
+});
+
 test('keeps the names in a list of credentials', () => {
   const list = (value) => `credentials=(aws_key_id='${value}' aws_secret_key='${value}')`;
   expect(new Masker().text(list(SECRET))).toBe(list(MASK));
 });
 
 test("hides a value by its key, but not a seed column's type", () => {
-  const config = { meta: { api_token: SECRET }, column_types: { password: 'varchar' } };
-  expect(JSON.parse(new Masker().json(config))).toEqual({ ...config, meta: { api_token: MASK } });
+  const config = (text, number) => ({
+    meta: { api_token: text, password: number, api_keys: [text, number], secrets: [{ type: 's3' }] },
+    column_types: { password: 'varchar' },
+  });
+  expect(JSON.parse(new Masker().json(config(SECRET, 1234)))).toEqual(config(MASK, MASK));
 });
 
 test('no view, node page or file shows a secret, and the report says where they are', async () => {
