@@ -46,6 +46,8 @@ export interface LogRecord {
   data: EventData | null;
   /** The message before it was masked or taken out of another program's log, if it was. Only ever hashed, for a run's id. */
   asWritten: string | null;
+  /** From a stream of its own, which a derived run id leaves out. */
+  isApart?: true;
 }
 
 /** The line of `=` that opens an invocation. */

@@ -29,7 +29,17 @@ const eachLine = (text, wrap) => text.split('\n').map(wrap).join('\n');
 const stamp = (at) => `2027-01-08T10:00:${10 + at}.5000000Z`;
 const stamped = (text) => eachLine(text, (line, at) => `${stamp(at)} ${line}`);
 
+const inGitLab = (...streams) =>
+  streams.map(([mark, text]) => eachLine(text, (line) => `${stamp(0)} ${mark} ${line}`)).join('\n');
+const beforeErrors = ['01O', [opening, results, failures].join('\n')];
+const afterJob = [
+  ['01O', '$ exit'],
+  ['01E', '[error] exit code 1'],
+];
+
 test.each([
+  ['GitLab', inGitLab(beforeErrors, ['01E', errors], ['01O', summary], ...afterJob)],
+  ['GitLab, with stderr last', inGitLab(beforeErrors, ['01O', summary], ['01E', errors], ...afterJob)],
   ['a terminal', `$ dbt --version\ndbt 2.0.6\n$ dbt build\n${printed}\n$ exit`],
   ['Windows', printed.replaceAll('\n', '\r\n')],
   ['a CI job', stamped(`##[group]Run dbt build\n${printed}\n##[error]Process completed`)],
@@ -62,6 +72,12 @@ test.each([
     'model DEV.crossings': expect.stringMatching(/journeys\.sql:2:17$/),
   });
   expect(JSON.stringify(run.events)).not.toMatch(/exit|Process completed|Run dbt/);
+});
+
+test("GitLab's stderr does not change a run's id", () => {
+  const withErrors = inGitLab(beforeErrors, ['01E', errors], ['01O', summary]);
+  expect(runIn(withErrors).fingerprint).toBe(runIn(inGitLab(beforeErrors, ['01O', summary])).fingerprint);
+  expect(runIn(withErrors).fingerprint).toMatch(/^[\da-f]{64}$/);
 });
 
 test('without stamps a run has its duration, and no time or timeline', async () => {
