@@ -25,6 +25,9 @@ import { isBareTransaction } from './statements.ts';
 const NAMES_ID =
   /^(Compiled SQL for node |Writing runtime (?:sql|SQL) for node "|Query executed on node )(\S+?)(?:"| at |: *\n|:$)/;
 const CLOSING = new RegExp(String.raw`^\s*=+ (?:${CLOSING_SECTIONS})`);
+/** The whole line, since a project's own message may begin alike. */
+const STAGE_STARTED =
+  /^Started (parsing|scheduling|debugging|on-run-\w+ hooks|rendering|running|analyzing)(?: freshness| \(.*\))?$/;
 const PARSE_ERROR = /-->\s+\S+\.(?:sql|py):\d/;
 /** A console does not say when the parse began, and an error of the parse may lie in YAML too. */
 const IN_PROJECT_FILE = /-->\s+(?!dbt_project\.yml|\S*profiles\.yml)\S+\.(?:sql|py|ya?ml)\b/;
@@ -113,9 +116,8 @@ export class FusionDialect implements Dialect {
   }
 
   #advance(message: string): Phase {
-    if (message.startsWith('Started parsing')) this.#phase = 'parse';
-    else if (/^Started (?:scheduling|debugging|on-run|rendering|running|analyzing)/.test(message))
-      this.#phase = 'run';
+    const started = STAGE_STARTED.exec(message)?.[1];
+    if (started) this.#phase = started === 'parsing' ? 'parse' : 'run';
     else if (CLOSING.test(message)) this.#phase = 'finish';
     if (this.#phase !== 'finish') this.#phaseBeforeFinish = this.#phase;
     return this.#phase;

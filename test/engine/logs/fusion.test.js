@@ -193,3 +193,14 @@ test('zero rows are a count only beside a query id', async () => {
   const library = await libraryOf({ 'run_results.json': artifactOf('run-results/v6', results) });
   expect(await library.values('select rows_affected from results order by node')).toEqual([null, 0]);
 });
+
+test("a project's message that begins like dbt's own leaves the phase alone", () => {
+  const lines = [
+    'Started parsing',
+    'Started running the checks',
+    'Started scheduling',
+    'Started parsing dates',
+  ];
+  const { events } = runIn(logOf(lines.map((line) => `[info ]: ${line}`)));
+  expect(events.slice(1, -1).map(({ phase }) => phase)).toEqual(['parse', 'parse', 'run', 'run']);
+});
