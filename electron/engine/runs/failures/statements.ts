@@ -57,9 +57,9 @@ async function logsWorkOn(db: Queries, runId: string, node: string): Promise<boo
 
 /** Those among which a fault's failing statement is sought, and its writes. Null if no log would list them. */
 export async function statementsBehind(db: Queries, run: RunDetail, fault: Fault): Promise<Sent[] | null> {
-  const { runId, command, hasDebugLog } = run;
+  const { runId, task, hasDebugLog } = run;
   const { node } = fault;
-  const isCall = command === 'run-operation' || isOperation(node);
+  const isCall = task === 'run-operation' || isOperation(node);
   if (node !== null && !isCall) {
     const own = await statementsOf(db, runId, [node]);
     return own.length > 0 || (hasDebugLog && (await logsWorkOn(db, runId, node))) ? own : null;
