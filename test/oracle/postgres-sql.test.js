@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { CASES, CSV } from '../support/translation-cases.js';
+import { CASES, CSV, POSTGRES_NAMES } from '../support/translation-cases.js';
 import { hasPostgres, NO_POSTGRES, psql, startPostgres } from './postgres-server.js';
+
+const CREATE_TABLE = 'create table t (id integer, name text, day date, seen timestamp, gone integer)';
 
 test('PostgreSQL gives the values that its translations are tested against', ({ skip }) => {
   skip(!hasPostgres, NO_POSTGRES);
@@ -8,7 +10,7 @@ test('PostgreSQL gives the values that its translations are tested against', ({ 
   const expressions = Object.keys(expected);
   const list = expressions.map((sql) => `(${sql.replace('db.s.t', 't')})::text`);
   const statements = [
-    'create table t (id integer, name text, day date, seen timestamp, gone integer)',
+    CREATE_TABLE,
     'copy t from stdin (format csv, header)',
     `select to_json(array[${list}]) from t order by id limit 1`,
   ];
@@ -18,4 +20,13 @@ test('PostgreSQL gives the values that its translations are tested against', ({ 
     ...expected,
     'id::double precision': '1',
   });
+});
+
+test('PostgreSQL gives the names that its translations are tested against', ({ skip }) => {
+  skip(!hasPostgres, NO_POSTGRES);
+  const names = Object.keys(POSTGRES_NAMES).map(
+    (sql) => `select json_object_keys(to_json(one)) from (select ${sql.replace('db.s.t', 't')} from t) one`,
+  );
+  const printed = psql(startPostgres(), [CREATE_TABLE, 'insert into t default values', ...names]);
+  expect(printed.trim().split('\n')).toEqual(Object.values(POSTGRES_NAMES));
 });

@@ -121,3 +121,28 @@ export const CASES = {
     '::timestamp_ntz': { 'day::timestamp_ntz': '2026-01-31 00:00:00' },
   },
 };
+
+/** What PostgreSQL calls a column that has no alias. */
+export const POSTGRES_NAMES = {
+  't.seen::date::text': 'seen',
+  'UPPER(name)': 'upper',
+  'trim(name)::varchar(2)': 'btrim',
+  'trim(leading from name)': 'ltrim',
+  'count(*)': 'count',
+  'row_number() over ()': 'row_number',
+  'coalesce(gone, 0)': 'coalesce',
+  'nullif(id, 1)': 'nullif',
+  'case when id = 1 then name end': 'case',
+  "case when id = 1 then 'a' else name end": 'name',
+  '(case when id = 1 then 2 end)::bigint': 'int8',
+  '(id + 1)::numeric(5,1)': 'numeric',
+  "date '2026-01-01'": 'date',
+  'id + 1': '?column?',
+  "'a'": '?column?',
+  'id in (select 1)': '?column?',
+  'exists (select 1)': 'exists',
+  '(select max(id) from db.s.t)': 'max',
+  '(select 1 as one union select 1)': 'one',
+  'now()': 'now',
+  current_date: 'current_date',
+};

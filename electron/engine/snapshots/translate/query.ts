@@ -1,6 +1,7 @@
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import { codeOnly } from '../sql-text.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
+import { clockKeyword, sessionKeyword } from './keywords.ts';
 import { refuseLostDecimals } from './lost-decimals.ts';
 import { withPostgresNames } from './postgres-names.ts';
 import { parseQuery, printQuery, rewrite, type SyntaxNode, sizeOf, Untranslatable } from './syntax-tree.ts';
@@ -24,14 +25,8 @@ const CLOCK_TYPES = new Map([
   ...['localtimestamp', 'current_localtimestamp', 'sysdate'].map((name) => [name, 'TIMESTAMP'] as const),
   ...['current_date', 'today'].map((name) => [name, 'DATE'] as const),
 ]);
-const CLOCK_KEYWORDS = ['current_timestamp', 'current_date', 'localtimestamp', 'current_time', 'localtime'];
 const UNREPEATABLE =
   /^(random|uuid\w*|gen_random_uuid|nextval|current_time|localtime|get_current_time|current_localtime)$/;
-/** They are parsed as columns, and DuckDB would answer for itself. */
-const SESSION_KEYWORDS: Record<string, string[]> = {
-  snowflake: ['CURRENT_USER'],
-  postgres: ['CURRENT_USER', 'SESSION_USER', 'CURRENT_ROLE', 'CURRENT_SCHEMA', 'CURRENT_CATALOG'],
-};
 
 const PLAIN_CLASSES = [
   'COLUMN_REF',
@@ -107,8 +102,7 @@ class Translator {
   }
 
   private async clock(node: SyntaxNode): Promise<SyntaxNode | undefined> {
-    const keyword = CLOCK_KEYWORDS.find((word) => word === node.column_names?.join().toLowerCase());
-    const name = keyword ?? node.function_name?.toLowerCase() ?? '';
+    const name = clockKeyword(node) ?? node.function_name?.toLowerCase() ?? '';
     if (UNREPEATABLE.test(name)) throw new Untranslatable(`${name}(), whose result cannot be known`);
     const type = CLOCK_TYPES.get(name);
     if (!type) return undefined;
@@ -119,8 +113,8 @@ class Translator {
   private async construct(node: SyntaxNode, dialect: Dialect): Promise<SyntaxNode> {
     if (node.class === 'FUNCTION' || node.class === 'WINDOW') return this.call(node, dialect);
     if (node.class === 'CAST') return this.cast(node, dialect);
-    const word = node.column_names?.join().toUpperCase() ?? '';
-    if (SESSION_KEYWORDS[this.setting.adapter]?.includes(word)) throw new Untranslatable(word);
+    const keyword = sessionKeyword(node, this.setting.adapter);
+    if (keyword) throw new Untranslatable(keyword.toUpperCase());
     if (node.sample) throw new Untranslatable('SAMPLE');
     if (node.type === 'PIVOT' || node.type === 'TABLE_FUNCTION')
       throw new Untranslatable(node.type.replace('_', ' '));
@@ -220,7 +214,7 @@ async function translateQuery(
   const dialect = setting.dialect ?? DIALECTS[setting.adapter];
   if (dialect && !setting.dialect) refuseFalseFriends(sql);
   const translator = new Translator(sandbox, setting, dialect);
-  const parsed = await parseQuery(sandbox, sql);
+  const parsed = await parseQuery(sandbox, sql, { keepsPlaces: true });
   const tree = await rewrite((await prepare?.(parsed)) ?? parsed, (node) => translator.node(node));
   return { sql: await printQuery(sandbox, tree), usesClock: translator.usesClock };
 }

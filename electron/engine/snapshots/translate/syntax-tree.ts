@@ -16,20 +16,27 @@ export interface SyntaxNode {
   type_name?: string;
   qualified_name?: { path: string[] };
   select_list?: SyntaxNode[];
+  else_expr?: SyntaxNode;
+  subquery?: { node: SyntaxNode };
   [field: string]: unknown;
 }
 
 /** SQL that Runback will not run. The message names the construct. */
 export class Untranslatable extends Error {}
 
-export async function parseQuery(sandbox: Sandbox, sql: string): Promise<SyntaxNode> {
+/** With `keepsPlaces`, a node says where in the text it stands, and so differs from its like. */
+export async function parseQuery(
+  sandbox: Sandbox,
+  sql: string,
+  { keepsPlaces = false } = {},
+): Promise<SyntaxNode> {
   const [row] = await sandbox.rows<{ tree: string }>(
     'SELECT json_serialize_sql($1::VARCHAR, skip_null := true)::VARCHAR AS tree',
     [sql],
   );
   // Unknown locations are 2^64 - 1, which would not survive as a JavaScript number.
   const tree = JSON.parse(row?.tree ?? '{}', (key, value) =>
-    key.startsWith('query_location') ? undefined : value,
+    key.startsWith('query_location') && !(keepsPlaces && Number.isSafeInteger(value)) ? undefined : value,
   );
   if (tree.error)
     throw new Untranslatable(

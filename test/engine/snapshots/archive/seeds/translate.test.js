@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { runOnSeeds } from '../../../../../electron/engine/snapshots/archive/seeds/run-query.ts';
 import { DIALECTS } from '../../../../../electron/engine/snapshots/translate/constructs.ts';
 import { actAsScratch } from '../../../../support/sandbox.js';
-import { CASES, CSV } from '../../../../support/translation-cases.js';
+import { CASES, CSV, POSTGRES_NAMES } from '../../../../support/translation-cases.js';
 
 function run(adapter, sql, seed = {}) {
   actAsScratch();
@@ -50,9 +50,23 @@ test.each(['jsonb', 'text[]'])("a seed's column of type %s stops only what reads
   );
 });
 
-test('PostgreSQL names a cast for its column', async () => {
-  const { rows } = await run('postgres', 'select id::text, t.seen::date::text from db.s.t where id = 1');
-  expect(rows).toEqual([{ id: '1', seen: '2026-01-31' }]);
+test("a column without an alias gets PostgreSQL's name", async () => {
+  const named = Object.keys(POSTGRES_NAMES).map((sql) => `(select ${sql} from db.s.t limit 1)`);
+  const { columns } = await run('postgres', `select * from ${named.join(', ')}`);
+  // DuckDB numbers a name that repeats.
+  expect(Object.keys(columns).map((name) => name.replace(/_\d+$/, ''))).toEqual(
+    Object.values(POSTGRES_NAMES),
+  );
+});
+
+test('on PostgreSQL a keyword names a column only in quotes or after its table', async () => {
+  const reading = (list) =>
+    run('postgres', `select ${list} from db.s.t`, { csv: 'user,current_date\nAda,x\n' });
+  expect((await reading('"user" a, t.user b, "current_date" c')).rows).toEqual([
+    { a: 'Ada', b: 'Ada', c: 'x' },
+  ]);
+  expect((await reading('user')).problem).toContain('uses USER,');
+  expect((await reading('(Session_User)')).problem).toContain('uses SESSION_USER,');
 });
 
 test('a long surrogate key stays small enough to run', async () => {
