@@ -44,7 +44,14 @@ const COMMON = {
 export const CASES = {
   postgres: {
     ...COMMON,
-    '/': { '-7 / 2': '-3', '7 / (id + 1) / 2': '1', '1 / 8::float': '0.125', 'id / gone': null },
+    '/': {
+      '-7 / 2': '-3',
+      '7 / (id + 1) / 2': '1',
+      '1 / 8::float': '0.125',
+      'id / gone': null,
+      'sum(-id) over () / 2': '-1',
+      '(select total / 2 from (select sum(length(name)) as total from db.s.t) sums)': '1',
+    },
     concat: { "concat(gone, id, true, 2::float, '-', seen)": '1t2-2026-01-31 23:59:58' },
     concat_ws: { "concat_ws('-', id, gone, false, name)": '1-f-Ada' },
     greatest: { 'greatest(id, gone, 3)': '3' },
@@ -71,6 +78,7 @@ export const CASES = {
     '::uuid': { "'A0EEBC999C0B4EF8BB6D6BB9BD380A11'::uuid": 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11' },
     '::decimal': {
       '1.005::numeric(10,2)': '1.01',
+      "id::numeric(10,2) = '1.004'": 'false',
       '1.005::float::numeric(10,2)': '1.01',
       "'1.5e-5'::float::numeric(38,5)": '0.00002',
       "('1.0055'::numeric * 2)::numeric(10,3)": '2.011',

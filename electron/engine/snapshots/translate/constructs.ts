@@ -2,7 +2,6 @@
 // A translation is SQL in which $1, $2, ... stand for the arguments, and text($1) for one cast to text.
 
 import { failing } from '../../scratch/failing.ts';
-import { toDecimal } from './lost-decimals.ts';
 import { POSTGRES_NUMBER_TEXT, UNSCALED_NUMERIC } from './postgres-text.ts';
 
 export interface Call {
@@ -120,8 +119,8 @@ export const snowflake: Dialect = {
     ...COMMON_CASTS,
     string: () => 'text($1)',
     // Every integer type is NUMBER(38,0), which rounds halves away from zero.
-    ...named('integer bigint smallint', () => `${toDecimal('$1', '(38,0)')}::BIGINT`),
-    ...named('number decimal', (size: string) => toDecimal('$1', size || '(38,0)')),
+    ...named('integer bigint smallint', () => '$1::DECIMAL(38,0)::BIGINT'),
+    ...named('number decimal', (size: string) => `$1::DECIMAL${size || '(38,0)'}`),
     timestamp_ntz: (size) => (size ? undefined : '$1::TIMESTAMP'),
   },
 };
@@ -135,12 +134,6 @@ const WITHOUT_SCALE = unknownSpelling('DECIMAL.3[78],(1[2-9]|[23][0-9])', "'nume
 
 const NUMERIC_DIVISION = failing("'a division of numerics, whose scale depends on their values'", 'SMALLINT');
 
-/** A sum of integers is a bigint, and one of bigints a numeric. DuckDB has one type for both. */
-const DIVIDED_SUM = failing(
-  "'a division with a sum of whole numbers, which may or may not keep its decimals'",
-  'SMALLINT',
-);
-
 /** A float becomes a numeric by way of its first 15 digits, so 1.005 rounds up. */
 const AS_NUMERIC_TEXT = "CASE typeof($1) WHEN 'DOUBLE' THEN printf('%.15g', $1::DOUBLE) ELSE $1::VARCHAR END";
 
@@ -148,11 +141,13 @@ export const postgres: Dialect = {
   text: `CASE ${WITHOUT_SCALE} ${unknownSpelling('STRUCT', "'whole row'")} ${POSTGRES_NUMBER_TEXT} ${unknownSpelling('TIMESTAMP WITH TIME ZONE')} ${FRACTION_TEXT} ELSE $1::VARCHAR END`,
   functions: {
     ...COMMON_FUNCTIONS,
-    ...same('greatest', 'least', 'left', 'right', 'strpos'),
+    ...same('greatest', 'least', 'left', 'right'),
+    length: unary('length($1)::INTEGER'),
+    strpos: withCount([2, 'strpos($1, $2)::INTEGER']),
     '/': withCount([
       2,
-      `CASE WHEN contains(typeof($1) || typeof($2), 'DECIMAL') THEN ${NUMERIC_DIVISION}
-      WHEN typeof($1 // $2) = 'HUGEINT' THEN ${DIVIDED_SUM} ELSE $1 // $2 END`,
+      `CASE WHEN contains(typeof($1) || typeof($2), 'DECIMAL') OR typeof($1 // $2) = 'HUGEINT'
+      THEN ${NUMERIC_DIVISION} ELSE $1 // $2 END`,
     ]),
     split_part: withCount([3, nullIfAnyIs(3, `split_part($1, ${SEPARATOR}, $3)`)]),
     concat: ({ count }) => `concat(${each(count, asOutput)})`,

@@ -1,10 +1,19 @@
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import { codeOnly } from '../sql-text.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
+import { withoutImplicitRounding } from './implicit-casts.ts';
 import { clockKeyword, sessionKeyword } from './keywords.ts';
-import { refuseLostDecimals } from './lost-decimals.ts';
 import { withPostgresNames } from './postgres-names.ts';
-import { parseQuery, printQuery, rewrite, type SyntaxNode, sizeOf, Untranslatable } from './syntax-tree.ts';
+import { withPostgresSums } from './postgres-sums.ts';
+import {
+  parseQuery,
+  parseValue,
+  printQuery,
+  rewrite,
+  type SyntaxNode,
+  sizeOf,
+  Untranslatable,
+} from './syntax-tree.ts';
 
 export interface Setting {
   adapter: string;
@@ -162,8 +171,7 @@ class Translator {
   }
 
   private async substituted(sql: string, values: SyntaxNode[]): Promise<SyntaxNode> {
-    const template =
-      this.templates.get(sql) ?? (await parseQuery(this.sandbox, `SELECT ${sql}`)).select_list?.[0] ?? {};
+    const template = this.templates.get(sql) ?? (await parseValue(this.sandbox, sql));
     this.templates.set(sql, template);
     return rewrite(template, (node) => {
       if (node.class === 'PARAMETER') return values[Number(node.identifier) - 1] ?? node;
@@ -221,11 +229,12 @@ async function translateQuery(
 
 /** A warehouse's query as DuckDB SQL over the sandbox's tables. Throws `Untranslatable`. */
 export async function translate(sandbox: Sandbox, sql: string, setting: Setting) {
-  const prepare = setting.adapter === 'postgres' ? withPostgresNames : undefined;
-  const translated = await translateQuery(sandbox, sql, setting, prepare);
+  const isPostgres = setting.adapter === 'postgres';
+  const translated = await translateQuery(sandbox, sql, setting, isPostgres ? withPostgresNames : undefined);
   // A caller with a dialect of its own sees to scales itself.
-  if (!setting.dialect && DIALECTS[setting.adapter]) await refuseLostDecimals(sandbox, translated.sql);
-  return translated;
+  if (setting.dialect || !DIALECTS[setting.adapter]) return translated;
+  const typed = isPostgres ? await withPostgresSums(sandbox, translated.sql) : translated.sql;
+  return { ...translated, sql: await withoutImplicitRounding(sandbox, typed) };
 }
 
 /** The same for one expression. */

@@ -16,6 +16,9 @@ export interface SyntaxNode {
   type_name?: string;
   qualified_name?: { path: string[] };
   select_list?: SyntaxNode[];
+  group_expressions?: SyntaxNode[];
+  query_location?: number;
+  query_location_length?: number;
   else_expr?: SyntaxNode;
   subquery?: { node: SyntaxNode };
   [field: string]: unknown;
@@ -44,6 +47,22 @@ export async function parseQuery(
     );
   if (tree.statements.length !== 1) throw new Untranslatable('several statements');
   return tree.statements[0].node;
+}
+
+/** Where a node of a tree or of a plan stands in the SQL. */
+export const placeOf = (node: { query_location?: unknown; query_location_length?: unknown }): string =>
+  `${node.query_location}+${node.query_location_length}`;
+
+export const parseValue = async (sandbox: Sandbox, sql: string): Promise<SyntaxNode> =>
+  (await parseQuery(sandbox, `SELECT ${sql}`)).select_list?.[0] ?? {};
+
+/** `sql`, with the value in place of $1 and under the value's alias. */
+export async function wrapped(sandbox: Sandbox, sql: string, value: SyntaxNode): Promise<SyntaxNode> {
+  const template = await parseValue(sandbox, sql);
+  const filled = await rewrite(template, (node) =>
+    node.class === 'PARAMETER' ? { ...value, alias: '' } : node,
+  );
+  return { ...filled, alias: value.alias ?? '' };
 }
 
 export async function printQuery(sandbox: Sandbox, node: SyntaxNode): Promise<string> {

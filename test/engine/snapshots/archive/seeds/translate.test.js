@@ -69,6 +69,37 @@ test('on PostgreSQL a keyword names a column only in quotes or after its table',
   expect((await reading('(Session_User)')).problem).toContain('uses SESSION_USER,');
 });
 
+test('on Snowflake, text that meets a number keeps its decimals', async () => {
+  const expected = {
+    "id = '1.4'": 'false',
+    "id = '1.0'": 'true',
+    "id < '1.4'": 'true',
+    "id in ('0.6', 2)": 'false',
+    "id between '1.2' and 3": 'false',
+    "'1.4' in (select id from db.s.t)": 'false',
+    "case id when '1.4' then 'a' else 'b' end": 'b',
+    "nullif(id, '1.4')": '1',
+    "coalesce(gone, '-1.6')": '-1.6',
+    "id || '.0' = id": 'true',
+    "id || '.40' = '1.4'": 'false',
+    "'1.4'::int": '1',
+  };
+  const list = Object.keys(expected).map((sql) => `${sql} as "${sql}"`);
+  const result = await run('snowflake', `select ${list} from db.s.t where id = 1`);
+  expect(result.problem ?? result.rows[0]).toEqual(expected);
+});
+
+test('a comparison of text with a number can be grouped by', async () => {
+  const sql = "select id = '1.4' as a, id::text = 3 as b from db.s.t group by id = '1.4', id::text = 3";
+  expect(await run('snowflake', sql)).toMatchObject({ rows: [{ a: 'false', b: 'false' }] });
+});
+
+test("Snowflake's NUMBER holds 38 digits", async () => {
+  const [whole, parted] = ['9'.repeat(38), `${'9'.repeat(36)}.99`];
+  const sql = `select '${whole}'::number a, '${parted}'::number(38,2) b, 1.5::number c, c + 1 d`;
+  expect(await run('snowflake', sql)).toMatchObject({ rows: [{ a: whole, b: parted, c: '2', d: '3' }] });
+});
+
 test('a long surrogate key stays small enough to run', async () => {
   const parts = Array(30).fill("coalesce(cast(id as TEXT), '_null_')");
   const { rows } = await run(
@@ -110,6 +141,9 @@ test.each([
   ['select id::float::text from db.s.t', 'DOUBLE cast to text'],
   ['select coalesce(gone::number, 0.5) from db.s.t', 'more decimal places'],
   ['select id::number from db.s.t union all select 2.5', 'more decimal places'],
+  ['select coalesce(gone::number, id::number(38,2)) from db.s.t', 'more decimal places'],
+  ["select id || '.4' = id from db.s.t", 'the text 1.4 compared with a number'],
+  ["select 1 from db.s.t join (select '1.4' id) u using (id)", 'text and a number by USING'],
   ['select current_user', 'CURRENT_USER'],
   ['select current_time', 'current_time()'],
   ['select * from other.s.t', 'other.s.t'],
@@ -120,7 +154,8 @@ test.each([
 });
 
 test.each([
-  ['sum(id::bigint) / 2', 'a sum of whole numbers'],
+  ['sum(id::bigint) / 2', 'a division of numerics'],
+  ['sum(sum(id)) over () / 2', 'a division of numerics'],
   ['name::char', 'CHAR without a length'],
   ['md5(t::text)', 'a whole row cast to text'],
   ['id / 100.0', 'a division of numerics'],

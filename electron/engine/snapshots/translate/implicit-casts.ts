@@ -1,0 +1,103 @@
+// DuckDB rounds in two casts that it adds unasked, where a warehouse does not: text takes the type of the number
+// beside it, so '1.4' equals 1, and two numbers that 38 digits cannot both hold lose decimals.
+
+import { groupBy } from '../../../../shared/group-by.ts';
+import { failing } from '../../scratch/failing.ts';
+import type { Sandbox } from '../../scratch/sandbox.ts';
+import { type BoundType, type BoundValue, boundValues } from './bound-plan.ts';
+import {
+  parseQuery,
+  placeOf,
+  printQuery,
+  rewrite,
+  type SyntaxNode,
+  Untranslatable,
+  wrapped,
+} from './syntax-tree.ts';
+
+const scaleOf = (type: BoundType | undefined) => type?.type_info?.scale ?? 0;
+
+const hasPlace = (cast: BoundValue) => Boolean(cast.query_location_length);
+
+const readsText = ({ arguments: from, return_type: to }: BoundValue) =>
+  from?.[0]?.id === 'VARCHAR' && /INT(EGER)?$|^DECIMAL$/.test(to.id);
+
+const losesDecimals = ({ arguments: from, return_type: to }: BoundValue) =>
+  to.type_info?.width === 38 && scaleOf(from?.[0]) > scaleOf(to);
+
+/** A cast that DuckDB adds has the place of its operand, which may itself be a cast. */
+function isWritten({ return_type: to }: BoundValue, node: SyntaxNode | undefined): boolean {
+  const [, scale] = node?.type_expr?.children ?? [];
+  return (
+    node?.type_expr?.type_name?.toUpperCase() === to.id && Number(scale?.literal?.text ?? 0) === scaleOf(to)
+  );
+}
+
+const roundingCasts = async (sandbox: Sandbox, sql: string) =>
+  (await boundValues(sandbox, sql)).filter(
+    (value) => value.type === 'OPERATOR_CAST' && (readsText(value) || losesDecimals(value)),
+  );
+
+/** The casts that may round and that the query does not ask for, and its tree with their places. */
+async function implicitCasts(sandbox: Sandbox, sql: string) {
+  const casts = await roundingCasts(sandbox, sql);
+  if (casts.length === 0) return { tree: {}, casts };
+  const nodes = new Map<string, SyntaxNode>();
+  const tree = await rewrite(await parseQuery(sandbox, sql, { keepsPlaces: true }), (node) => {
+    if (node.class) nodes.set(placeOf(node), node);
+    return node;
+  });
+  const isImplicit = (cast: BoundValue) => !isWritten(cast, nodes.get(placeOf(cast)));
+  if (!casts.some(isImplicit)) return { tree, casts: [] };
+  // A view's casts have places in its own SQL, so they stay put when the query moves.
+  const moved = await roundingCasts(sandbox, ` ${sql}`);
+  const isOwn = (cast: BoundValue, at: number) =>
+    !hasPlace(cast) || cast.query_location !== moved[at]?.query_location;
+  return { tree, casts: casts.filter(isOwn).filter(isImplicit) };
+}
+
+const shapeOf = (node: SyntaxNode) =>
+  JSON.stringify(node, (field, value) => (/^(alias$|query_location)/.test(field) ? undefined : value));
+
+/** The plan has only GROUP BY's copy of an expression, and the other copies must change with it. */
+async function withGroupsShared(query: SyntaxNode): Promise<SyntaxNode> {
+  const computed = query.group_expressions?.filter((group) => !group.column_names && !group.literal) ?? [];
+  if (computed.length === 0) return query;
+  const groups = new Map(computed.map((group) => [shapeOf(group), group]));
+  return rewrite(query, (node) => {
+    const group = node.class && groups.get(shapeOf(node));
+    return group ? { ...group, alias: node.alias ?? '' } : node;
+  });
+}
+
+/** How many decimals a warehouse keeps of text that is no constant is not known. */
+const unlessRounded = (scale: number) =>
+  `CASE WHEN TRY_CAST($1 AS DECIMAL(38,${scale}))::VARCHAR::DOUBLE <> TRY_CAST($1 AS DOUBLE)
+    THEN ${failing(`'the text ' || $1 || ' compared with a number of fewer decimal places'`, 'VARCHAR')} ELSE $1 END`;
+
+function asNumber(text: SyntaxNode, scale: number): string {
+  const written = text.literal?.text.trim() ?? '';
+  if (/^[-+]?\d+$/.test(written)) return '$1';
+  return /^[-+]?(\d+\.\d*|\.\d+)$/.test(written) ? written : unlessRounded(scale);
+}
+
+async function withExactText(sandbox: Sandbox, query: SyntaxNode, casts: BoundValue[]): Promise<string> {
+  if (!casts.every(hasPlace)) throw new Untranslatable('a join of text and a number by USING');
+  const castsAt = groupBy(casts, placeOf);
+  const mended = await rewrite(await rewrite(query, withGroupsShared), (node) => {
+    const scales = castsAt.get(placeOf(node))?.map((cast) => scaleOf(cast.return_type));
+    return scales ? wrapped(sandbox, asNumber(node, Math.min(...scales)), node) : node;
+  });
+  return printQuery(sandbox, mended);
+}
+
+/** Takes and gives DuckDB's SQL. Throws `Untranslatable`. */
+export async function withoutImplicitRounding(sandbox: Sandbox, sql: string): Promise<string> {
+  const { tree, casts } = await implicitCasts(sandbox, sql);
+  const ofText = casts.filter(readsText);
+  const exact = ofText.length > 0 ? await withExactText(sandbox, tree, ofText) : sql;
+  const remaining = exact === sql ? casts : (await implicitCasts(sandbox, exact)).casts;
+  if (remaining.some(losesDecimals))
+    throw new Untranslatable('a number of 38 digits in one column with a number of more decimal places');
+  return exact;
+}
