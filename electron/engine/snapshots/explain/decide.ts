@@ -38,9 +38,34 @@ export const hashedTextOfDecision = (plan: Plan): string =>
     ? `CASE WHEN ${IS_GONE} THEN ${hashedTextOfDeletion(plan)} ELSE ${hashedText(plan)} END`
     : hashedText(plan);
 
+/**
+ * Tests over all of a row's cells become columns, each once, so that the cells need not be passed on.
+ * DuckDB's time to bind a struct's fields grows with the square of their number.
+ */
+function namedCellTests() {
+  const names = new Map<string, string>();
+  return {
+    inAnyCell(conditions: string[]): string {
+      const sql = anyOf(conditions);
+      const name = names.get(sql) ?? `__cells${names.size}`;
+      names.set(sql, name);
+      return name;
+    },
+    cellTests: () => [...names].map(([sql, name]) => `${sql} AS ${name}`).join(', '),
+  };
+}
+
 function decisionsQuery(step: PlannedStep, plan: Plan, before: Relation): string {
   const { hardDeletes, names } = plan.rules;
-  const cells = cellDifferences(plan, step.source.columns, before.columns);
+  const cells = step.before ? cellDifferences(plan, step.source.columns, before.columns) : [];
+  const { inAnyCell, cellTests } = namedCellTests();
+  const isMissed = inAnyCell(cells.filter(({ isRowTime }) => !isRowTime).map(({ differs }) => differs));
+  const pitfalls = pitfallBits({ step, plan, table: before.columns, cells, inAnyCell });
+  const hashed = step.source.columns.filter(({ textIn }) => textIn);
+  const metaAndRowTime = [
+    ...Object.values(names).flatMap((name) => findColumn(before.columns, name) ?? []),
+    ...cells.flatMap(({ isRowTime, stored }) => (isRowTime && stored) || []),
+  ];
   const key = keyNames(plan, '').join(', ');
   const counted = (rows: string) => `SELECT *, count(*) OVER (PARTITION BY ${key}) AS __copies FROM ${rows}`;
   const wasDeleted = (fate: Fate, otherwise: Fate) =>
@@ -56,13 +81,13 @@ function decisionsQuery(step: PlannedStep, plan: Plan, before: Relation): string
       open AS (${counted(openVersions(plan, before))}),
       past AS (SELECT ${withKey(plan)}, max(${moment('dbt_valid_to')}) AS __last_end FROM ${before.sql} WHERE NOT ${isOpen(plan)} GROUP BY ${key}),
       decided AS (SELECT
-        ${wholeRow('s', step.source, '__time', '__copies', ...keyNames(plan, ''))},
-        ${wholeRow('o', before, '__copies', ...keyNames(plan, ''))},
-        ${hasChanged(plan)} AS __changed,
+        ${wholeRow('s', { ...step.source, columns: hashed }, '__time', '__copies', ...keyNames(plan, ''))},
+        ${wholeRow('o', { ...before, columns: [...new Set(metaAndRowTime)] }, '__copies', ...keyNames(plan, ''))},
+        ${hasChanged(plan)} AS __changed, ${cellTests()},
         CASE WHEN ${IS_GONE} THEN ${wasDeleted('unchanged', 'deleted')}
           WHEN ${IS_NEW} THEN CASE WHEN past.__key0 IS NULL THEN 'new' ELSE 'returned' END
           WHEN __changed THEN ${wasDeleted('returned', 'changed')}
-          WHEN ${anyOf(cells.filter(({ isRowTime }) => !isRowTime).map(({ differs }) => differs))} THEN 'missed'
+          WHEN ${isMissed} THEN 'missed'
           ELSE 'unchanged' END AS __fate,
         __changed OR ${isDeleted(plan)} AS __closes,
         ${IS_NEW} OR ${hardDeletes === 'new_record' ? '__closes' : '__changed'} AS __opens,
@@ -73,7 +98,7 @@ function decisionsQuery(step: PlannedStep, plan: Plan, before: Relation): string
         ${merges ? knownIds : ''})
     SELECT s.__row AS source_row, o.__row AS stored_row,
       CASE WHEN ${IS_GONE} THEN ${keyText(keyNames(plan, 'o.'))} ELSE ${keyText(keyNames(plan, 's.'))} END AS __key,
-      __fate, __closes, __opens, __dropped, ${pitfallBits({ step, plan, table: before.columns, cells })} AS pitfalls
+      __fate, __closes, __opens, __dropped, ${pitfalls} AS pitfalls
     FROM decided ORDER BY source_row NULLS LAST, stored_row`;
 }
 

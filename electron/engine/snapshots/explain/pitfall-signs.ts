@@ -18,6 +18,8 @@ export interface Scene {
   plan: Plan;
   table: TableColumn[];
   cells: CellDifference[];
+  /** Whether any of the conditions holds. Only these can read the data columns of `s` and `o`. */
+  inAnyCell(conditions: string[]): string;
 }
 
 const IDS = Object.keys(PITFALLS) as PitfallId[];
@@ -102,15 +104,15 @@ function timeSigns({ plan, step, table }: Scene): Signs {
   };
 }
 
-function missedSigns({ plan, step, cells }: Scene): Signs {
-  const isUnfilled = ({ stored, column }: CellDifference) =>
-    !stored ? 'true' : stored.addedLate ? `o.${quoteName(column.name)} IS NULL` : 'false';
+function missedSigns({ plan, step, cells, inAnyCell }: Scene): Signs {
   const data = cells.filter(({ isRowTime }) => !isRowTime);
-  const missedIn = (when: (cell: CellDifference) => string) =>
-    `${IS_MISSED} AND ${anyOf(data.map((cell) => `${cell.differs} AND ${when(cell)}`))}`;
-  const isStale = missedIn((cell) => `NOT ${isUnfilled(cell)}`);
+  const missedIn = (conditions: string[]) => `${IS_MISSED} AND ${inAnyCell(conditions)}`;
+  const ifLate = ({ differs, stored, column }: CellDifference, test: string) =>
+    stored?.addedLate ? `${differs} AND o.${quoteName(column.name)} ${test}` : differs;
+  const isStale = missedIn(data.filter(({ stored }) => stored).map((cell) => ifLate(cell, 'IS NOT NULL')));
+  const late = data.filter(({ stored }) => !stored || stored.addedLate);
   const signs = {
-    'unfilled-column': data.some((cell) => isUnfilled(cell) !== 'false') && missedIn(isUnfilled),
+    'unfilled-column': late.length > 0 && missedIn(late.map((cell) => ifLate(cell, 'IS NULL'))),
   };
   if (plan.rules.strategy === 'check') return { ...signs, 'unchecked-column': isStale };
 
@@ -128,11 +130,11 @@ function missedSigns({ plan, step, cells }: Scene): Signs {
   };
 }
 
-function needlessVersionSigns({ plan, step, cells }: Scene): Signs {
+function needlessVersionSigns({ plan, step, cells, inAnyCell }: Scene): Signs {
   if (plan.rules.strategy === 'timestamp') {
     const data = cells.filter(({ isRowTime }) => !isRowTime).map(({ differs }) => differs);
     return {
-      'volatile-column': `${IS_CHANGED} AND NOT ${anyOf(data)} AND ${anyOf(cells.map((cell) => cell.wouldStoreOther))}`,
+      'volatile-column': `${IS_CHANGED} AND NOT ${inAnyCell(data)} AND ${inAnyCell(cells.map((cell) => cell.wouldStoreOther))}`,
     };
   }
   if (plan.unstored.some((name) => findColumn(step.source.columns, name)))
@@ -145,8 +147,8 @@ function needlessVersionSigns({ plan, step, cells }: Scene): Signs {
     const isLoadTime = plan.rules.checkCols === 'all' && familyOf(type) === 'time' && type !== 'DATE';
     return isLoadTime ? `(${incoming} > ${kept}) IS TRUE` : 'false';
   };
-  const storesOther = anyOf(compared.map(({ wouldStoreOther }) => wouldStoreOther));
-  const matters = anyOf(compared.map((cell) => `${cell.wouldStoreOther} AND NOT ${isNoise(cell)}`));
+  const storesOther = inAnyCell(compared.map(({ wouldStoreOther }) => wouldStoreOther));
+  const matters = inAnyCell(compared.map((cell) => `${cell.wouldStoreOther} AND NOT ${isNoise(cell)}`));
   return {
     'phantom-change': `${IS_CHANGED} AND NOT ${storesOther}`,
     'volatile-column': `${IS_CHANGED} AND ${storesOther} AND NOT ${matters}`,

@@ -14,7 +14,7 @@ import { isUnscaledNumeric, writtenNumericText } from '../translate/postgres-tex
 
 /** The engine's own columns travel beside the user's. */
 const RESERVED =
-  /^__(row|mark|order|time|open_end|key\d*|text\d+|lane|from|to|open|deletion|copies|changed|fate|opens|closes)$/i;
+  /^__(row|mark|order|time|open_end|key\d*|text\d+|cells\d+|lane|from|to|open|deletion|copies|changed|fate|opens|closes)$/i;
 
 export function assertUsableNames(columns: readonly TableColumn[], place: string): void {
   for (const column of columns) {
