@@ -9,7 +9,7 @@ import {
 } from '@duckdb/node-api';
 import { messageOf, Refusal } from '../../../shared/errors.ts';
 import { OFFLINE_SETTINGS } from '../duckdb/offline.ts';
-import { quoteText } from '../duckdb/quote.ts';
+import { quoteName, quoteText } from '../duckdb/quote.ts';
 import { allowance } from './allowance.ts';
 import { failureIn } from './failing.ts';
 
@@ -98,10 +98,14 @@ export class Sandbox {
     return rows.map((row) => ({ name: row.column_name, type: row.column_type }));
   }
 
-  /** Writes a query's rows into the private folder and returns the path; the caller moves the file on. */
-  async write(query: string, format: TableFormat): Promise<string> {
+  /**
+   * Writes a query's rows into the private folder and returns the path; the caller moves the file on.
+   * In a CSV, every value of the `quoted` columns gets quotes.
+   */
+  async write(query: string, format: TableFormat, quoted: string[] = []): Promise<string> {
     const path = join(this.folder, `${randomUUID()}.${format}`);
-    await this.execute(`COPY (${query}) TO ${quoteText(path)} (${COPY_FORMATS[format]})`);
+    const quoting = quoted.length > 0 ? `, FORCE_QUOTE (${quoted.map(quoteName)})` : '';
+    await this.execute(`COPY (${query}) TO ${quoteText(path)} (${COPY_FORMATS[format]}${quoting})`);
     return path;
   }
 

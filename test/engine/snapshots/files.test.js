@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
@@ -7,6 +7,7 @@ import { readSource } from '../../../electron/engine/lessons/source.ts';
 import { differencePage } from '../../../electron/engine/snapshots/explain/differences.ts';
 import { openScenarioFile } from '../../../electron/engine/snapshots/inputs/scenario-file.ts';
 import { planFiles } from '../../../electron/engine/snapshots/inputs/table-files.ts';
+import { writeTable } from '../../../electron/engine/snapshots/table-file.ts';
 import { parseScenario, scenarioAsYaml } from '../../../shared/snapshots/scenario-text.ts';
 import { questionOf } from '../../../shared/table-files.ts';
 import { canLink, tempFolder } from '../../support/folders.js';
@@ -234,3 +235,21 @@ test("Databricks' deleted flag is a boolean, also in a starting table", async ()
     '3 false',
   ]);
 });
+
+test.each([[['\\N', '', null]], [['\\\\N', 'C:\\', '\\,']]])(
+  '%j comes back from a written CSV',
+  async (names) => {
+    const scenario = scenarioOf(
+      {},
+      names.map((name, id) => [id, name, '2026-03-01']),
+    );
+    const replayer = await testReplayer();
+    const [written] = await replayTables(replayer, scenario);
+    const csv = readFileSync(
+      await writeTable(replayer.workspace, (await replayer.stepAt(scenario, 0)).after, 'csv'),
+    );
+    const { rows } = await replay(scenarioWith({ 'table.csv': csv }, { ...scenario, start: 'table.csv' }));
+    expect(rows).toEqual(written.rows);
+    expect(rows.map(([, name]) => name)).toEqual(names);
+  },
+);
