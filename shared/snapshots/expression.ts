@@ -9,9 +9,9 @@ export const tokensOf = (sql: string): string[] =>
 
 export const isPlainName = (text: string): boolean => /^[\p{L}_][\p{L}\d_$]*$/u.test(text);
 
-/** A column's name as a config has to write it. PostgreSQL lowers the capitals of one without quotes. */
+/** A column's name as a config has to write it. Without quotes PostgreSQL lowers capitals, and `user` is the session's. */
 export const asExpression = (name: string, adapter?: string): string =>
-  isPlainName(name) && !(adapter === 'postgres' && /[A-Z]/.test(name))
+  isPlainName(name) && !(adapter === 'postgres' && /[A-Z]|^user$/.test(name))
     ? name
     : `"${name.replaceAll('"', '""')}"`;
 

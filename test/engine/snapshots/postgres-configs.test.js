@@ -70,6 +70,30 @@ test.each([
   },
 );
 
+test.each([
+  ['md5(id)', 'PostgreSQL has no md5() for INTEGER'],
+  ['md5(doc)', 'md5() for jsonb'],
+  ['upper(id)', 'upper() for INTEGER'],
+  ["replace(updated_at, '-', '')", 'replace() for DATE'],
+  ["id || id || '-'", '|| for INTEGER and INTEGER'],
+  ["name->>'a'", '->> for text'],
+  ["md5(id::text) || md5(id || '-' || id) || (doc->>'a') || (id || null)", undefined],
+])('the key %s fails with: %s', async (unique_key, cause) => {
+  const setting = { adapter, config: { ...BY_TIME, unique_key }, columns: { ...LOWER, doc: 'jsonb' } };
+  const [{ error }] = await replay(scenarioOf(setting, [[1, '{}', DAY, '{"a": 1}']]));
+  expect(error).toEqual(cause && expect.stringContaining(cause));
+});
+
+test('a key of user is the column only in quotes', async () => {
+  const keyedBy = (unique_key) =>
+    twice({
+      config: { ...BY_TIME, unique_key },
+      columns: { id: 'integer', user: 'text', updated_at: 'date' },
+    });
+  expect(await statuses(keyedBy('"user"'))).toBe('success success');
+  await expect(statuses(keyedBy('user'))).rejects.toThrow('write it in double quotes');
+});
+
 describe('a numeric without a scale', () => {
   const columns = { id: 'numeric', updated_at: 'date' };
   const LATER = '2026-03-05';

@@ -9,10 +9,18 @@ import {
   type SnapshotConfig,
 } from '../../../../shared/snapshots/config.ts';
 import { slipIn } from '../../../../shared/snapshots/config-slips.ts';
-import { isPlainName, plainColumn, sameName, tokensOf } from '../../../../shared/snapshots/expression.ts';
+import {
+  isPlainName,
+  mentionsIn,
+  plainColumn,
+  sameName,
+  tokensOf,
+} from '../../../../shared/snapshots/expression.ts';
 import { translateExpression } from '../translate/expression.ts';
+import { sessionKeywords } from '../translate/keywords.ts';
 import { causeOf, failureOf, RunFailure } from './failure.ts';
 import { assertNamesMatch, type Naming } from './name-case.ts';
+import { assertCallsExist } from './strict-calls.ts';
 import { assertRunsOnTable, lengthenText } from './table-rules.ts';
 import { familyOf, findColumn, type TableColumn } from './types.ts';
 import type { Warehouse } from './warehouse.ts';
@@ -79,6 +87,19 @@ async function probe({ workspace, warehouse, source }: Planning, setting: string
         : "Give its value as a column of the source, or write it in DuckDB's SQL.";
     throw new Refusal(`Runback cannot work out ${setting} (${message}). ${remedy}`);
   }
+}
+
+async function assertWarehouseReads(planning: Planning, setting: string, sql: string): Promise<void> {
+  const keyword = mentionsIn(sql).find(
+    ({ name, isQuoted }) =>
+      !isQuoted && sessionKeywords(planning.warehouse.dialect).includes(name.toLowerCase()),
+  );
+  if (keyword)
+    throw new Refusal(
+      `Runback cannot work out ${setting}, in which ${keyword.name} stands for a setting of the session. For a column of that name, write it in double quotes.`,
+    );
+  assertNamesMatch(planning, setting, sql);
+  await assertCallsExist(planning, setting, sql);
 }
 
 async function typed(planning: Planning, setting: string, sql: string): Promise<Typed> {
@@ -153,8 +174,8 @@ export async function planRun(
   if (slip) throw new RunFailure(slip);
   const ours = (sql: string) => translateExpression(workspace.sandbox, sql, warehouse);
 
-  for (const part of rules.key) assertNamesMatch(planning, 'unique_key', part);
-  assertNamesMatch(planning, 'updated_at', rules.updatedAt ?? '');
+  for (const part of rules.key) await assertWarehouseReads(planning, 'unique_key', part);
+  if (rules.updatedAt) await assertWarehouseReads(planning, 'updated_at', rules.updatedAt);
 
   const key: Typed[] = [];
   for (const part of rules.key) key.push(await typed(planning, 'unique_key', await ours(part)));

@@ -22,5 +22,7 @@ const keywordAmong = (words: string[], { column_names, query_location_length }: 
 
 export const clockKeyword = (node: SyntaxNode): string | undefined => keywordAmong(CLOCK_KEYWORDS, node);
 
+export const sessionKeywords = (adapter: string): string[] => SESSION_KEYWORDS[adapter] ?? [];
+
 export const sessionKeyword = (node: SyntaxNode, adapter: string): string | undefined =>
-  keywordAmong(SESSION_KEYWORDS[adapter] ?? [], node);
+  keywordAmong(sessionKeywords(adapter), node);

@@ -72,6 +72,11 @@ export async function printQuery(sandbox: Sandbox, node: SyntaxNode): Promise<st
   return row?.sql ?? '';
 }
 
+export async function printValue(sandbox: Sandbox, value: SyntaxNode): Promise<string> {
+  const query = { ...(await parseQuery(sandbox, 'SELECT 1')), select_list: [value] };
+  return (await printQuery(sandbox, query)).replace(/^SELECT /, '');
+}
+
 /** Rebuilds a tree from its leaves up. */
 export async function rewrite<Tree>(
   tree: Tree,
