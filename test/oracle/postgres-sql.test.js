@@ -25,7 +25,8 @@ test('PostgreSQL gives the values that its translations are tested against', ({ 
 test('PostgreSQL gives the names that its translations are tested against', ({ skip }) => {
   skip(!hasPostgres, NO_POSTGRES);
   const names = Object.keys(POSTGRES_NAMES).map(
-    (sql) => `select json_object_keys(to_json(one)) from (select ${sql.replace('db.s.t', 't')} from t) one`,
+    (sql) =>
+      `select json_object_keys(to_json(found)) from (select ${sql.replace('db.s.t', 't')} from t) found`,
   );
   const printed = psql(startPostgres(), [CREATE_TABLE, 'insert into t default values', ...names]);
   expect(printed.trim().split('\n')).toEqual(Object.values(POSTGRES_NAMES));

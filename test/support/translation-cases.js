@@ -75,6 +75,13 @@ export const CASES = {
     },
     '::integer': { '2.5::int': '3', '2.5::float::int': '2' },
     '::smallint': { "'7'::smallint": '7' },
+    '::int2': { "'7'::int2": '7' },
+    '::int4': { '2.5::int4': '3' },
+    '::int8': { "'3000000000'::int8": '3000000000' },
+    '::float8': { '1 / 8::float8': '0.125' },
+    '::bool': { 'id::bool': 'true' },
+    lower: { "lower('ÉA') || $$B$$ || $x$C$x$": 'éaBC' },
+    upper: { "upper('Straße é')": 'STRAßE É', 'upper(null)': null },
     '::uuid': { "'A0EEBC999C0B4EF8BB6D6BB9BD380A11'::uuid": 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11' },
     '::decimal': {
       '1.005::numeric(10,2)': '1.01',
@@ -134,6 +141,9 @@ export const CASES = {
 export const POSTGRES_NAMES = {
   't.seen::date::text': 'seen',
   'UPPER(name)': 'upper',
+  'ID::text': 'id',
+  'name as Full_Name': 'full_name',
+  'name as "Given"': 'Given',
   'trim(name)::varchar(2)': 'btrim',
   'trim(leading from name)': 'ltrim',
   'count(*)': 'count',

@@ -142,6 +142,8 @@ export const postgres: Dialect = {
   functions: {
     ...COMMON_FUNCTIONS,
     ...same('greatest', 'least', 'left', 'right'),
+    // DuckDB has a capital for this letter. No text on PostgreSQL holds the NUL that stands in for it.
+    upper: unary("replace(upper(replace($1, 'ß', chr(0))), chr(0), 'ß')"),
     length: unary('length($1)::INTEGER'),
     strpos: withCount([2, 'strpos($1, $2)::INTEGER']),
     '/': withCount([
@@ -157,9 +159,11 @@ export const postgres: Dialect = {
     ...COMMON_CASTS,
     // A length cuts the text.
     varchar: (size) => (size ? `left(text($1), ${size})` : 'text($1)'),
-    integer: () => '$1::INTEGER',
-    bigint: () => '$1::BIGINT',
-    smallint: () => '$1::SMALLINT',
+    ...named('integer int4', () => '$1::INTEGER'),
+    ...named('bigint int8', () => '$1::BIGINT'),
+    ...named('smallint int2', () => '$1::SMALLINT'),
+    float8: () => '$1::DOUBLE',
+    bool: () => '$1::BOOLEAN',
     decimal: (size) => `(${AS_NUMERIC_TEXT})::${size ? `DECIMAL${size}` : UNSCALED_NUMERIC}`,
     uuid: () => '$1::UUID',
   },

@@ -42,6 +42,12 @@ function fallbackName(value: SyntaxNode): string {
   return respelled(value.type_expr?.type_name, TYPE_NAMES) ?? '?column?';
 }
 
+const QUOTED_OR_CAPITALS = /(--[^\n]*|\/\*.*?\*\/|'[^']*'|"[^"]*"|(?<!\w)(\$\w*\$).*?\2)|[A-Z]/gs;
+
+/** PostgreSQL lowers the ASCII capitals of every name without quotes. */
+export const withFoldedNames = (sql: string): string =>
+  sql.replace(QUOTED_OR_CAPITALS, (found, quoted) => (quoted ? found : found.toLowerCase()));
+
 /** Gives each column without an alias PostgreSQL's name for it, where DuckDB would name it by its SQL. */
 export const withPostgresNames = (query: SyntaxNode): Promise<SyntaxNode> =>
   rewrite(query, (node) => {

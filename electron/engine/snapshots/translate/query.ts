@@ -3,7 +3,7 @@ import { codeOnly } from '../sql-text.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
 import { withoutImplicitRounding } from './implicit-casts.ts';
 import { clockKeyword, sessionKeyword } from './keywords.ts';
-import { withPostgresNames } from './postgres-names.ts';
+import { withFoldedNames, withPostgresNames } from './postgres-names.ts';
 import { withPostgresSums } from './postgres-sums.ts';
 import {
   parseQuery,
@@ -230,7 +230,9 @@ async function translateQuery(
 /** A warehouse's query as DuckDB SQL over the sandbox's tables. Throws `Untranslatable`. */
 export async function translate(sandbox: Sandbox, sql: string, setting: Setting) {
   const isPostgres = setting.adapter === 'postgres';
-  const translated = await translateQuery(sandbox, sql, setting, isPostgres ? withPostgresNames : undefined);
+  const translated = isPostgres
+    ? await translateQuery(sandbox, withFoldedNames(sql), setting, withPostgresNames)
+    : await translateQuery(sandbox, sql, setting);
   // A caller with a dialect of its own sees to scales itself.
   if (setting.dialect || !DIALECTS[setting.adapter]) return translated;
   const typed = isPostgres ? await withPostgresSums(sandbox, translated.sql) : translated.sql;
