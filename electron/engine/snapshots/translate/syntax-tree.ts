@@ -16,20 +16,30 @@ export interface SyntaxNode {
   type_name?: string;
   qualified_name?: { path: string[] };
   select_list?: SyntaxNode[];
+  group_expressions?: SyntaxNode[];
+  query_location?: number;
+  query_location_length?: number;
+  else_expr?: SyntaxNode;
+  subquery?: { node: SyntaxNode };
   [field: string]: unknown;
 }
 
 /** SQL that Runback will not run. The message names the construct. */
 export class Untranslatable extends Error {}
 
-export async function parseQuery(sandbox: Sandbox, sql: string): Promise<SyntaxNode> {
+/** With `keepsPlaces`, a node says where in the text it stands, and so differs from its like. */
+export async function parseQuery(
+  sandbox: Sandbox,
+  sql: string,
+  { keepsPlaces = false } = {},
+): Promise<SyntaxNode> {
   const [row] = await sandbox.rows<{ tree: string }>(
     'SELECT json_serialize_sql($1::VARCHAR, skip_null := true)::VARCHAR AS tree',
     [sql],
   );
   // Unknown locations are 2^64 - 1, which would not survive as a JavaScript number.
   const tree = JSON.parse(row?.tree ?? '{}', (key, value) =>
-    key.startsWith('query_location') ? undefined : value,
+    key.startsWith('query_location') && !(keepsPlaces && Number.isSafeInteger(value)) ? undefined : value,
   );
   if (tree.error)
     throw new Untranslatable(
@@ -39,11 +49,32 @@ export async function parseQuery(sandbox: Sandbox, sql: string): Promise<SyntaxN
   return tree.statements[0].node;
 }
 
+/** Where a node of a tree or of a plan stands in the SQL. */
+export const placeOf = (node: { query_location?: unknown; query_location_length?: unknown }): string =>
+  `${node.query_location}+${node.query_location_length}`;
+
+export const parseValue = async (sandbox: Sandbox, sql: string): Promise<SyntaxNode> =>
+  (await parseQuery(sandbox, `SELECT ${sql}`)).select_list?.[0] ?? {};
+
+/** `sql`, with the value in place of $1 and under the value's alias. */
+export async function wrapped(sandbox: Sandbox, sql: string, value: SyntaxNode): Promise<SyntaxNode> {
+  const template = await parseValue(sandbox, sql);
+  const filled = await rewrite(template, (node) =>
+    node.class === 'PARAMETER' ? { ...value, alias: '' } : node,
+  );
+  return { ...filled, alias: value.alias ?? '' };
+}
+
 export async function printQuery(sandbox: Sandbox, node: SyntaxNode): Promise<string> {
   const [row] = await sandbox.rows<{ sql: string }>('SELECT json_deserialize_sql($1::JSON) AS sql', [
     JSON.stringify({ error: false, statements: [{ node }] }),
   ]);
   return row?.sql ?? '';
+}
+
+export async function printValue(sandbox: Sandbox, value: SyntaxNode): Promise<string> {
+  const query = { ...(await parseQuery(sandbox, 'SELECT 1')), select_list: [value] };
+  return (await printQuery(sandbox, query)).replace(/^SELECT /, '');
 }
 
 /** Rebuilds a tree from its leaves up. */
