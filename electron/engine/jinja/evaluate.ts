@@ -102,13 +102,15 @@ export async function callOf(call: Call, scope: Scope, caller?: Value): Promise<
   const [given, named] = await argumentsOf(call, scope);
   if (caller) named.set('caller', caller);
   scope.arriveAt(call.line);
-  if (callee instanceof Undefined) return callee.isLenient ? callee : callee.fail();
-  const run = callee instanceof Thing ? callee.traits.call : callee;
-  const value = await (typeof run === 'function'
-    ? run(given, named)
-    : fail(`'${typeOf(callee)}' object is not callable`));
+  const value = await callValue(callee, given, named);
   scope.arriveAt(call.line);
   return value;
+}
+
+export function callValue(callee: Value, given: Value[], named: Map<string, Value>): Value | Promise<Value> {
+  if (callee instanceof Undefined) return callee.isLenient ? callee : callee.fail();
+  const run = callee instanceof Thing ? callee.traits.call : callee;
+  return typeof run === 'function' ? run(given, named) : fail(`'${typeOf(callee)}' object is not callable`);
 }
 
 function signed(operator: string, value: Value): Value {

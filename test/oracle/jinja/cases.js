@@ -76,6 +76,31 @@ models:
   - {name: b, data_tests: [unique: {arguments: {column_name: id + 1}}]}
   - {name: c, columns: [{name: id, data_tests: [unique]}]}`;
 
+const HOOKS_AND_LOOKUPS = [
+  `{{ config(materialized='table',
+    pre_hook=[in_transaction("${say('second')}"), before_begin("${say('first')}")],
+    post_hook=[after_commit("${say('last')} update {{ this }} set id = id * 10"), '{"sql": "insert into {{ this }} values (2)"}']) }}
+    select 1 as id /* {{ dbt.after_commit('é') }} {{ make_hook_config('a', true) }} */`,
+  `{{ config(post_hook="{{ after_commit('select 1') }}") }} select 1 as id`,
+  `{{ config(meta={'owner': 'me'}) }} select 1 as id
+    -- {{ config.get('materialized', 'x', check) }} {{ config.get('unset', 'y', validator=check) }}
+    -- {{ config.get('materialized', none, check) }} {{ config.get('unset', 1, none) }} {{ config.require('materialized', check) }}
+    -- {{ config.meta_get('owner', 'z', check) }} {{ config.meta_require('owner', check) }}`,
+  `select 1 as id -- {{ adapter.get_relation(none, 'raw', 'rentals') }} {{ adapter.get_relation('lab', 'raw', 'rentals') }}
+    -- {{ load_relation(api.Relation.create(schema='raw', identifier='rentals')) }}
+    -- {{ adapter.get_columns_in_relation(api.Relation.create(identifier='rentals')) | length }}`,
+  `{{ config(post_hook=['/* a /* b */ ; word */', '/* a /* b */ ; word */ select 1', "select '; commit' -- ; use it"]) }}
+    select {{ run_query("select $$;'$$; /* /* */ ; */ (select 2)")[0][0] if execute }} as id`,
+  ...[
+    "config.get('materialized', 'x', 'text')",
+    "config.meta_require('unset')",
+    "adapter.get_relation('lab', none, 'rentals')",
+    "adapter.get_relation('LAB', 'main', 's01')",
+    `adapter.get_relation('lab', 'raw', '"rentals"')`,
+    "run_query('/* a /* b */ ; word */') | length",
+  ].map((call) => `select 1 as id -- {{ ${call} }}`),
+];
+
 export const CASES = {
   'the language and the static parser': series({
     vars: '{cli: [1], n: 2}',
@@ -169,6 +194,14 @@ vars: {n: 1, f: 1.0, "yes": yes, letter: n,  list: [a, 1e3], where: "{{ target.n
       },
     },
   ),
+
+  'hooks around the transaction, validators, lookups and comments': series({
+    files: {
+      'data.sql': rentals("(1, 'city', 1)"),
+      'macros/check.sql': "{% macro check(value) %}{{ log('checking ' ~ value, true) }}{% endmacro %}",
+      ...Object.fromEntries(numbered(HOOKS_AND_LOOKUPS)),
+    },
+  }),
 
   'merges and changed columns': series(
     ...[

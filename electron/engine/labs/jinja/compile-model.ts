@@ -2,16 +2,9 @@
 
 import { fail, refuse } from '../../jinja/errors.ts';
 import { str } from '../../jinja/text.ts';
-import {
-  type Callable,
-  Dict,
-  define,
-  defineAll,
-  isTrue,
-  orElse,
-  Thing,
-  type Value,
-} from '../../jinja/values.ts';
+import { type Callable, define, isTrue, Thing, type Value } from '../../jinja/values.ts';
+import { configInExecution } from './context/config-object.ts';
+import { existingRelation } from './context/existing-relation.ts';
 import { ModelContext, type Pass } from './context/model-context.ts';
 import { resultOf, tableOf } from './context/query-results.ts';
 import { type Address, addressOf, columnOf, Relation, textOrNone } from './context/relations.ts';
@@ -97,24 +90,8 @@ export class Compiler {
     const adapter = project.target.type;
     const notFound = (what: string) =>
       fail(`Model '${model.id}' (${model.path}) depends on a ${what} which was not found`);
-    const existing = async (address: Address) => {
-      const found = await this.warehouse.find(address);
-      if (!found) return null;
-      if (
-        adapter === 'duckdb' &&
-        (found.schema !== address.schema || found.identifier !== address.identifier)
-      )
-        fail(
-          `The name ${address.schema}.${address.identifier} differs in case from ${found.schema}.${found.identifier}, which dbt does not take for a match.`,
-        );
-      return new Relation(address, adapter, found.type);
-    };
+    const existing = (address: Address) => existingRelation(this.warehouse, project.target, address);
     const load = define('load_relation relation', (relation) => existing(addressOf(relation)));
-    const meta = model.config.get('meta');
-    const setting = (name: Value) =>
-      /hook$|^(docs|contract)$/.test(str(name))
-        ? refuse(`config.get('${str(name)}')`)
-        : model.config.get(name);
     const results = new Map<Value, Value>();
     const statement: Callable = async (given, named) => {
       const caller = named.get('caller');
@@ -150,19 +127,7 @@ export class Compiler {
       },
       missingVar: (name) => fail(`Required var '${name}' not found in config`),
       variables: {
-        config: new Thing('config', {
-          call: () => '',
-          members: defineAll({
-            'set name value': () => '',
-            'get name default?': (name, otherwise = null) => orElse(setting(name), otherwise),
-            'require name': (name) =>
-              setting(name) === undefined
-                ? fail(`Model '${model.id}' does not define a required config parameter '${str(name)}'.`)
-                : (setting(name) ?? null),
-            'meta_get name default?': (name, otherwise = null) =>
-              orElse(meta instanceof Dict ? meta.get(name) : undefined, otherwise),
-          }),
-        }),
+        config: configInExecution(model),
         graph: new Thing('graph', {}),
         load_result: define('load_result name', (name) => {
           const result = results.get(name);

@@ -4,7 +4,7 @@ import { fail, JinjaError, refuse } from '../../jinja/errors.ts';
 import { repr } from '../../jinja/text.ts';
 import { Dict, dictOf, isTrue, orElse, typeOf, Undefined, type Value } from '../../jinja/values.ts';
 import type { Project } from './project.ts';
-import { entriesOf, listOf } from './yaml-values.ts';
+import { entriesOf, listOf, readJson } from './yaml-values.ts';
 
 const APPENDED = /^(tags|pre-hook|post-hook|packages)$/;
 const MERGED = /^(meta|quoting|column_types|docs|contract|grants)$/;
@@ -70,10 +70,10 @@ export interface Hook {
 }
 
 export function hooksOf(config: Dict, kind: 'pre-hook' | 'post-hook'): Hook[] {
-  return listOf(config.get(kind)).map((hook) => {
+  return listOf(config.get(kind)).map((written) => {
+    const hook = typeof written === 'string' ? orElse(readJson(written), written) : written;
     const sql = hook instanceof Dict ? hook.get('sql') : hook;
     if (typeof sql !== 'string') throw new JinjaError(`A ${kind} must be text, not ${repr(hook)}.`);
-    if (/^\s*\{\s*"/.test(sql)) refuse('a hook that is written as JSON');
     return { sql, inTransaction: !(hook instanceof Dict) || isTrue(orElse(hook.get('transaction'), true)) };
   });
 }

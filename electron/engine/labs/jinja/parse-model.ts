@@ -1,11 +1,12 @@
 // The parse of one model: `execute` is false, nothing is sent, and `ref` and `source` only take note.
 
 import type { LabModel } from '../../../../shared/contract/jinja-lab.ts';
-import { fail, JinjaError } from '../../jinja/errors.ts';
+import { JinjaError } from '../../jinja/errors.ts';
 import { stripped } from '../../jinja/methods.ts';
 import { str } from '../../jinja/text.ts';
-import { type Callable, Dict, define, isTrue, Thing, Undefined, type Value } from '../../jinja/values.ts';
+import { Dict, define, isTrue, Undefined, type Value } from '../../jinja/values.ts';
 import { checkConfig, hooksOf, mergeInto, projectConfig } from './config.ts';
+import { configInParse } from './context/config-object.ts';
 import { ModelContext, type Pass } from './context/model-context.ts';
 import { nodeOf } from './context/records.ts';
 import { Relation, textOrNone } from './context/relations.ts';
@@ -21,16 +22,7 @@ The parse sends no query, so run_query() gave nothing. Use its result only under
 function parsePass(model: ParsedModel, adapter: string): Pass {
   // Nothing else is known yet, so dbt answers every ref and source with the model itself.
   const itself = () => new Relation(model.address, adapter);
-  const configure: Callable = (given, named) => {
-    const [only] = given;
-    const isValid =
-      given.length === 0 ? named.size > 0 : given.length === 1 && named.size === 0 && only instanceof Dict;
-    if (!isValid) fail('Invalid inline model config');
-    mergeInto(model.ownConfig, only ? entriesOf(only) : [...named]);
-    return '';
-  };
   const nothing = () => '';
-  const set = define('set name value', (name, value) => configure([], new Map([[str(name), value]])));
   return {
     phase: 'parse',
     ref(name, inPackage, place) {
@@ -44,10 +36,7 @@ function parsePass(model: ParsedModel, adapter: string): Pass {
     missingVar: () => null,
     onMacro: ({ id }) => model.macros.add(id),
     variables: {
-      config: new Thing('config', {
-        call: configure,
-        members: { get: nothing, require: nothing, meta_get: nothing, set },
-      }),
+      config: configInParse(model),
       graph: new Dict(),
       load_result: () => null,
     },

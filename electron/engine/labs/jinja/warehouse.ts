@@ -3,8 +3,8 @@ import { messageOf } from '../../../../shared/errors.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import { JinjaError, refuse } from '../../jinja/errors.ts';
 import { Sandbox } from '../../scratch/sandbox.ts';
-import { codeOnly } from '../../snapshots/sql-text.ts';
 import type { Address } from './context/relations.ts';
+import { firstWords } from './first-words.ts';
 
 const MOST_ROWS = 10_000;
 
@@ -19,12 +19,12 @@ export interface Rows {
 export const sqlName = ({ database, schema, identifier }: Address): string =>
   [database, schema, identifier].flatMap((part) => (part === null ? [] : [quoteName(part)])).join('.');
 
-/** A table or view, with its names as the warehouse spells them. */
-interface Listed extends Omit<Address, 'database'> {
+/** A table or view as the warehouse spells it, but for the database, which is as it was first asked for. */
+interface Listed extends Address {
   type: string;
 }
 
-const IS_AT = `lower(table_catalog) = lower(coalesce($1, current_database())) and lower(table_schema) = lower($2)`;
+const IS_AT = `lower(table_catalog) = lower(coalesce($1, current_database())) and lower(table_schema) = lower(coalesce($2, table_schema))`;
 
 /** The lab's tables, in a locked DuckDB. */
 export class Warehouse {
@@ -61,10 +61,11 @@ export class Warehouse {
 
   /** The project's own SQL, which shares its connection with the lab's. */
   send(sql: string): Promise<Rows> {
-    const word = /(?:^|;)\s*(begin|commit|rollback|abort|use)\b/i.exec(sql)?.[1];
-    if (word) refuse(`the statement ${word.toUpperCase()}`);
+    const words = firstWords(sql);
+    const word = words.find((one) => /^(BEGIN|START|COMMIT|END|ROLLBACK|ABORT|USE)$/.test(one));
+    if (word) refuse(`the statement ${word}`);
     // Given values, DuckDB's client answers with the last statement's rows as dbt does, and not with the first's.
-    return this.query(sql, /;\s*\w/.test(codeOnly(sql, 'duckdb')) ? [] : undefined);
+    return this.query(sql, words.length > 1 ? [] : undefined);
   }
 
   forgetListings(): void {
@@ -83,7 +84,7 @@ export class Warehouse {
     const listing = new Map(
       (rows as [string, string, string][]).map(([schema, identifier, type]) => [
         identifier.toLowerCase(),
-        { schema, identifier, type },
+        { database, schema, identifier, type },
       ]),
     );
     this.#listed.set(key, listing);

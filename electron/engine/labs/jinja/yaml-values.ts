@@ -64,3 +64,13 @@ export function readYaml(text: string, path: string, isJson = false): Value {
     throw error;
   }
 }
+
+/** Undefined if the text is not JSON. */
+export function readJson(text: string): Value | undefined {
+  try {
+    JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  return readYaml(text, '', true);
+}

@@ -40,6 +40,8 @@ test.each([
   ],
   [{ 'dbt_project.yml': 'vars: &a {x: *a}' }, 'YAML that holds itself'],
   [model("{{ config(post_hook='commit') }} select 1"), 'the statement COMMIT'],
+  [model("{{ config(post_hook='/* a /* b */ */ end') }} select 1"), 'the statement END'],
+  [model("{{ adapter.get_relation('lab', 'main', none) }}"), 'a relation without an identifier'],
   [{ 'models/a.yml': 'models: [{name: a, versions: [{v: 1}]}]' }, '"versions"'],
   [{ 'models/a.yml': 'models: [{name: a, data_tests: [is_even]}]' }, 'the test is_even'],
   [{ 'seeds/a.csv': 'id\n1' }, 'seeds/a.csv'],

@@ -9,16 +9,18 @@ import {
   type Callable,
   Dict,
   defineAll,
+  dictOf,
   generator,
   isNumber,
   isTrue,
   itemsOf,
+  orElse,
   own,
   Thing,
   tuple,
   type Value,
 } from '../../../jinja/values.ts';
-import { readYaml } from '../yaml-values.ts';
+import { readJson, readYaml } from '../yaml-values.ts';
 
 /** Python gives a set of texts in another order in each process, so any order is one of dbt's. */
 function setOf(value: Value): Thing {
@@ -33,15 +35,6 @@ const zip: Callable = (given) => {
   return generator(shortest.map((_, at) => tuple(lists.map((list) => list[at] ?? null))));
 };
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 const isScalar = (value: Value) => value === null || isNumber(value);
 
 export const FUNCTIONS: Record<string, Callable> = {
@@ -52,8 +45,7 @@ export const FUNCTIONS: Record<string, Callable> = {
       throw new Returned(value);
     },
     'tojson value default? sort_keys?': (value, _, sortsKeys = false) => toJson(value, isTrue(sortsKeys)),
-    'fromjson string default?': (text, otherwise = null) =>
-      isJson(asText(text)) ? readYaml(asText(text), '', true) : otherwise,
+    'fromjson string default?': (text, otherwise = null) => orElse(readJson(asText(text)), otherwise),
     'fromyaml value default?': (text) => {
       try {
         return readYaml(asText(text), '');
@@ -69,6 +61,18 @@ export const FUNCTIONS: Record<string, Callable> = {
       otherwise ?? fail(`Env var required but not provided: '${str(name)}'`),
   }),
 };
+
+const hookAsJson = (sql: Value, transaction: Value) =>
+  `\n    ${toJson(dictOf({ sql, transaction }), false)}\n`;
+const timedHook = (transaction: boolean) => (sql: Value) => `\n    ${hookAsJson(sql, transaction)}\n`;
+
+/** dbt's macros that say whether a hook runs inside the model's transaction, with their white space. */
+export const HOOK_MACROS: Record<string, Callable> = defineAll({
+  'make_hook_config sql inside_transaction': hookAsJson,
+  'before_begin sql': timedHook(false),
+  'in_transaction sql': timedHook(true),
+  'after_commit sql': timedHook(false),
+});
 
 const AS_SMALLER: Record<string, [times: number, part: string]> = { quarter: [3, 'month'], week: [7, 'day'] };
 

@@ -22,7 +22,7 @@ import type { Invocation, ParsedModel } from '../manifest.ts';
 import { varsFor } from '../project.ts';
 import { baseVariables, closed } from './base-variables.ts';
 import { isDbtMacro, isDbtVariable } from './dbt-names.ts';
-import { DUCKDB_SQL } from './functions.ts';
+import { DUCKDB_SQL, HOOK_MACROS } from './functions.ts';
 import { nodeOf } from './records.ts';
 import { quoted, Relation, textOrNone } from './relations.ts';
 
@@ -207,7 +207,9 @@ export class ModelContext {
     const written = target.type === 'duckdb' ? own(DUCKDB_SQL, name) : undefined;
     if (written) return isOverridden ? this.dispatch(name, 'dbt') : written;
     return (
-      own(this.pass.macros, name) ?? (isDbtMacro(name) ? () => refuse(`dbt's macro ${name}()`) : undefined)
+      own(this.pass.macros, name) ??
+      own(HOOK_MACROS, name) ??
+      (isDbtMacro(name) ? () => refuse(`dbt's macro ${name}()`) : undefined)
     );
   }
 

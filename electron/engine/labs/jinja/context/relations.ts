@@ -8,7 +8,7 @@ export interface Address {
   identifier: string | null;
 }
 
-const PARTS = ['database', 'schema', 'identifier'] as const;
+export const PARTS = ['database', 'schema', 'identifier'] as const;
 const BACKTICKS = /^(bigquery|databricks|spark)$/;
 const UNQUOTED = /^(snowflake|spark)$/;
 
