@@ -12,12 +12,14 @@ import { Tabs } from '../ui/tabs.tsx';
 import { Bucket, lastExternalTable, lastFolder } from './bucket.tsx';
 import { Comparison } from './comparison.tsx';
 import { type Disk, DiskControls } from './disk-controls.tsx';
+import { withArrival } from './script-edits.ts';
 import { SnapshotDialog } from './snapshot-dialog.tsx';
-import { withArrival } from './starters.ts';
 import { Steps } from './steps.tsx';
 import { arrivedOnDisk, endsWithNewUpload, useLabRun } from './use-lab-run.ts';
 
 const VIEWS = ['Results', 'Bucket', 'Against COPY INTO'] as const;
+
+const lineCount = ({ script }: ExternalLabState) => script.split('\n').length;
 
 interface BenchProps {
   value: ExternalLabState;
@@ -72,7 +74,7 @@ export function ExternalLabBench({ value, onChange, disk }: BenchProps) {
   }
   function changeFiles(lab: ExternalLabState) {
     onChange(lab);
-    if (lab.script.length > value.script.length) setView('Results');
+    if (lineCount(lab) > lineCount(value)) setView('Results');
   }
 
   return (

@@ -5,7 +5,7 @@ import { formatBytes } from '../../shared/words.ts';
 import { Button } from '../ui/controls.tsx';
 import { Empty } from '../ui/messages.tsx';
 import { FileDialog, type LabFile } from './file-dialog.tsx';
-import { withArrival, withoutFiles } from './starters.ts';
+import { withArrival, withoutFiles, withRenamed } from './script-edits.ts';
 
 const ORIGINS: Record<BucketFile['origin'], string> = {
   sample: 'the sample',
@@ -36,7 +36,8 @@ export function Bucket({ lab, run, onChange, children }: BucketProps) {
   const isNew = !lab.files.some((file) => file === editing);
 
   function save(file: LabFile, arrivesLater: boolean) {
-    const script = arrivesLater ? withArrival(lab.script, [file.path], lastExternalTable(run)) : lab.script;
+    const renamed = editing && !isNew ? withRenamed(lab.script, editing.path, file.path) : lab.script;
+    const script = arrivesLater ? withArrival(renamed, [file.path], lastExternalTable(run)) : renamed;
     onChange({ ...lab, script, files: [...lab.files.filter((other) => other !== editing), file] });
   }
   function startFile() {

@@ -16,7 +16,8 @@ import { Callout, Loaded } from '../ui/messages.tsx';
 import { hrefOf, navigate, type Route, useRoute } from '../ui/route.ts';
 import { createStore, useStore } from '../ui/store.ts';
 import { ExternalLabBench } from './bench.tsx';
-import { FOLDER_LAB, SAMPLE_LAB, withoutFiles } from './starters.ts';
+import { withoutFiles } from './script-edits.ts';
+import { FOLDER_LAB, SAMPLE_LAB } from './starters.ts';
 
 const labHref = (params: Route['params'] = {}) => hrefOf(['learn', 'external'], params);
 

@@ -64,19 +64,3 @@ select * from my_files limit 5;
 select count(*) from my_files;
 `,
 };
-
-/** The script, continued with the files' arrival and with what a refresh then changes. */
-export function withArrival(script: string, paths: string[], table: string | undefined): string {
-  const count = `select count(*) from ${table};`;
-  const uploads = paths.map((path) => `-- upload: ${path}`);
-  const refresh = table ? [count, `alter external table ${table} refresh;`, count] : [];
-  return `${script.trimEnd()}\n\n${[...uploads, ...refresh].join('\n')}\n`;
-}
-
-/** The lab without these files, and without the lines that upload or delete them. */
-export function withoutFiles(lab: ExternalLabState, paths: string[]): ExternalLabState {
-  const script = lab.script.replace(/^-- (?:upload|delete): (.*)\n?/gm, (line, path) =>
-    paths.includes(path) ? '' : line,
-  );
-  return { ...lab, script, files: lab.files.filter(({ path }) => !paths.includes(path)) };
-}

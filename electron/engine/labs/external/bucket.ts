@@ -3,9 +3,9 @@ import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { BucketFile, DiskEntry, LabInput } from '../../../../shared/contract/external-lab.ts';
 import { messageOf, Refusal } from '../../../../shared/errors.ts';
+import { actionOf, type Statement } from '../../../../shared/external-lab/tokens.ts';
 import { formatBytes, formatCount } from '../../../../shared/words.ts';
 import { sampleFiles } from './sample.ts';
-import type { Statement, Token } from './tokens.ts';
 
 export const MOST_BYTES = 100 * 1024 ** 2;
 const MOST_FILES = 2000;
@@ -58,14 +58,6 @@ function diskObjects({ path: given, under = '' }: DiskEntry): StoredObject[] {
     throw new Refusal(`${given} cannot play the stage (${messageOf(error)}). Choose a folder of CSV files.`);
   }
   return found;
-}
-
-export function actionOf({ text }: Token): { action: 'upload' | 'delete'; path: string } {
-  const path = text
-    .slice(text.indexOf(':') + 1)
-    .trim()
-    .replace(/;$/, '');
-  return { action: /^--\s*upload/i.test(text) ? 'upload' : 'delete', path };
 }
 
 /** The cloud storage behind every stage. Nothing on disk is ever changed. */

@@ -2,12 +2,12 @@
 // function that takes its type as text.
 
 import { Refusal } from '../../../../shared/errors.ts';
+import { tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import type { Translation } from '../../snapshots/translate/constructs.ts';
 import type { SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import type { Rule } from './arithmetic.ts';
 import { Cursor, unsupported } from './cursor.ts';
 import { callOf, comparedIn, constant, FIELD, operandsOf, recalled, withCompared } from './nodes.ts';
-import { tokensOf } from './tokens.ts';
 import { castTo, familyOf, NO_TYPE, readType } from './types.ts';
 
 const typeIn = (word = '') => readType(new Cursor(tokensOf(word)));

@@ -1,4 +1,5 @@
 import { Refusal } from '../../../../shared/errors.ts';
+import { is, type Token, tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import { counted } from '../../../../shared/words.ts';
 import { quoteName, quoteText } from '../../duckdb/quote.ts';
 import { Failure } from '../../scratch/failing.ts';
@@ -11,7 +12,6 @@ import { stageIn, translateQuery } from './query.ts';
 import { METADATA, recordsOf, type Scan } from './scans.ts';
 import { scansOf, stagedSource } from './sources.ts';
 import { targetColumns } from './tables.ts';
-import { is, type Token, tokensOf } from './tokens.ts';
 import { type Answer, type NativeTable, type Stage, status, type Warehouse } from './warehouse.ts';
 
 type Columns = NativeTable['columns'];

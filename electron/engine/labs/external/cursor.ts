@@ -1,6 +1,6 @@
 import { Refusal } from '../../../../shared/errors.ts';
+import { is, spell, type Token } from '../../../../shared/external-lab/tokens.ts';
 import { quoteName } from '../../duckdb/quote.ts';
-import { is, spell, type Token } from './tokens.ts';
 
 /** The session's database and schema, which complete a short name. */
 const HOME = ['TEMP', 'PUBLIC'];

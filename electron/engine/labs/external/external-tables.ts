@@ -1,4 +1,5 @@
 import { Refusal } from '../../../../shared/errors.ts';
+import { spell, tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import { quoteName, quoteText } from '../../duckdb/quote.ts';
 import { Cursor, shortName, unsupported } from './cursor.ts';
 import { formatIn } from './file-format.ts';
@@ -6,7 +7,6 @@ import { Options } from './options.ts';
 import { translateQuery } from './query.ts';
 import { METADATA, recordsOf } from './scans.ts';
 import { withColumns } from './sources.ts';
-import { spell, tokensOf } from './tokens.ts';
 import { familyOf, readType } from './types.ts';
 import { type Answer, type ExternalTable, status, type Warehouse } from './warehouse.ts';
 

@@ -1,7 +1,7 @@
 import { Refusal } from '../../../../shared/errors.ts';
+import { tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import { Cursor, shortName, unsupported } from './cursor.ts';
 import { Options } from './options.ts';
-import { tokensOf } from './tokens.ts';
 
 const KNOWN = `TYPE FORMAT_NAME COMPRESSION RECORD_DELIMITER FIELD_DELIMITER SKIP_HEADER SKIP_BLANK_LINES ESCAPE \
 ESCAPE_UNENCLOSED_FIELD TRIM_SPACE FIELD_OPTIONALLY_ENCLOSED_BY NULL_IF EMPTY_FIELD_AS_NULL ENCODING \

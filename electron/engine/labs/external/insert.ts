@@ -1,10 +1,10 @@
 import { Refusal } from '../../../../shared/errors.ts';
+import { is, tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import { counted } from '../../../../shared/words.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import { type Cursor, unsupported } from './cursor.ts';
 import { translateQuery } from './query.ts';
 import { targetColumns } from './tables.ts';
-import { is, tokensOf } from './tokens.ts';
 import { castTo } from './types.ts';
 import type { Answer, Warehouse } from './warehouse.ts';
 

@@ -1,6 +1,6 @@
 import { Refusal } from '../../../../shared/errors.ts';
+import { is, type Token } from '../../../../shared/external-lab/tokens.ts';
 import { Cursor, unsupported } from './cursor.ts';
-import { is, type Token } from './tokens.ts';
 
 /** A run of `NAME = value`, in which a value is a token, a dotted name or a bracket. */
 export class Options {

@@ -1,5 +1,6 @@
 import { type LabInput, type LabStep, MOST_LAB_ROWS } from '../../../../shared/contract/external-lab.ts';
 import { isRefusal, messageOf, Refusal } from '../../../../shared/errors.ts';
+import { isAction, type Statement, statementsOf, tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import { Failure } from '../../scratch/failing.ts';
 import { Sandbox } from '../../scratch/sandbox.ts';
 import { Masker } from '../../secrets/mask.ts';
@@ -9,7 +10,6 @@ import { Bucket } from './bucket.ts';
 import { SAMPLE_TABLE } from './sample.ts';
 import { execute, kindOf } from './statements.ts';
 import { sampleTable } from './tables.ts';
-import { type Statement, statementsOf } from './tokens.ts';
 import { Warehouse } from './warehouse.ts';
 
 /** DuckDB's own messages quote SQL that the user never wrote. */
@@ -38,6 +38,10 @@ async function stepOf(warehouse: Warehouse, { line, sql, tokens }: Statement): P
   const masker = new Masker();
   const step = { line, sql: masker.text(sql), kind: kindOf(tokens) };
   warehouse.notes.clear();
+  if (!tokens.some(isAction) && tokensOf(sql).some(isAction))
+    warehouse.notes.add(
+      'Inside a statement, an upload or delete line is only a comment. To change the bucket, put it after a semicolon.',
+    );
   try {
     const { columns, rows, rowCount = rows.length } = await execute(warehouse, tokens);
     return {

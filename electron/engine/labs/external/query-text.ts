@@ -1,11 +1,11 @@
 // The part of a query's translation that DuckDB's parser cannot do: strings, stages and paths into VALUE.
 
 import { Refusal } from '../../../../shared/errors.ts';
+import { is, spell, type Token } from '../../../../shared/external-lab/tokens.ts';
 import { quoteName, quoteText } from '../../duckdb/quote.ts';
 import { Cursor, depthStep, unsupported } from './cursor.ts';
 import { FIELD } from './nodes.ts';
 import { METADATA } from './scans.ts';
-import { is, spell, type Token } from './tokens.ts';
 
 /** The schema under which a query's stages go through the parser, each named by its place. */
 export const STAGES = '@';

@@ -1,4 +1,5 @@
 import { Refusal } from '../../../../shared/errors.ts';
+import type { Token } from '../../../../shared/external-lab/tokens.ts';
 import { counted } from '../../../../shared/words.ts';
 import { quoteName, quoteText } from '../../duckdb/quote.ts';
 import { translate } from '../../snapshots/translate/query.ts';
@@ -20,7 +21,6 @@ import {
 } from './query-tree.ts';
 import { sameName } from './scope.ts';
 import { externalSource, hiddenColumns, type Source, sourceOf, stageSource } from './sources.ts';
-import type { Token } from './tokens.ts';
 import { scaleOf } from './types.ts';
 import type { Answer, Warehouse } from './warehouse.ts';
 

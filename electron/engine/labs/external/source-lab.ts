@@ -2,11 +2,11 @@
 
 import type { ExternalLabState } from '../../../../shared/contract/external-lab.ts';
 import { isRefusal } from '../../../../shared/errors.ts';
+import { tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import { quoteName, quoteText } from '../../duckdb/quote.ts';
 import type { ArchivedSource, SourceColumn } from './archived-source.ts';
 import { Cursor } from './cursor.ts';
 import { type CsvFormat, DEFAULT_FORMAT, readFormat } from './file-format.ts';
-import { tokensOf } from './tokens.ts';
 
 const comment = (text: string) => `-- ${text.replace(/\s+/g, ' ')}`;
 const plainName = (name: string) => (/^[a-z_][\w$]*$/i.test(name) ? name : quoteName(name));

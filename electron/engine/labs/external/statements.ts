@@ -1,7 +1,7 @@
 import { type LabStep, MOST_LAB_ROWS } from '../../../../shared/contract/external-lab.ts';
 import { Refusal } from '../../../../shared/errors.ts';
+import { actionOf, is, spell, type Token } from '../../../../shared/external-lab/tokens.ts';
 import { counted } from '../../../../shared/words.ts';
-import { actionOf } from './bucket.ts';
 import { copyInto } from './copy.ts';
 import { Cursor, shortName, unsupported } from './cursor.ts';
 import { alterExternalTable, readExternalTable } from './external-tables.ts';
@@ -10,7 +10,6 @@ import { insertInto } from './insert.ts';
 import { answerOf, definingQuery, translateQuery } from './query.ts';
 import { listStage, readStage } from './stages.ts';
 import { alterTable, readTable, truncate } from './tables.ts';
-import { is, spell, type Token } from './tokens.ts';
 import { type Answer, type Relation, status, type Warehouse } from './warehouse.ts';
 
 async function readView(warehouse: Warehouse, cursor: Cursor): Promise<Relation> {

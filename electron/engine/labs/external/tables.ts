@@ -1,9 +1,9 @@
 import { Refusal } from '../../../../shared/errors.ts';
+import { spell, tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import { quoteName } from '../../duckdb/quote.ts';
 import { Cursor, unsupported } from './cursor.ts';
 import { definingQuery } from './query.ts';
 import { SAMPLE_COLUMNS, sampleFiles } from './sample.ts';
-import { spell, tokensOf } from './tokens.ts';
 import { NO_TYPE, readType } from './types.ts';
 import { type Answer, type NativeTable, status, type Warehouse } from './warehouse.ts';
 

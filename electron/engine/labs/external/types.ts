@@ -1,7 +1,7 @@
+import { spell } from '../../../../shared/external-lab/tokens.ts';
 import { quoteText } from '../../duckdb/quote.ts';
 import { failing } from '../../scratch/failing.ts';
 import { type Cursor, unsupported } from './cursor.ts';
-import { spell } from './tokens.ts';
 
 /** A Snowflake type in DuckDB's terms. Arguments and results are SQL. */
 export interface LabType {

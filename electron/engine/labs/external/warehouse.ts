@@ -1,10 +1,10 @@
 import { Refusal } from '../../../../shared/errors.ts';
+import { type Token, tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import type { Bucket, StoredObject } from './bucket.ts';
 import { Cursor, shortName, unsupported } from './cursor.ts';
 import type { CsvFormat } from './file-format.ts';
 import { Scans } from './scans.ts';
-import { type Token, tokensOf } from './tokens.ts';
 import type { LabType } from './types.ts';
 
 export interface Stage {

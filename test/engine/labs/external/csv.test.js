@@ -4,7 +4,7 @@ import { readCsv } from '../../../../electron/engine/labs/external/csv.ts';
 import { Cursor } from '../../../../electron/engine/labs/external/cursor.ts';
 import { DEFAULT_FORMAT, readFormat } from '../../../../electron/engine/labs/external/file-format.ts';
 import { formatHints } from '../../../../electron/engine/labs/external/format-hints.ts';
-import { tokensOf } from '../../../../electron/engine/labs/external/tokens.ts';
+import { tokensOf } from '../../../../shared/external-lab/tokens.ts';
 
 const read = (text, options = '') =>
   [...readCsv(Buffer.from(text), readFormat(new Cursor(tokensOf(options)), new Map()))].map(

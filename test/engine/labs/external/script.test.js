@@ -53,6 +53,15 @@ test.skipIf(!hasReference)(
   },
 );
 
+test('an upload or delete line is only a comment inside a statement', async () => {
+  const steps = await play(
+    'select $1, -- delete: a.csv\n $2 from @s\n-- upload: nothing\n; select count(*) from @s\n-- delete: a.csv',
+    { 'a.csv': '1,x\n' },
+  );
+  expect(steps.map(shown)).toEqual([['1|x'], ['1'], [like(/left the bucket/)]]);
+  expect(steps.map(({ notes }) => notes)).toEqual([[like(/only a comment/)], [], []]);
+});
+
 test('a table sees a new file only after a refresh, while the stage sees it at once', async () => {
   const steps = await play(
     `${TABLE}

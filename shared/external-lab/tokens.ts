@@ -67,19 +67,31 @@ export function tokensOf(sql: string): Token[] {
 export const is = (token: Token | undefined, value: string): boolean =>
   token?.value === value && (token.kind === 'word' || token.kind === 'symbol');
 
-const endOf = (token: Token | undefined) => (token ? token.start + token.text.length : 0);
+export const endOf = (token: Token | undefined) => (token ? token.start + token.text.length : 0);
 
 /** As typed, with each stretch of space and comments as one space. */
 export const spell = (tokens: Token[]): string =>
   tokens.map((token, at) => (at > 0 && token.start > endOf(tokens[at - 1]) ? ' ' : '') + token.text).join('');
 
-/** An `upload` or `delete` line is a statement of its own, and ends the one before it. */
+export function actionOf({ text }: Token): { action: 'upload' | 'delete'; path: string } {
+  const path = text
+    .slice(text.indexOf(':') + 1)
+    .trim()
+    .replace(/;$/, '');
+  return { action: /^--\s*upload/i.test(text) ? 'upload' : 'delete', path };
+}
+
+export const isAction = ({ kind }: Token): boolean => kind === 'action';
+
+/** An `upload` or `delete` line is a statement of its own, but inside another it is only a comment. */
 export function statementsOf(script: string): Statement[] {
+  const all = tokensOf(script);
+  const lastOfSql = all.findLastIndex((token) => !isAction(token));
   const groups: Token[][] = [[]];
-  for (const token of tokensOf(script)) {
-    if (token.kind === 'action') groups.push([token], []);
-    else if (is(token, ';')) groups.push([]);
-    else groups.at(-1)?.push(token);
+  for (const [at, token] of all.entries()) {
+    if (is(token, ';')) groups.push([]);
+    else if (!isAction(token)) groups.at(-1)?.push(token);
+    else if (groups.at(-1)?.length === 0 || at > lastOfSql) groups.push([token], []);
   }
   let [line, counted] = [1, 0];
   return groups.flatMap((tokens) => {
