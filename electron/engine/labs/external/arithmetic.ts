@@ -3,7 +3,7 @@
 import { Refusal } from '../../../../shared/errors.ts';
 import { rewrite, type SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import { unsupported } from './cursor.ts';
-import { callOf, operandsOf, recalled } from './nodes.ts';
+import { callOf, constant, operandsOf, quotedNumber, recalled } from './nodes.ts';
 import { AS_TYPE, asType, type Division, quotientOf } from './number-functions.ts';
 import { NO_TYPE, scaleOf } from './types.ts';
 
@@ -19,6 +19,8 @@ export type Rule = (node: SyntaxNode, typing: Typing) => Promise<SyntaxNode | un
 const SCALE_LIMIT = 12;
 const ADDED_BY_DIVISION = 6;
 const ADDED_BY_WINDOW_AVG = 3;
+/** Than a fixed-point number, and than a date. */
+const WIDER_TYPES = ['DOUBLE', 'TIMESTAMP'];
 
 export const withScale = (value: SyntaxNode, scale: number | undefined): SyntaxNode =>
   scale === undefined ? value : asType(`DECIMAL(38,${scale})`, value);
@@ -46,6 +48,23 @@ function operandScale(type: string): number | undefined {
 
 export const IMPLICIT_CAST =
   'The lab does not simulate implicit casts from text. Write one, as in $1::number.';
+
+const isNumeric = (type: string) => type === 'DOUBLE' || scaleOf(type) !== undefined;
+
+/** Beside a number, a text constant is the number that it spells. DuckDB would round it to the other's scale. */
+async function withQuotedNumbers(values: SyntaxNode[], typing: Typing): Promise<SyntaxNode[]> {
+  const isQuoted = ({ literal }: SyntaxNode) => literal?.kind === 'STRING';
+  const types = values.some(isQuoted) ? await typesOf(values, typing) : [];
+  if (!types.some(isNumeric)) return values;
+  return values.map((value) => {
+    const number = quotedNumber(value);
+    if (!number && isQuoted(value) && !types.includes('DOUBLE'))
+      throw new Refusal(
+        `Beside a number, Snowflake reads '${value.literal?.text}' as one, and fails if it cannot. The lab reads only plain digits. Cast one of them.`,
+      );
+    return number ?? value;
+  });
+}
 
 async function refusePaddedConstant(numerator: SyntaxNode, scale: number, { typeOf }: Typing): Promise<void> {
   let example = '';
@@ -106,9 +125,9 @@ const average: Rule = async (written, typing) => {
 };
 
 const product: Rule = async (node, typing) => {
-  const [left = {}, right = {}] = operandsOf(node);
+  const [left = {}, right = {}] = await withQuotedNumbers(operandsOf(node), typing);
   const [one, other] = (await typesOf([left, right], typing)).map(scaleOf);
-  if (one === undefined || other === undefined) return undefined;
+  if (one === undefined || other === undefined) return recalled(node, '*', [left, right]);
   // In DuckDB's narrower types, a product can overflow long before 38 digits.
   const wide = { ...recalled(node, '*', [withScale(left, one), right]), alias: '' };
   const scale = Math.max(one, other, SCALE_LIMIT);
@@ -129,10 +148,33 @@ const counting =
     return recalled(node, node.function_name ?? '', counted);
   };
 
-async function unified(values: SyntaxNode[], typing: Typing): Promise<SyntaxNode[]> {
+const addition: Rule = async (node, typing) =>
+  counting((_, types) => types.includes('DATE'))(
+    recalled(node, node.function_name ?? '', await withQuotedNumbers(operandsOf(node), typing)),
+    typing,
+  );
+
+async function unified(written: SyntaxNode[], typing: Typing): Promise<SyntaxNode[]> {
+  const values = await withQuotedNumbers(written, typing);
   const scale = commonScale(await typesOf(values, typing));
   return values.map((value) => withScale(value, scale));
 }
+
+const countingSecond = counting((at) => at === 1);
+
+/** For LAG and LEAD, where DuckDB would cast the default to the type of the value. */
+const shifted: Rule = async (written, typing) => {
+  const node = (await countingSecond(written, typing)) ?? written;
+  const [value, offset, otherwise, ...extra] = operandsOf(node);
+  if (!value || !offset || !otherwise) return node;
+  const pair = await unified([value, otherwise], typing);
+  const types = await typesOf(pair, typing);
+  if (types.includes('VARCHAR') && types.some(isNumeric)) throw new Refusal(IMPLICIT_CAST);
+  const wider = WIDER_TYPES.find((type) => types[1] === type);
+  const [first = value, last = otherwise] = pair;
+  const widened = wider && types[0] !== 'VARCHAR' ? asType(wider, first) : first;
+  return recalled(node, node.function_name ?? '', [widened, offset, last, ...extra]);
+};
 
 /** For a function that gives one of its operands, but for the first `skipped`. */
 const choice =
@@ -142,6 +184,19 @@ const choice =
     const values = await unified(operands.slice(skipped), typing);
     return recalled(node, node.function_name ?? '', [...operands.slice(0, skipped), ...values]);
   };
+
+/** The first operand of GREATEST and LEAST decides the type, so after a text the numbers would compare as texts. */
+const extreme: Rule = async (node, typing) => {
+  const [first, ...others] = await typesOf(operandsOf(node), typing);
+  if (first === 'VARCHAR' && others.some(isNumeric))
+    throw unsupported(`${node.function_name?.toUpperCase()} of a text and then a number. Cast one of them`);
+  return choice(0)(node, typing);
+};
+
+const zeroIfNull: Rule = async (node, typing) => {
+  const [value, extra] = operandsOf(node);
+  return value && !extra ? choice(0)(callOf('nvl', value, constant('INTEGER', '0')), typing) : undefined;
+};
 
 const caseOf: Rule = async (node, typing) => {
   const checks = node.case_checks as { then_expr: SyntaxNode }[];
@@ -161,16 +216,13 @@ const RULES = new Map<string, Rule>([
   ['avg', average],
   ['sum', summed],
   ['*', product],
-  ...forEach(
-    '+ -',
-    counting((_, types) => types.includes('DATE')),
-  ),
-  ...forEach(
-    'left right round lag lead',
-    counting((at) => at === 1),
-  ),
+  ...forEach('+ -', addition),
+  ...forEach('left right round', countingSecond),
+  ...forEach('lag lead', shifted),
   ['split_part', counting((at) => at === 2)],
-  ...forEach('nvl greatest least mod %', choice(0)),
+  ...forEach('nvl mod %', choice(0)),
+  ...forEach('greatest least', extreme),
+  ['zeroifnull', zeroIfNull],
   ...forEach('iff nvl2', choice(1)),
   ['CASE_EXPR', caseOf],
   [

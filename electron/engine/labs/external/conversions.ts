@@ -7,7 +7,16 @@ import type { Translation } from '../../snapshots/translate/constructs.ts';
 import type { SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import type { Rule } from './arithmetic.ts';
 import { Cursor, unsupported } from './cursor.ts';
-import { callOf, comparedIn, constant, FIELD, operandsOf, recalled, withCompared } from './nodes.ts';
+import {
+  callOf,
+  comparedIn,
+  constant,
+  FIELD,
+  operandsOf,
+  quotedNumber,
+  recalled,
+  withCompared,
+} from './nodes.ts';
 import { castTo, familyOf, NO_TYPE, readType } from './types.ts';
 
 const typeIn = (word = '') => readType(new Cursor(tokensOf(word)));
@@ -20,21 +29,20 @@ export const CONVERSION_FUNCTIONS: Record<string, Translation> = {
 const typeText = (name: string, size: SyntaxNode[]) =>
   constant('STRING', size.length > 0 ? `${name}(${size.map(({ literal }) => literal?.text)})` : name);
 
-const FRACTION = /^-?\d+\.\d+$/;
 const YEAR_LAST = /^\d\d?[-/]\w+[-/]\d{4}/;
 
-const isText = ({ literal }: SyntaxNode, form: RegExp) =>
-  literal?.kind === 'STRING' && form.test(literal.text);
+const isYearLast = ({ literal }: SyntaxNode) => literal?.kind === 'STRING' && YEAR_LAST.test(literal.text);
+const isFraction = (node: SyntaxNode) => quotedNumber(node)?.literal?.kind === 'NUMERIC';
 
 /** DuckDB would round '7.004' to the scale of the number beside it, and reads a date only in ISO form. */
 const withComparedTexts: Rule = async (node, { typeOf }) => {
   const operands = node.arguments ? operandsOf(node) : comparedIn(node);
   const other = operands.find(({ literal }) => !literal);
-  if (!other || !operands.some((one) => isText(one, FRACTION) || isText(one, YEAR_LAST))) return undefined;
+  if (!other || !operands.some((one) => isFraction(one) || isYearLast(one))) return undefined;
   const type = familyOf(await typeOf(other));
   const read = (one: SyntaxNode) => {
-    if (type === 'NUMBER' && isText(one, FRACTION)) return constant('NUMERIC', one.literal?.text ?? '');
-    const isMoment = ['DATE', 'TIMESTAMP'].includes(type) && isText(one, YEAR_LAST);
+    if (type === 'NUMBER') return quotedNumber(one) ?? one;
+    const isMoment = ['DATE', 'TIMESTAMP'].includes(type) && isYearLast(one);
     return isMoment ? callOf('lab_cast', typeText(type, []), one) : one;
   };
   return node.function_name

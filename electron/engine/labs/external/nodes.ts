@@ -11,6 +11,13 @@ export const constant = (kind: 'STRING' | 'INTEGER' | 'NUMERIC', text: string): 
   literal: { kind, text },
 });
 
+/** The number that a text constant spells in plain digits. */
+export function quotedNumber({ literal }: SyntaxNode): SyntaxNode | undefined {
+  if (literal?.kind !== 'STRING' || !/^ *[-+]?(\d+\.?\d*|\.\d+) *$/.test(literal.text)) return undefined;
+  const digits = literal.text.trim().replace(/^\+|\.$/g, '');
+  return constant(digits.includes('.') ? 'NUMERIC' : 'INTEGER', digits);
+}
+
 export const columnRef = (...names: string[]): SyntaxNode => ({
   class: 'COLUMN_REF',
   type: 'COLUMN_REF',

@@ -69,6 +69,27 @@ test('numbers of two scales share a column without being rounded', () =>
     'select count(*) from t where d in (select i from t)': ['0'],
   }));
 
+test('the default of LAG and LEAD is not rounded to the value', () =>
+  expectAnswers({
+    [`select lag(i, 1, 0.5) over (), lead(i, 1, '0.25') over (), lag(i, 1, d) over (), lag(i, 1, 0.5::float) over (),
+      lag('2026-03-01'::date, 1, '2026-03-02 10:00'::timestamp) over () from t where d = 2.4`]: [
+      '0.5|0.25|2.40000|0.5|2026-03-02 10:00:00.000',
+    ],
+    'select lag(1, 1, $2) over () from @s': /implicit casts/,
+  }));
+
+test('a quoted number keeps its digits beside a number', () =>
+  expectAnswers({
+    [`select iff(i = 3, '1.5', i), coalesce(d, '.123456'), nvl('1.5', i), nvl2(d, i, '-1.5'), greatest(i, '3.4'),
+      case when i = 3 then ' +2.5' else 0 end, zeroifnull('1.5'), iff(true, '1.50', 'x') from t where i = 3`]:
+      ['1.5|0.123456|1.5|-1.5|3.4|2.5|1.5|1.50'],
+    "select i + '0.4', i - '-1', i * '1.5', mod(i, '1.2'), i > '2.6', i / 6 > '.4999999' from t where i = 3":
+      ['3.4|4|4.5|0.6|true|true'],
+    "select coalesce(i, '1e-1') from t": /reads '1e-1' as one/,
+    "select greatest('10', 9)": /GREATEST of a text and then a number/,
+    "select decode(1, 1, '1.5', 2)": /does not simulate.*decode/i,
+  }));
+
 test('a NUMBER counts days and characters', () =>
   expectAnswers({ "select '2026-03-01'::date + i, left('abcd', i) from t where i = 3": ['2026-03-04|abc'] }));
 
