@@ -9,6 +9,7 @@ import { NO_TYPE, scaleOf } from './types.ts';
 
 export interface Typing {
   typeOf(expression: SyntaxNode): Promise<string>;
+  isVariant(expression: SyntaxNode): boolean;
   notes: Set<string>;
 }
 

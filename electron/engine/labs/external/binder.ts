@@ -10,6 +10,7 @@ import { columnRef, queryIn, selectOf } from './nodes.ts';
 import { standIn } from './number-functions.ts';
 import { type Column, columnNamed, expandStar, renamed, type Scope, type Tables, tablesOf } from './scope.ts';
 import { familyOf, NO_TYPE } from './types.ts';
+import { isVariant } from './variants.ts';
 import type { Warehouse } from './warehouse.ts';
 
 type Cte = { key: string; value: { aliases: string[]; query_node: SyntaxNode } };
@@ -35,8 +36,16 @@ function rescaled(query: SyntaxNode, columns: Column[], scales: (number | undefi
   });
 }
 
-export const columnsOf = async ({ sandbox }: Warehouse, sql: string): Promise<Column[]> =>
-  (await sandbox.columns(sql)).map(({ name, type }) => ({ name, type: async () => type }));
+export const columnsOf = async (
+  { sandbox }: Warehouse,
+  sql: string,
+  variants: string[] = [],
+): Promise<Column[]> =>
+  (await sandbox.columns(sql)).map(({ name, type }) => ({
+    name,
+    type: async () => type,
+    isVariant: variants.includes(name),
+  }));
 
 const CONSTANT_TYPES: Record<string, string> = {
   NULL_LITERAL: NO_TYPE,
@@ -76,9 +85,12 @@ export class Binder {
     const isByName = node.setop_type === 'UNION_BY_NAME';
     for (const [at, { name }] of (isByName ? sides.flat() : (sides[0] ?? [])).entries()) {
       const types: string[] = [];
+      const typed: Column[] = [];
       for (const side of sides) {
         const column = isByName ? side.find((one) => one.name === name) : side[at];
-        if (column) types.push(await column.type());
+        if (!column) continue;
+        types.push(await column.type());
+        if (types.at(-1) !== NO_TYPE) typed.push(column);
       }
       this.#checkMix(name, types, Boolean(node.isValues));
       const scale = commonScale(types);
@@ -87,7 +99,11 @@ export class Binder {
       const values = types.map((type) => withScale(standIn(type), scale));
       const merged = { class: 'OPERATOR', type: 'OPERATOR_COALESCE', children: values };
       if (!isByName || !columns.some((one) => one.name === name))
-        columns.push({ name, type: once(() => this.#typeOf(merged, scope)) });
+        columns.push({
+          name,
+          type: once(() => this.#typeOf(merged, scope)),
+          isVariant: typed.length > 0 && typed.every((one) => one.isVariant),
+        });
     }
     node.children = (node.children ?? []).map((child, at) => rescaled(child, sides[at] ?? [], scales));
     await this.#expressions(node.modifiers, { ...scope, columns: [...columns, ...scope.columns] });
@@ -123,6 +139,7 @@ export class Binder {
         columns.push({
           name: value.alias || (value.column_names?.at(-1) ?? ''),
           type: once(() => this.#typeOf(value, scope)),
+          isVariant: this.#isVariant(value, scope),
         });
     }
     node.select_list = list;
@@ -144,7 +161,8 @@ export class Binder {
     const name = node.table_name as string | undefined;
     node.alias ||= name ?? this.warehouse.freshName();
     const columns = name
-      ? (scope.ctes.get(name) ?? (await columnsOf(this.warehouse, `FROM ${quoteName(name)}`)))
+      ? (scope.ctes.get(name) ??
+        (await columnsOf(this.warehouse, `FROM ${quoteName(name)}`, node.variants as string[] | undefined)))
       : await this.query(queryIn(node), scope);
     return tablesOf(
       node.alias,
@@ -160,7 +178,11 @@ export class Binder {
     if (node.class === 'SUBQUERY') return this.#subquery(node, scope);
     for (const inner of Object.values(node)) await this.#expressions(inner, scope);
     if (!node.class) return;
-    const typing: Typing = { typeOf: (value) => this.#typeOf(value, scope), notes: this.warehouse.notes };
+    const typing: Typing = {
+      typeOf: (value) => this.#typeOf(value, scope),
+      isVariant: (value) => this.#isVariant(value, scope),
+      notes: this.warehouse.notes,
+    };
     const changed =
       (await withSnowflakeNumbers({ ...node }, typing)) ?? (await withConversions(node, typing));
     if (!changed) return;
@@ -179,6 +201,12 @@ export class Binder {
     const scale = commonScale([await this.#typeOf(node.child, scope), await first.type()]);
     node.child = withScale(node.child, scale);
     node.subquery = { node: rescaled(queryIn(node), columns, [scale]) };
+  }
+
+  #isVariant(expression: SyntaxNode, scope: Scope): boolean {
+    return isVariant(expression, (node) =>
+      node.column_names ? columnNamed(scope, node.column_names) : this.#subqueries[node.place as number],
+    );
   }
 
   /** Asks DuckDB, with a stand-in for each column and subquery, so that no table is needed. */

@@ -7,16 +7,7 @@ import type { Translation } from '../../snapshots/translate/constructs.ts';
 import type { SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import type { Rule } from './arithmetic.ts';
 import { Cursor, unsupported } from './cursor.ts';
-import {
-  callOf,
-  comparedIn,
-  constant,
-  FIELD,
-  operandsOf,
-  quotedNumber,
-  recalled,
-  withCompared,
-} from './nodes.ts';
+import { callOf, comparedIn, constant, operandsOf, quotedNumber, recalled, withCompared } from './nodes.ts';
 import { castTo, familyOf, NO_TYPE, readType } from './types.ts';
 
 const typeIn = (word = '') => readType(new Cursor(tokensOf(word)));
@@ -54,7 +45,7 @@ export const withConversions: Rule = async (node, typing) => {
   const { typeOf } = typing;
   if (/^compare_/i.test(node.function_name ?? node.type ?? '')) return withComparedTexts(node, typing);
   if (node.try_cast && node.child) {
-    if (node.child.function_name?.toLowerCase() === FIELD)
+    if (typing.isVariant(node.child))
       throw new Refusal(
         'TRY_CAST takes only text, and a field of VALUE is a VARIANT. Write value:c1::varchar.',
       );

@@ -34,14 +34,12 @@ export function hideFromStars(select: SyntaxNode): SyntaxNode {
   return select;
 }
 
-/** Gives the columns that are fields of VALUE with no cast. */
-export function nameColumns(tree: SyntaxNode, texts: string[]): string[] {
-  if (tree.type === 'SET_OPERATION_NODE') return nameColumns(tree.children?.[0] ?? {}, texts);
-  return (tree.select_list ?? []).flatMap((item, index) => {
+export function nameColumns(tree: SyntaxNode, texts: string[]): void {
+  if (tree.type === 'SET_OPERATION_NODE') nameColumns(tree.children?.[0] ?? {}, texts);
+  for (const [index, item] of (tree.select_list ?? []).entries()) {
     const isColumn = item.class === 'COLUMN_REF' && !/^(CURRENT_|LOCALTIME)/i.test(String(item.column_names));
     if (!isColumn && item.class !== 'STAR') item.alias ||= texts[index] ?? '';
-    return item.function_name?.toLowerCase() === FIELD ? (item.alias ?? []) : [];
-  });
+  }
 }
 
 /** Gives the names of the CTEs. Inside its own definition, such a name means the table. */

@@ -21,14 +21,14 @@ import {
 } from './query-tree.ts';
 import { sameName } from './scope.ts';
 import { externalSource, hiddenColumns, type Source, sourceOf, stageSource } from './sources.ts';
-import { scaleOf } from './types.ts';
+import { scaleOf, VARIANT } from './types.ts';
 import type { Answer, Warehouse } from './warehouse.ts';
 
 export interface Query {
   /** For DuckDB. */
   sql: string;
-  /** The columns that are fields of VALUE with no cast, which Snowflake shows in quotes. */
-  variants: string[];
+  /** The places of the columns of the type VARIANT, which Snowflake shows in quotes. */
+  variants: number[];
 }
 
 interface Setting {
@@ -50,6 +50,11 @@ export function stageIn(warehouse: Warehouse, cursor: Cursor) {
   return { stage, pattern: options.pattern(), format: formatIn(options, warehouse.formats) ?? stage.format };
 }
 
+async function querySource({ sandbox }: Warehouse, { sql, variants }: Query): Promise<Source> {
+  const columns = (await sandbox.columns(sql)).map(({ name }) => name);
+  return { ...sourceOf(sql, columns), variants: columns.filter((_, at) => variants.includes(at)) };
+}
+
 export async function relationSource(
   warehouse: Warehouse,
   name: string,
@@ -58,38 +63,43 @@ export async function relationSource(
   const relation = warehouse.relation(name);
   if (relation.kind === 'external table') return externalSource(warehouse, name, relation);
   if (within.includes(name)) throw new Refusal(`The view ${shortName(name)} reads from itself.`);
-  const sql =
+  const source = await querySource(
+    warehouse,
     relation.kind === 'table'
-      ? `FROM ${relation.stored}`
-      : (await translateQuery(warehouse, relation.query, { within: [...within, name] })).sql;
-  const columns = (await warehouse.sandbox.columns(sql)).map((column) => column.name);
+      ? {
+          sql: `FROM ${relation.stored}`,
+          variants: relation.columns.flatMap(({ type }, at) => (type === VARIANT ? at : [])),
+        }
+      : await translateQuery(warehouse, relation.query, { within: [...within, name] }),
+  );
+  const { columns } = source;
   if (relation.kind === 'view' && columns.length !== relation.width) {
     throw new Refusal(
       `The view ${shortName(name)} was made with ${counted(relation.width, 'column')}, but its query now gives ${columns.length}. Create the view again.`,
     );
   }
-  return sourceOf(sql, columns);
+  return source;
 }
 
-async function duckdbSql(warehouse: Warehouse, tree: SyntaxNode, over?: string): Promise<string> {
+async function duckdbQuery(warehouse: Warehouse, tree: SyntaxNode, over?: string): Promise<Query> {
   const { sandbox } = warehouse;
   const clock = quoteText(new Date().toISOString());
   const target = { adapter: 'snowflake', dialect: LAB_DIALECT, clock, tableFor: () => undefined };
   const translated = async (query: SyntaxNode) =>
     (await translate(sandbox, await printQuery(sandbox, query), target)).sql;
   const columns = over ? await columnsOf(warehouse, over) : [];
-  await new Binder(warehouse, translated).query(tree, { ctes: new Map(), columns });
-  return translated(tree);
+  const given = await new Binder(warehouse, translated).query(tree, { ctes: new Map(), columns });
+  return {
+    sql: await translated(tree),
+    variants: given.flatMap(({ isVariant }, at) => (isVariant ? at : [])),
+  };
 }
 
 /** `names` is the bracket after the alias. */
 async function valuesSource(warehouse: Warehouse, list: SyntaxNode, names: string[]): Promise<Source> {
-  const rows = await duckdbSql(warehouse, valuesAsUnion(list));
-  const sql = `FROM (${rows}) lab${names.length > 0 ? `(${names.map(quoteName)})` : ''}`;
-  return sourceOf(
-    sql,
-    (await warehouse.sandbox.columns(sql)).map(({ name }) => name),
-  );
+  const rows = await duckdbQuery(warehouse, valuesAsUnion(list));
+  const sql = `FROM (${rows.sql}) lab${names.length > 0 ? `(${names.map(quoteName)})` : ''}`;
+  return querySource(warehouse, { ...rows, sql });
 }
 
 /** Each table that the query reads becomes a view in the sandbox, and the rest is left to `translate`. */
@@ -125,10 +135,13 @@ export async function translateQuery(
       `CREATE VIEW ${quoteName(view)} AS SELECT ${columns.join(', ') || 'NULL'} FROM (${source.sql})`,
     );
     const renamed = { catalog_name: '', schema_name: '', table_name: view, qualified_name: { path: [view] } };
+    const { variants = [] } = source;
+    const byPosition = hidden.filter(([, sql]) => variants.map(quoteName).includes(sql));
     return {
       ...table,
       ...renamed,
       hidden: hidden.map(([name]) => name),
+      variants: [...variants, ...byPosition.map(([name]) => name)],
     };
   }
 
@@ -144,17 +157,17 @@ export async function translateQuery(
       ? hideFromStars(node)
       : exactEquality(compareAsNumbers(node, toNumber));
   });
-  const variants = nameColumns(tree, selectListTexts(tokens));
-  return { sql: await duckdbSql(warehouse, tree, setting.over), variants };
+  nameColumns(tree, selectListTexts(tokens));
+  return duckdbQuery(warehouse, tree, setting.over);
 }
 
 /** A query that is to define a table or a view. DuckDB would rename a second column of the same name. */
 export async function definingQuery(warehouse: Warehouse, tokens: Token[]) {
-  const { sql } = await translateQuery(warehouse, tokens);
+  const { sql, variants } = await translateQuery(warehouse, tokens);
   const columns = await warehouse.sandbox.columns(sql);
   const twice = columns.find(({ name }, at) => columns.slice(0, at).some((one) => sameName(one.name, name)));
   if (twice) throw new Refusal(`Duplicate column name ${twice.name}. Give one of them an alias.`);
-  return { sql, columns };
+  return { sql, columns, variants };
 }
 
 /** A value as Snowflake's documentation prints it. */
@@ -170,8 +183,8 @@ function shown(value: string, type: string): string {
 export async function answerOf({ sandbox }: Warehouse, { sql, variants }: Query, most: number) {
   const rowCount = await sandbox.run(`CREATE OR REPLACE TABLE "lab answer" AS ${sql}`);
   const columns = await sandbox.columns('FROM "lab answer"');
-  const texts = columns.map(({ name, type }) =>
-    variants.includes(name) && type === 'VARCHAR'
+  const texts = columns.map(({ name, type }, at) =>
+    variants.includes(at) && type === 'VARCHAR'
       ? `to_json(${quoteName(name)})::VARCHAR`
       : shown(quoteName(name), type),
   );

@@ -8,6 +8,7 @@ export interface Column {
   name: string;
   /** DuckDB's name for it. It costs a query, so it is worked out only when needed. */
   type(): Promise<string>;
+  isVariant?: boolean;
 }
 
 export interface TableColumn extends Column {

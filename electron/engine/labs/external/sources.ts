@@ -13,6 +13,8 @@ export interface Source {
   sql: string;
   /** Those that `*` stands for. */
   columns: string[];
+  /** Those of them that are of the type VARIANT. */
+  variants?: string[];
   hasMetadata: boolean;
   /** SQL for `$1`, `$2` and so on. */
   at(position: number): string | undefined;

@@ -4,7 +4,7 @@ import { quoteName } from '../../duckdb/quote.ts';
 import { Cursor, unsupported } from './cursor.ts';
 import { definingQuery } from './query.ts';
 import { SAMPLE_COLUMNS, sampleFiles } from './sample.ts';
-import { NO_TYPE, readType } from './types.ts';
+import { NO_TYPE, readType, VARIANT } from './types.ts';
 import { type Answer, type NativeTable, status, type Warehouse } from './warehouse.ts';
 
 function readColumn(cursor: Cursor): NativeTable['columns'][number] {
@@ -46,10 +46,12 @@ async function store(
 
 export async function readTable(warehouse: Warehouse, cursor: Cursor): Promise<NativeTable> {
   if (cursor.takes('AS')) {
-    const { sql, columns } = await definingQuery(warehouse, cursor.rest());
+    const { sql, columns, variants } = await definingQuery(warehouse, cursor.rest());
     const untyped = columns.find(({ type }) => type === NO_TYPE);
     if (untyped) throw new Refusal(`The column ${untyped.name} has no type. Cast it, as in null::varchar.`);
-    return store(warehouse, `AS ${sql}`);
+    const table = await store(warehouse, `AS ${sql}`);
+    for (const [at, column] of table.columns.entries()) if (variants.includes(at)) column.type = VARIANT;
+    return table;
   }
   if (!cursor.sees('(')) cursor.end();
   const columns = cursor.bracket().items().map(readColumn);

@@ -58,6 +58,15 @@ const text = (size: string): LabType => ({
   complaint: saying('String', 'is too long and would be truncated'),
 });
 
+function refuseVariant(): never {
+  throw unsupported(
+    'adding rows to a VARIANT column. Cast it where the table is made, as in value:c1::varchar',
+  );
+}
+
+/** Only CREATE TABLE AS makes such a column. */
+export const VARIANT: LabType = { duck: 'VARCHAR', attempt: refuseVariant, complaint: refuseVariant };
+
 /** By name; `size` is the bracket after it, or empty. */
 export const TYPES: Record<string, (size: string) => LabType | undefined> = Object.fromEntries(
   Object.entries({

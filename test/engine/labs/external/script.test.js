@@ -53,6 +53,28 @@ test.skipIf(!hasReference)(
   },
 );
 
+test('a field keeps its quotes until it is cast, wherever it is read from', async () => {
+  expect(
+    await answers(
+      `${TABLE} create view v as select value:c2 as f, name from t; create table kept as select * from v;
+      select *, $1, f::varchar, upper(f) from v;
+      with c as (select * from (select f from kept)) select f, (select max(f) from v), iff(true, f, null) from c;
+      select f as a, name as a from v;
+      select null union all select f from v order by 1;
+      select try_cast(f as int) from v;
+      insert into kept values ('a', 'b');`,
+      { 'a.csv': '1,x\n' },
+    ),
+  ).toEqual([
+    ['"x"|x|"x"|x|X'],
+    ['"x"|"x"|"x"'],
+    ['"x"|x'],
+    ['"x"', 'null'],
+    like(/is a VARIANT/),
+    like(/adding rows to a VARIANT column/),
+  ]);
+});
+
 test('an upload or delete line is only a comment inside a statement', async () => {
   const steps = await play(
     'select $1, -- delete: a.csv\n $2 from @s\n-- upload: nothing\n; select count(*) from @s\n-- delete: a.csv',
