@@ -171,9 +171,10 @@ const shifted: Rule = async (written, typing) => {
   const pair = await unified([value, otherwise], typing);
   const types = await typesOf(pair, typing);
   if (types.includes('VARCHAR') && types.some(isNumeric)) throw new Refusal(IMPLICIT_CAST);
-  const wider = WIDER_TYPES.find((type) => types[1] === type);
   const [first = value, last = otherwise] = pair;
-  const widened = wider && types[0] !== 'VARCHAR' ? asType(wider, first) : first;
+  const [own = '', other = ''] = types;
+  const widened =
+    own !== 'VARCHAR' && WIDER_TYPES.includes(other) ? asType(other, first) : withScale(first, scaleOf(own));
   return recalled(node, node.function_name ?? '', [widened, offset, last, ...extra]);
 };
 

@@ -75,6 +75,7 @@ test('the default of LAG and LEAD is not rounded to the value', () =>
       lag('2026-03-01'::date, 1, '2026-03-02 10:00'::timestamp) over () from t where d = 2.4`]: [
       '0.5|0.25|2.40000|0.5|2026-03-02 10:00:00.000',
     ],
+    'select lag(1.5, 1, 100.5) over ()': ['100.5'],
     'select lag(1, 1, $2) over () from @s': /implicit casts/,
   }));
 
