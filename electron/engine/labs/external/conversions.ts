@@ -2,12 +2,12 @@
 // function that takes its type as text.
 
 import { Refusal } from '../../../../shared/errors.ts';
+import { tokensOf } from '../../../../shared/external-lab/tokens.ts';
 import type { Translation } from '../../snapshots/translate/constructs.ts';
 import type { SyntaxNode } from '../../snapshots/translate/syntax-tree.ts';
 import type { Rule } from './arithmetic.ts';
 import { Cursor, unsupported } from './cursor.ts';
-import { callOf, comparedIn, constant, FIELD, operandsOf, recalled, withCompared } from './nodes.ts';
-import { tokensOf } from './tokens.ts';
+import { callOf, comparedIn, constant, operandsOf, quotedNumber, recalled, withCompared } from './nodes.ts';
 import { castTo, familyOf, NO_TYPE, readType } from './types.ts';
 
 const typeIn = (word = '') => readType(new Cursor(tokensOf(word)));
@@ -20,21 +20,20 @@ export const CONVERSION_FUNCTIONS: Record<string, Translation> = {
 const typeText = (name: string, size: SyntaxNode[]) =>
   constant('STRING', size.length > 0 ? `${name}(${size.map(({ literal }) => literal?.text)})` : name);
 
-const FRACTION = /^-?\d+\.\d+$/;
 const YEAR_LAST = /^\d\d?[-/]\w+[-/]\d{4}/;
 
-const isText = ({ literal }: SyntaxNode, form: RegExp) =>
-  literal?.kind === 'STRING' && form.test(literal.text);
+const isYearLast = ({ literal }: SyntaxNode) => literal?.kind === 'STRING' && YEAR_LAST.test(literal.text);
+const isFraction = (node: SyntaxNode) => quotedNumber(node)?.literal?.kind === 'NUMERIC';
 
 /** DuckDB would round '7.004' to the scale of the number beside it, and reads a date only in ISO form. */
 const withComparedTexts: Rule = async (node, { typeOf }) => {
   const operands = node.arguments ? operandsOf(node) : comparedIn(node);
   const other = operands.find(({ literal }) => !literal);
-  if (!other || !operands.some((one) => isText(one, FRACTION) || isText(one, YEAR_LAST))) return undefined;
+  if (!other || !operands.some((one) => isFraction(one) || isYearLast(one))) return undefined;
   const type = familyOf(await typeOf(other));
   const read = (one: SyntaxNode) => {
-    if (type === 'NUMBER' && isText(one, FRACTION)) return constant('NUMERIC', one.literal?.text ?? '');
-    const isMoment = ['DATE', 'TIMESTAMP'].includes(type) && isText(one, YEAR_LAST);
+    if (type === 'NUMBER') return quotedNumber(one) ?? one;
+    const isMoment = ['DATE', 'TIMESTAMP'].includes(type) && isYearLast(one);
     return isMoment ? callOf('lab_cast', typeText(type, []), one) : one;
   };
   return node.function_name
@@ -46,7 +45,7 @@ export const withConversions: Rule = async (node, typing) => {
   const { typeOf } = typing;
   if (/^compare_/i.test(node.function_name ?? node.type ?? '')) return withComparedTexts(node, typing);
   if (node.try_cast && node.child) {
-    if (node.child.function_name?.toLowerCase() === FIELD)
+    if (typing.isVariant(node.child))
       throw new Refusal(
         'TRY_CAST takes only text, and a field of VALUE is a VARIANT. Write value:c1::varchar.',
       );

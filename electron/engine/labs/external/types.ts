@@ -1,7 +1,7 @@
+import { spell } from '../../../../shared/external-lab/tokens.ts';
 import { quoteText } from '../../duckdb/quote.ts';
 import { failing } from '../../scratch/failing.ts';
 import { type Cursor, unsupported } from './cursor.ts';
-import { spell } from './tokens.ts';
 
 /** A Snowflake type in DuckDB's terms. Arguments and results are SQL. */
 export interface LabType {
@@ -57,6 +57,15 @@ const text = (size: string): LabType => ({
       : `(${value})::VARCHAR`,
   complaint: saying('String', 'is too long and would be truncated'),
 });
+
+function refuseVariant(): never {
+  throw unsupported(
+    'adding rows to a VARIANT column. Cast it where the table is made, as in value:c1::varchar',
+  );
+}
+
+/** Only CREATE TABLE AS makes such a column. */
+export const VARIANT: LabType = { duck: 'VARCHAR', attempt: refuseVariant, complaint: refuseVariant };
 
 /** By name; `size` is the bracket after it, or empty. */
 export const TYPES: Record<string, (size: string) => LabType | undefined> = Object.fromEntries(
