@@ -57,7 +57,7 @@ export interface Rules {
   names: MetaNames;
 }
 
-const listOf = (value: string | string[] | null | undefined) => (value ? [value].flat() : []);
+export const listOf = (value: string | string[] | null | undefined) => (value ? [value].flat() : []);
 
 export const isCustomStrategy = ({ strategy }: SnapshotConfig): boolean =>
   Boolean(strategy) && strategy !== 'timestamp' && strategy !== 'check';

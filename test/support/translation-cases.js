@@ -164,3 +164,31 @@ export const POSTGRES_NAMES = {
   'now()': 'now',
   current_date: 'current_date',
 };
+
+const PRICED = 'with p as (select id, nullif(id, 1)::numeric(5,2) as price from db.s.t)';
+const priced = (cases) =>
+  Object.fromEntries(Object.entries(cases).map(([sql, value]) => [`${PRICED} ${sql}`, value]));
+
+/** Queries of one value. Their first numbers have fewer decimals than their column, so they are refused. */
+export const POSTGRES_PADDED = priced({
+  'select coalesce(price, 0)::text from p where id = 1': '0',
+  "select coalesce(price, '0') || '' from p where id = 1": '0',
+  'select concat(case when id = 1 then 1.5 else price end) from p where id = 1': '1.5',
+  'select (greatest(price, 3) * 2)::text from p where id = 1': '6',
+  'select min(n)::text from (select lag(price, 1, 0) over (order by id) n from p) l': '0',
+  'select min(price)::text from (select * from p union all select id, id from p) u': '1',
+  'select min(n)::text from (values (1), (1.5)) v (n)': '1',
+  ', q as (select id, coalesce(price, 0) n from p) select count(*) from p join q on p.id = length(n::text)':
+    '1',
+  'select (select min(coalesce(price, 0)) from p q where q.id = p.id)::text from p where id = 1': '0',
+});
+
+/** The same mixing, where the scale reaches no text. */
+export const POSTGRES_UNPADDED = priced({
+  'select count(*) from p where coalesce(price, 0) < 1': '1',
+  'select coalesce(price, 0)::numeric(5,1)::text from p where id = 1': '0.0',
+  "select coalesce(price, 0.00) || ' ' || coalesce(price, 0)::int from p where id = 1": '0.00 0',
+  "select case when coalesce(price, 0) > 1 then price + 1 end || '' from p where id = 2": '3.00',
+  ', q as (select coalesce(price, 0) n, * from p) select q.price::text from p join q on n = p.id': '2.00',
+  'select max(price)::text from p where exists (select 1 from p q where coalesce(q.price, 0) < p.id)': '2.00',
+});

@@ -4,7 +4,7 @@
 import { groupBy } from '../../../../shared/group-by.ts';
 import { failing } from '../../scratch/failing.ts';
 import type { Sandbox } from '../../scratch/sandbox.ts';
-import { type BoundType, type BoundValue, boundValues } from './bound-plan.ts';
+import { allValuesIn, type BoundValue, boundPlan, scaleOf } from './bound-plan.ts';
 import {
   parseQuery,
   placeOf,
@@ -14,8 +14,6 @@ import {
   Untranslatable,
   wrapped,
 } from './syntax-tree.ts';
-
-const scaleOf = (type: BoundType | undefined) => type?.type_info?.scale ?? 0;
 
 const hasPlace = (cast: BoundValue) => Boolean(cast.query_location_length);
 
@@ -34,7 +32,7 @@ function isWritten({ return_type: to }: BoundValue, node: SyntaxNode | undefined
 }
 
 const roundingCasts = async (sandbox: Sandbox, sql: string) =>
-  (await boundValues(sandbox, sql)).filter(
+  allValuesIn(await boundPlan(sandbox, sql)).filter(
     (value) => value.type === 'OPERATOR_CAST' && (readsText(value) || losesDecimals(value)),
   );
 

@@ -1,7 +1,7 @@
 // On PostgreSQL a sum of integers is a bigint, and one of bigints a numeric. DuckDB makes both a HUGEINT.
 
 import type { Sandbox } from '../../scratch/sandbox.ts';
-import { boundValues } from './bound-plan.ts';
+import { allValuesIn, boundPlan } from './bound-plan.ts';
 import { parseQuery, placeOf, printQuery, rewrite, type SyntaxNode, wrapped } from './syntax-tree.ts';
 
 /** The places of the sums of integers. A plan has no place for a sum, so each term is put in a field of that name. */
@@ -16,7 +16,7 @@ async function integerSums(sandbox: Sandbox, query: SyntaxNode): Promise<Set<str
     );
     return { ...node, arguments: [{ ...term, expression }] };
   });
-  const fields = (await boundValues(sandbox, await printQuery(sandbox, labelled))).flatMap(
+  const fields = allValuesIn(await boundPlan(sandbox, await printQuery(sandbox, labelled))).flatMap(
     (value) => value.arguments?.[0]?.type_info?.child_types ?? [],
   );
   return new Set(

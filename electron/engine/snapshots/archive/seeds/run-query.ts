@@ -5,6 +5,7 @@ import { allowance } from '../../../scratch/allowance.ts';
 import { failing } from '../../../scratch/failing.ts';
 import { Sandbox } from '../../../scratch/sandbox.ts';
 import { causeOf } from '../../run/failure.ts';
+import { type Padding, paddingOf } from '../../translate/postgres-scales.ts';
 import { type Setting, translate, translateValue } from '../../translate/query.ts';
 import { Untranslatable } from '../../translate/syntax-tree.ts';
 import { type Seed, type SeedColumn, stageSeed } from './seed-table.ts';
@@ -24,14 +25,22 @@ export interface SeedPlan {
 }
 
 export type SeedRows =
-  { columns: Columns; rows: Row[]; usesClock: boolean; typesInDoubt: string[] } | { problem: string };
+  | {
+      columns: Columns;
+      rows: Row[];
+      usesClock: boolean;
+      typesInDoubt: string[];
+      /** Their numbers are right, but may have more zeros than on PostgreSQL. */
+      paddedColumns: string[];
+    }
+  | { problem: string };
 
 const MOST_ROWS = 50_000;
 
 const endsWith = (path: string[], tail: string[]) =>
   tail.every((part, index) => part.toLowerCase() === path.at(index - tail.length)?.toLowerCase());
 
-async function readRows(sandbox: Sandbox, table: string) {
+async function readRows(sandbox: Sandbox, table: string, padding: Padding = []) {
   const columns = await sandbox.columns(`FROM ${table}`);
   const texts = columns.map(({ name }) => `${quoteName(name)}::VARCHAR`);
   const rows = await sandbox.rows<{ cells: (string | null)[] }>(
@@ -40,6 +49,7 @@ async function readRows(sandbox: Sandbox, table: string) {
   if (rows.length > MOST_ROWS) throw new Error(`it gives more than ${MOST_ROWS.toLocaleString('en')} rows`);
   return {
     columns: columnsFrom(columns.map(({ name, type }) => [name, type.toLowerCase()])),
+    paddedColumns: columns.filter((_, at) => padding[at]).map(({ name }) => name),
     rows: rows.map(({ cells }) =>
       Object.fromEntries(columns.map(({ name }, index) => [name, cells[index] ?? null])),
     ),
@@ -100,20 +110,20 @@ export async function runOnSeeds({ adapter, seeds, queries }: SeedPlan, clock: s
         `CREATE VIEW ${quoteName(tableOf(seed))} AS SELECT ${declared.join(', ')} FROM ${loaded}`,
       );
     }
+    const paddings = new Map<string, Padding>();
     for (const query of queries) {
       working = query.name;
       const translated = await translate(opened, query.sql, setting);
       usesClock ||= translated.usesClock;
+      if (adapter === 'postgres')
+        paddings.set(tableOf(query), await paddingOf(opened, translated.sql, paddings));
       await opened.run(`CREATE TABLE ${quoteName(tableOf(query))} AS ${translated.sql}`);
     }
     const typesInDoubt = [...staged].flatMap(([seed, columns]) =>
       columns.filter(({ isInDoubt }) => isInDoubt).map(({ name }) => `${seed.name}.${name}`),
     );
-    return {
-      ...(await readRows(opened, quoteName(`relation ${relations.length - 1}`))),
-      usesClock,
-      typesInDoubt,
-    };
+    const last = `relation ${relations.length - 1}`;
+    return { ...(await readRows(opened, quoteName(last), paddings.get(last))), usesClock, typesInDoubt };
   } catch (error) {
     if (error instanceof Untranslatable)
       return { problem: `\`${working}\` uses ${error.message}, which Runback does not translate.` };

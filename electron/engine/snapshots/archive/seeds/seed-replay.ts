@@ -8,6 +8,7 @@ import { DIALECTS } from '../../translate/constructs.ts';
 import { createdTable, type Execution, executionsOf } from '../executions.ts';
 import { type AskScratch, type Clock, clocksOf, usesClock } from './clocks.ts';
 import { otherTargetNotes } from './other-targets.ts';
+import { refusePaddedKey } from './padded-keys.ts';
 import { planRun, UnknownRows } from './plan.ts';
 import type { SeedRows } from './run-query.ts';
 import { SeedFiles } from './seed-files.ts';
@@ -53,6 +54,7 @@ class FrameMaker {
       this.timeless.get(key) ?? (await this.ask((client) => client.seeds.run({ plan, clock: clock.at })));
     if ('problem' in result || !result.usesClock) this.timeless.set(key, result);
     if ('problem' in result) throw new UnknownRows(result.problem);
+    refusePaddedKey(config, result.paddedColumns);
     this.rowCount += result.rows.length;
     if (this.rowCount > MOST_ROWS)
       throw new UnknownRows(`The frames would hold more than ${formatCount(MOST_ROWS)} rows.`);

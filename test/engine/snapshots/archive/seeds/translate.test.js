@@ -1,13 +1,21 @@
 import { describe, expect, test } from 'vitest';
+import { refusePaddedKey } from '../../../../../electron/engine/snapshots/archive/seeds/padded-keys.ts';
 import { runOnSeeds } from '../../../../../electron/engine/snapshots/archive/seeds/run-query.ts';
 import { DIALECTS } from '../../../../../electron/engine/snapshots/translate/constructs.ts';
 import { actAsScratch } from '../../../../support/sandbox.js';
-import { CASES, CSV, POSTGRES_NAMES } from '../../../../support/translation-cases.js';
+import {
+  CASES,
+  CSV,
+  POSTGRES_NAMES,
+  POSTGRES_PADDED,
+  POSTGRES_UNPADDED,
+} from '../../../../support/translation-cases.js';
 
 function run(adapter, sql, seed = {}) {
   actAsScratch();
   const seeds = [{ name: 't', path: ['db', 's', 't'], csv: CSV, delimiter: ',', columnTypes: {}, ...seed }];
-  return runOnSeeds({ adapter, seeds, queries: [{ name: 'model', path: [], sql }] }, '2026-03-04 05:06:07');
+  const queries = [sql].flat().map((each, at) => ({ name: 'model', path: ['s', `m${at}`], sql: each }));
+  return runOnSeeds({ adapter, seeds, queries }, '2026-03-04 05:06:07');
 }
 
 describe.each(Object.keys(DIALECTS))('%s', (adapter) => {
@@ -163,6 +171,39 @@ test.each([
   ["md5(('2.50'::numeric * 1.5)::text)", 'a numeric without a scale cast to text'],
 ])('%s is refused for PostgreSQL', async (sql, cause) => {
   expect((await run('postgres', `select ${sql} from db.s.t`)).problem).toContain(cause);
+});
+
+describe('a number among those of more decimals on PostgreSQL', () => {
+  const REFUSAL = 'the text of a number that shares a column';
+  const mixing = 'select 1.50 as plain, coalesce(gone, 0.5) as mixed from db.s.t';
+
+  test.each(Object.keys(POSTGRES_PADDED))('is refused as text: %s', async (sql) => {
+    expect((await run('postgres', sql)).problem).toContain(REFUSAL);
+  });
+
+  test('serves as a number', async () => {
+    const list = Object.keys(POSTGRES_UNPADDED).map((sql, at) => `(${sql}) as c${at}`);
+    const { problem, rows } = await run('postgres', `select ${list}`);
+    expect(problem ?? Object.values(rows[0])).toEqual(Object.values(POSTGRES_UNPADDED));
+  });
+
+  test('is followed through models and recursion', async () => {
+    const reading = (column) =>
+      run('postgres', [mixing, 'select * from s.m0', `select ${column}::text from s.m1`]);
+    expect((await reading('plain')).rows[0]).toEqual({ plain: '1.50' });
+    expect((await reading('mixed')).problem).toContain(REFUSAL);
+    const recursive = `with recursive r (n, spelled) as (select 1.5, ''::text union all
+      select least(n, 1), n::text from r where spelled <> '1.0') select * from r`;
+    expect((await run('postgres', recursive)).problem).toContain(REFUSAL);
+  });
+
+  test('can be checked, but is no key', async () => {
+    const { paddedColumns } = await run('postgres', mixing);
+    const using = (config) => () => refusePaddedKey(config, paddedColumns);
+    expect(using({ unique_key: 'plain', check_cols: ['mixed'] })).not.toThrow();
+    expect(using({ unique_key: ['plain', 'Mixed'] })).toThrow(REFUSAL);
+    expect(using({ unique_key: 'plain', check_cols: ['mixed::text'] })).toThrow(REFUSAL);
+  });
 });
 
 describe('DuckDB', () => {
