@@ -78,7 +78,7 @@ export const CASES = {
     '::int2': { "'7'::int2": '7' },
     '::int4': { '2.5::int4': '3' },
     '::int8': { "'3000000000'::int8": '3000000000' },
-    '::float8': { '1 / 8::float8': '0.125' },
+    '::float8': { '1 / 8::float8': '0.125', '1 / 3::float(25)': '0.3333333333333333' },
     '::bool': { 'id::bool': 'true' },
     lower: { "lower('ÉA') || $$B$$ || $x$C$x$": 'éaBC' },
     upper: { "upper('Straße é')": 'STRAßE É', 'upper(null)': null },

@@ -165,6 +165,12 @@ describe('PostgreSQL', () => {
     expect(nested).toBeLessThan(3 * (await size('id::text')));
   });
 
+  test('a cast to real in a config keeps 24 bits', async () => {
+    const { sandbox } = (await testReplayer()).workspace;
+    const sql = await translateExpression(sandbox, '0.123456789::real::text', warehouseOf(adapter));
+    expect(await sandbox.rows(`SELECT ${sql} AS spelled`)).toEqual([{ spelled: '0.12345679' }]);
+  });
+
   test('sees a change where a stored real meets the same digits as a decimal', async () => {
     const frames = ['real', 'decimal(12,4)'].map((name) => ({
       columns: { id: 'integer', name },

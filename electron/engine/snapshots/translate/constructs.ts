@@ -162,6 +162,8 @@ export const postgres: Dialect = {
     ...named('integer int4', () => '$1::INTEGER'),
     ...named('bigint int8', () => '$1::BIGINT'),
     ...named('smallint int2', () => '$1::SMALLINT'),
+    // Up to 24 bits it is a real.
+    float: (size) => (size && Number(size.slice(1, -1)) <= 24 ? undefined : '$1::DOUBLE'),
     float8: () => '$1::DOUBLE',
     bool: () => '$1::BOOLEAN',
     decimal: (size) => `(${AS_NUMERIC_TEXT})::${size ? `DECIMAL${size}` : UNSCALED_NUMERIC}`,

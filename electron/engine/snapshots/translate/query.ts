@@ -5,6 +5,7 @@ import { withoutImplicitRounding } from './implicit-casts.ts';
 import { clockKeyword, sessionKeyword } from './keywords.ts';
 import { withFoldedNames, withPostgresNames } from './postgres-names.ts';
 import { withPostgresSums } from './postgres-sums.ts';
+import { withPostgresWords } from './postgres-words.ts';
 import {
   parseQuery,
   parseValue,
@@ -222,7 +223,8 @@ async function translateQuery(
   const dialect = setting.dialect ?? DIALECTS[setting.adapter];
   if (dialect && !setting.dialect) refuseFalseFriends(sql);
   const translator = new Translator(sandbox, setting, dialect);
-  const parsed = await parseQuery(sandbox, sql, { keepsPlaces: true });
+  const read = await parseQuery(sandbox, sql, { keepsPlaces: true });
+  const parsed = setting.adapter === 'postgres' ? await withPostgresWords(read, sql) : read;
   const tree = await rewrite((await prepare?.(parsed)) ?? parsed, (node) => translator.node(node));
   return { sql: await printQuery(sandbox, tree), usesClock: translator.usesClock };
 }

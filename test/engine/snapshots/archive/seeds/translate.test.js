@@ -47,16 +47,19 @@ test('joins, CTEs, set operations, QUALIFY and EXCLUDE keep their meaning', asyn
   ]);
 });
 
-test.each(['jsonb', 'text[]'])("a seed's column of type %s stops only what reads it", async (type) => {
-  const reading = (column) =>
-    run('postgres', `with s as (select * from db.s.t) select ${column} from s`, {
-      columnTypes: { name: type },
-    });
-  expect((await reading('id')).rows).toEqual([{ id: '1' }, { id: '2' }]);
-  expect((await reading('name')).problem).toBe(
-    `\`model\` could not be rebuilt: it reads \`t.name\`, whose type ${type} Runback does not translate.`,
-  );
-});
+test.each(['jsonb', 'text[]', 'real'])(
+  "a seed's column of type %s stops only what reads it",
+  async (type) => {
+    const reading = (column) =>
+      run('postgres', `with s as (select * from db.s.t) select ${column} from s`, {
+        columnTypes: { name: type },
+      });
+    expect((await reading('id')).rows).toEqual([{ id: '1' }, { id: '2' }]);
+    expect((await reading('name')).problem).toBe(
+      `\`model\` could not be rebuilt: it reads \`t.name\`, whose type ${type} Runback does not translate.`,
+    );
+  },
+);
 
 test("a column without an alias gets PostgreSQL's name", async () => {
   const named = Object.keys(POSTGRES_NAMES).map((sql) => `(select ${sql} from db.s.t limit 1)`);
@@ -164,6 +167,10 @@ test.each([
 test.each([
   ['sum(id::bigint) / 2', 'a division of numerics'],
   ['sum(sum(id)) over () / 2', 'a division of numerics'],
+  ["'é' || id::REAL", 'a cast to REAL'],
+  ["real '0.1'", 'a cast to REAL'],
+  ['id::float4', 'a cast to FLOAT4'],
+  ['cast(id as float(24))', 'a cast to FLOAT(24)'],
   ['name::char', 'CHAR without a length'],
   ['md5(t::text)', 'a whole row cast to text'],
   ['id / 100.0', 'a division of numerics'],
