@@ -4,7 +4,14 @@
 import { groupBy } from '../../../../shared/group-by.ts';
 import { failing } from '../../scratch/failing.ts';
 import type { Sandbox } from '../../scratch/sandbox.ts';
-import { allValuesIn, type BoundValue, boundPlan, scaleOf } from './bound-plan.ts';
+import {
+  allValuesIn,
+  type BoundValue,
+  boundPlan,
+  mixedValues,
+  scaleOf,
+  stackedValues,
+} from './bound-plan.ts';
 import {
   parseQuery,
   placeOf,
@@ -87,6 +94,26 @@ async function withExactText(sandbox: Sandbox, query: SyntaxNode, casts: BoundVa
     return scales ? wrapped(sandbox, asNumber(node, Math.min(...scales)), node) : node;
   });
   return printQuery(sandbox, mended);
+}
+
+/** A translated cast to text is never a bare one. */
+const becomesText = ({ type, arguments: from, return_type: to }: BoundValue) =>
+  type === 'OPERATOR_CAST' && to.id === 'VARCHAR' && !/^(NULL|VARCHAR)$/.test(from?.[0]?.id ?? '');
+
+/** DuckDB makes text of such a column, where a warehouse converts the text or fails. */
+export async function refuseStackedText(sandbox: Sandbox, sql: string): Promise<void> {
+  if (stackedValues(await boundPlan(sandbox, sql)).some(becomesText))
+    throw new Untranslatable('a UNION, INTERSECT or EXCEPT of text and another type');
+}
+
+/** Snowflake's manual gives such text the type NUMBER(18,5), but leaves open whether a constant gets it too. */
+export async function refuseTextAmongNumbers(sandbox: Sandbox, sql: string): Promise<void> {
+  const mixed = [...mixedValues(await boundPlan(sandbox, sql))];
+  const places = mixed.filter((value) => value.type === 'OPERATOR_CAST' && readsText(value)).map(placeOf);
+  if (places.length === 0) return;
+  const { casts } = await implicitCasts(sandbox, sql);
+  if (casts.some((cast) => readsText(cast) && places.includes(placeOf(cast))))
+    throw new Untranslatable('text in one column with numbers');
 }
 
 /** Takes and gives DuckDB's SQL. Throws `Untranslatable`. */

@@ -1,7 +1,7 @@
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import { codeOnly } from '../sql-text.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
-import { withoutImplicitRounding } from './implicit-casts.ts';
+import { refuseStackedText, refuseTextAmongNumbers, withoutImplicitRounding } from './implicit-casts.ts';
 import { clockKeyword, sessionKeyword } from './keywords.ts';
 import { withFoldedNames, withPostgresNames } from './postgres-names.ts';
 import { withPostgresSums } from './postgres-sums.ts';
@@ -237,6 +237,8 @@ export async function translate(sandbox: Sandbox, sql: string, setting: Setting)
     : await translateQuery(sandbox, sql, setting);
   // A caller with a dialect of its own sees to scales itself.
   if (setting.dialect || !DIALECTS[setting.adapter]) return translated;
+  await refuseStackedText(sandbox, translated.sql);
+  if (!isPostgres) await refuseTextAmongNumbers(sandbox, translated.sql);
   const typed = isPostgres ? await withPostgresSums(sandbox, translated.sql) : translated.sql;
   return { ...translated, sql: await withoutImplicitRounding(sandbox, typed) };
 }
