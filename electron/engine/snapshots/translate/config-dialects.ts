@@ -9,6 +9,7 @@ import {
   asOutput,
   type Dialect,
   each,
+  POSTGRES_CONFIG_FUNCTIONS,
   postgres,
   SNOWFLAKE_TIME_TEXT,
   snowflake,
@@ -58,7 +59,8 @@ export const CONFIG_DIALECTS: Partial<Record<Warehouse['dialect'], Dialect>> = {
     ...castingAs('postgres', postgres.casts),
     text: `CASE ${POSTGRES_NUMBER_TEXT} ELSE $1::VARCHAR END`,
     functions: {
-      ...postgres.functions,
+      ...POSTGRES_CONFIG_FUNCTIONS,
+      extract: withCount([2, 'date_part($1, $2)']),
       '/': withCount([2, '$1 // $2']),
       // In a key a row matters only as its text, since a bare one fails the second run.
       row: ({ count }) => postgresRowText(each(count, asOutput)),

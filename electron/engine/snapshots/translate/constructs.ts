@@ -2,6 +2,7 @@
 // A translation is SQL in which $1, $2, ... stand for the arguments, and text($1) for one cast to text.
 
 import { failing } from '../../scratch/failing.ts';
+import { ROUNDED_DIGITS } from './postgres-rounding.ts';
 import { POSTGRES_NUMBER_TEXT, UNSCALED_NUMERIC } from './postgres-text.ts';
 
 export interface Call {
@@ -17,8 +18,8 @@ export type Translation = 'same' | ((call: Call) => string | undefined);
 
 export interface Dialect {
   functions: Record<string, Translation>;
-  /** By type name; `size` is the bracket after it, or empty. */
-  casts: Record<string, (size: string) => string | undefined>;
+  /** By type name; `size` is the bracket after it, or empty, and `literal` the operand's text if it is a constant. */
+  casts: Record<string, (size: string, literal?: string) => string | undefined>;
   otherCast?(type: string): string | undefined;
   /** A value as the warehouse would spell it. */
   text: string;
@@ -130,30 +131,92 @@ export const asOutput = (argument: string) =>
   `CASE typeof(${argument}) WHEN 'BOOLEAN' THEN left(${argument}::VARCHAR, 1) ELSE text(${argument}) END`;
 
 /** A numeric without a scale, and what is worked out from one, has lost the zeros that it was written with. */
-const WITHOUT_SCALE = unknownSpelling('DECIMAL.3[78],(1[2-9]|[23][0-9])', "'numeric without a scale'");
+const UNSCALED_TYPES = 'DECIMAL.3[78],(1[2-9]|[23][0-9])';
+const WITHOUT_SCALE = unknownSpelling(UNSCALED_TYPES, "'numeric without a scale'");
 
 const NUMERIC_DIVISION = failing("'a division of numerics, whose scale depends on their values'", 'SMALLINT');
 
 /** A float becomes a numeric by way of its first 15 digits, so 1.005 rounds up. */
 const AS_NUMERIC_TEXT = "CASE typeof($1) WHEN 'DOUBLE' THEN printf('%.15g', $1::DOUBLE) ELSE $1::VARCHAR END";
 
-export const postgres: Dialect = {
-  text: `CASE ${WITHOUT_SCALE} ${unknownSpelling('STRUCT', "'whole row'")} ${POSTGRES_NUMBER_TEXT} ${unknownSpelling('TIMESTAMP WITH TIME ZONE')} ${FRACTION_TEXT} ELSE $1::VARCHAR END`,
-  functions: {
-    ...COMMON_FUNCTIONS,
-    ...same('greatest', 'least', 'left', 'right'),
-    // DuckDB has a capital for this letter. No text on PostgreSQL holds the NUL that stands in for it.
-    upper: unary("replace(upper(replace($1, 'ß', chr(0))), chr(0), 'ß')"),
-    length: unary('length($1)::INTEGER'),
-    strpos: withCount([2, 'strpos($1, $2)::INTEGER']),
-    '/': withCount([
-      2,
-      `CASE WHEN contains(typeof($1) || typeof($2), 'DECIMAL') OR typeof($1 // $2) = 'HUGEINT'
+/** Fails where `condition` holds, and has the type of `sql`. */
+const unless = (condition: string, what: string, sql: string) =>
+  `CASE WHEN if(${condition}, ${failing(`'${what}'`, 'BOOLEAN')}, true) THEN ${sql} END`;
+
+/** A CASE would give both values one type. A field keeps its own, and `typeof` is known in time to pick one. */
+const byType = (condition: string, sql: string, otherwise: string) =>
+  `struct_extract({yes: ${sql}, no: ${otherwise}}, if(${condition}, 'yes', 'no'))`;
+
+/** Places before the first letter count towards the length. Text in place of a number is a pattern. */
+function substring({ count }: Call): string | undefined {
+  if (count !== 2 && count !== 3) return undefined;
+  const length = count === 3 ? ', greatest($3::INTEGER + least($2::INTEGER, 1) - 1, 0)' : '';
+  const sql = nullIfAnyIs(count, `substr($1, greatest($2::INTEGER, 1)${length})`);
+  return unless("typeof($2) = 'VARCHAR'", 'SUBSTRING() with a pattern', sql);
+}
+
+/** A numeric rounds halves away from zero. An integer becomes a float, which rounds them to even. */
+const ROUNDED_WHOLE = byType(
+  "regexp_matches(typeof($1), 'DECIMAL|HUGEINT')",
+  'round($1)',
+  'if(abs($1::DOUBLE - trunc($1::DOUBLE)) = 0.5, round($1::DOUBLE / 2) * 2, round($1::DOUBLE))',
+);
+
+/** Such a numeric is held with 12 decimals, and a second rounding could differ. */
+const rounding = (sql: string) =>
+  unless(`regexp_matches(typeof($1), '${UNSCALED_TYPES}')`, 'ROUND() of a numeric without a scale', sql);
+
+const WHOLE_FIELDS = 'year quarter month week day hour minute dow isodow doy isoyear'.split(' ');
+
+function withTimeField(fields: string[], write: (field: string) => string) {
+  const isOdd = "typeof($2) = 'INTERVAL' OR ($2 IS NOT NULL AND coalesce(year($2), 0) < 1)";
+  return ({ count, word = '' }: Call) =>
+    count === 2 && fields.includes(word)
+      ? unless(isOdd, 'a part of an interval, of infinity or of a year BC', write(word))
+      : undefined;
+}
+
+const WHOLE_UNITS = /^ *(-?\d+ (year|month|week|day|hour|minute|second)s?( +|$))+$/i;
+
+/** Those that also suit a config, whose other calls are left to DuckDB. */
+export const POSTGRES_CONFIG_FUNCTIONS: Dialect['functions'] = {
+  ...COMMON_FUNCTIONS,
+  ...same('greatest', 'least', 'left', 'right'),
+  // DuckDB has a capital for this letter. No text on PostgreSQL holds the NUL that stands in for it.
+  upper: unary("replace(upper(replace($1, 'ß', chr(0))), chr(0), 'ß')"),
+  length: unary('length($1)::INTEGER'),
+  strpos: withCount([2, 'strpos($1, $2)::INTEGER']),
+  '/': withCount([
+    2,
+    `CASE WHEN contains(typeof($1) || typeof($2), 'DECIMAL') OR typeof($1 // $2) = 'HUGEINT'
       THEN ${NUMERIC_DIVISION} ELSE $1 // $2 END`,
+  ]),
+  split_part: withCount([3, nullIfAnyIs(3, `split_part($1, ${SEPARATOR}, $3)`)]),
+  concat: ({ count }) => `concat(${each(count, asOutput)})`,
+  concat_ws: ({ count }) => `concat_ws($1, ${each(count, asOutput, 2)})`,
+};
+
+export const postgres: Dialect = {
+  text: `CASE ${WITHOUT_SCALE} ${unknownSpelling('STRUCT', "'whole row'")} ${POSTGRES_NUMBER_TEXT} ${unknownSpelling('TIMESTAMP WITH TIME ZONE|INTERVAL')} ${FRACTION_TEXT} ELSE $1::VARCHAR END`,
+  functions: {
+    ...POSTGRES_CONFIG_FUNCTIONS,
+    ...named('substring substr', substring),
+    '%': withCount([
+      2,
+      unless("typeof($1 % $2) = 'DOUBLE'", 'a remainder of more than 38 digits', '$1 % $2'),
     ]),
-    split_part: withCount([3, nullIfAnyIs(3, `split_part($1, ${SEPARATOR}, $3)`)]),
-    concat: ({ count }) => `concat(${each(count, asOutput)})`,
-    concat_ws: ({ count }) => `concat_ws($1, ${each(count, asOutput, 2)})`,
+    round: ({ count, lastLiteral = '' }) => {
+      if (count === 1) return rounding(ROUNDED_WHOLE);
+      return count === 2 && /^\d$/.test(lastLiteral)
+        ? rounding(`$1::VARCHAR::DECIMAL(${ROUNDED_DIGITS},${lastLiteral})`)
+        : undefined;
+    },
+    // A date becomes a timestamp with a zone.
+    date_trunc: withTimeField([...DATE_PARTS, 'week'], (field) =>
+      byType("typeof($2) = 'DATE'", `date_trunc('${field}', $2)::TIMESTAMPTZ`, `date_trunc('${field}', $2)`),
+    ),
+    date_part: withTimeField(WHOLE_FIELDS, (field) => `date_part('${field}', $2)::DOUBLE`),
+    extract: withTimeField(WHOLE_FIELDS, (field) => `date_part('${field}', $2)::DECIMAL(9,0)`),
   },
   casts: {
     ...COMMON_CASTS,
@@ -167,6 +230,7 @@ export const postgres: Dialect = {
     float8: () => '$1::DOUBLE',
     bool: () => '$1::BOOLEAN',
     decimal: (size) => `(${AS_NUMERIC_TEXT})::${size ? `DECIMAL${size}` : UNSCALED_NUMERIC}`,
+    interval: (size, literal = '') => (!size && WHOLE_UNITS.test(literal) ? '$1::INTERVAL' : undefined),
     uuid: () => '$1::UUID',
   },
 };

@@ -4,6 +4,7 @@ import { DIALECTS, type Dialect } from './constructs.ts';
 import { refuseStackedText, refuseTextAmongNumbers, withoutImplicitRounding } from './implicit-casts.ts';
 import { clockKeyword, sessionKeyword } from './keywords.ts';
 import { withFoldedNames, withPostgresNames } from './postgres-names.ts';
+import { withSingleRounding } from './postgres-rounding.ts';
 import { withPostgresSums } from './postgres-sums.ts';
 import { withPostgresWords } from './postgres-words.ts';
 import {
@@ -153,7 +154,9 @@ class Translator {
     const size = digits.length > 0 ? `(${digits.join()})` : '';
     // Warehouses accept more spellings than DuckDB, which would make NULLs of them.
     if (node.try_cast && !this.setting.isLenient) throw new Untranslatable('TRY_CAST');
-    const sql = Object.hasOwn(casts, name) ? casts[name]?.(size) : otherCast?.(name + size);
+    const sql = Object.hasOwn(casts, name)
+      ? casts[name]?.(size, node.child?.literal?.text)
+      : otherCast?.(name + size);
     if (!sql || !node.child) throw new Untranslatable(`a cast to ${name.toUpperCase()}${size}`);
     const filled = await this.fill(sql, [node.child]);
     if (filled.class === 'CAST' && node.try_cast) filled.try_cast = true;
@@ -233,7 +236,9 @@ async function translateQuery(
 export async function translate(sandbox: Sandbox, sql: string, setting: Setting) {
   const isPostgres = setting.adapter === 'postgres';
   const translated = isPostgres
-    ? await translateQuery(sandbox, withFoldedNames(sql), setting, withPostgresNames)
+    ? await translateQuery(sandbox, withFoldedNames(sql), setting, (tree) =>
+        withPostgresNames(tree).then(withSingleRounding),
+      )
     : await translateQuery(sandbox, sql, setting);
   // A caller with a dialect of its own sees to scales itself.
   if (setting.dialect || !DIALECTS[setting.adapter]) return translated;
