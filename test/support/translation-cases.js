@@ -52,6 +52,34 @@ export const CASES = {
       'sum(-id) over () / 2': '-1',
       '(select total / 2 from (select sum(length(name)) as total from db.s.t) sums)': '1',
     },
+    '%': { '-7 % 3': '-1', '7 % -3': '1', '-7.50 % 2': '-1.50', 'id % gone': null },
+    round: {
+      'round(-2.5)': '-3',
+      'round(2.5::float)::text': '2',
+      '(round(id) / 2)': '0.5',
+      'round(id, 2)': '1.00',
+      'round(-9.995, 2)': '-10.00',
+      'round(gone, 1)': null,
+      'round(1.00499999999999::float::numeric, 2)': '1.00',
+      'round(coalesce(id, 0.25), 1)::text': '1.0',
+    },
+    substring: {
+      'substring(name from 2)': 'da',
+      'substring(name from -1 for 3)': 'A',
+      'substring(name for 2)': 'Ad',
+    },
+    substr: { 'substr(name, -1)': 'Ada', 'substr(name, -5, 2)': '', 'substr(name, 1, gone)': null },
+    date_trunc: {
+      "date_trunc('week', seen)": '2026-01-26 00:00:00',
+      "date_trunc('MONTH', day)": '2026-01-01 00:00:00+00',
+    },
+    date_part: { "date_part('day', seen) / 2": '15.5', "date_part('dow', day + 1)::text": '0' },
+    extract: { 'extract(year from day) * 1.0': '2026.0', 'extract(month from day + gone)': null },
+    '::interval': {
+      "day + interval '1 month'": '2026-02-28 00:00:00',
+      "seen - interval '2 months -1 hour'": '2025-12-01 00:59:58',
+      "day + interval '1 day' * -id": '2026-01-30 00:00:00',
+    },
     concat: { "concat(gone, id, true, 2::float, '-', seen)": '1t2-2026-01-31 23:59:58' },
     concat_ws: { "concat_ws('-', id, gone, false, name)": '1-f-Ada' },
     greatest: { 'greatest(id, gone, 3)': '3' },
@@ -78,7 +106,7 @@ export const CASES = {
     '::int2': { "'7'::int2": '7' },
     '::int4': { '2.5::int4': '3' },
     '::int8': { "'3000000000'::int8": '3000000000' },
-    '::float8': { '1 / 8::float8': '0.125' },
+    '::float8': { '1 / 8::float8': '0.125', '1 / 3::float(25)': '0.3333333333333333' },
     '::bool': { 'id::bool': 'true' },
     lower: { "lower('ÉA') || $$B$$ || $x$C$x$": 'éaBC' },
     upper: { "upper('Straße é')": 'STRAßE É', 'upper(null)': null },
@@ -161,6 +189,36 @@ export const POSTGRES_NAMES = {
   'exists (select 1)': 'exists',
   '(select max(id) from db.s.t)': 'max',
   '(select 1 as one union select 1)': 'one',
+  'extract(year from day)': 'extract',
+  "date_part('year', day)": 'date_part',
   'now()': 'now',
   current_date: 'current_date',
 };
+
+const PRICED = 'with p as (select id, nullif(id, 1)::numeric(5,2) as price from db.s.t)';
+const priced = (cases) =>
+  Object.fromEntries(Object.entries(cases).map(([sql, value]) => [`${PRICED} ${sql}`, value]));
+
+/** Queries of one value. Their first numbers have fewer decimals than their column, so they are refused. */
+export const POSTGRES_PADDED = priced({
+  'select coalesce(price, 0)::text from p where id = 1': '0',
+  "select coalesce(price, '0') || '' from p where id = 1": '0',
+  'select concat(case when id = 1 then 1.5 else price end) from p where id = 1': '1.5',
+  'select (greatest(price, 3) * 2)::text from p where id = 1': '6',
+  'select min(n)::text from (select lag(price, 1, 0) over (order by id) n from p) l': '0',
+  'select min(price)::text from (select * from p union all select id, id from p) u': '1',
+  'select min(n)::text from (values (1), (1.5)) v (n)': '1',
+  ', q as (select id, coalesce(price, 0) n from p) select count(*) from p join q on p.id = length(n::text)':
+    '1',
+  'select (select min(coalesce(price, 0)) from p q where q.id = p.id)::text from p where id = 1': '0',
+});
+
+/** The same mixing, where the scale reaches no text. */
+export const POSTGRES_UNPADDED = priced({
+  'select count(*) from p where coalesce(price, 0) < 1': '1',
+  'select coalesce(price, 0)::numeric(5,1)::text from p where id = 1': '0.0',
+  "select coalesce(price, 0.00) || ' ' || coalesce(price, 0)::int from p where id = 1": '0.00 0',
+  "select case when coalesce(price, 0) > 1 then price + 1 end || '' from p where id = 2": '3.00',
+  ', q as (select coalesce(price, 0) n, * from p) select q.price::text from p join q on n = p.id': '2.00',
+  'select max(price)::text from p where exists (select 1 from p q where coalesce(q.price, 0) < p.id)': '2.00',
+});

@@ -1,13 +1,21 @@
 import { describe, expect, test } from 'vitest';
+import { refusePaddedKey } from '../../../../../electron/engine/snapshots/archive/seeds/padded-keys.ts';
 import { runOnSeeds } from '../../../../../electron/engine/snapshots/archive/seeds/run-query.ts';
 import { DIALECTS } from '../../../../../electron/engine/snapshots/translate/constructs.ts';
 import { actAsScratch } from '../../../../support/sandbox.js';
-import { CASES, CSV, POSTGRES_NAMES } from '../../../../support/translation-cases.js';
+import {
+  CASES,
+  CSV,
+  POSTGRES_NAMES,
+  POSTGRES_PADDED,
+  POSTGRES_UNPADDED,
+} from '../../../../support/translation-cases.js';
 
 function run(adapter, sql, seed = {}) {
   actAsScratch();
   const seeds = [{ name: 't', path: ['db', 's', 't'], csv: CSV, delimiter: ',', columnTypes: {}, ...seed }];
-  return runOnSeeds({ adapter, seeds, queries: [{ name: 'model', path: [], sql }] }, '2026-03-04 05:06:07');
+  const queries = [sql].flat().map((each, at) => ({ name: 'model', path: ['s', `m${at}`], sql: each }));
+  return runOnSeeds({ adapter, seeds, queries }, '2026-03-04 05:06:07');
 }
 
 describe.each(Object.keys(DIALECTS))('%s', (adapter) => {
@@ -39,16 +47,19 @@ test('joins, CTEs, set operations, QUALIFY and EXCLUDE keep their meaning', asyn
   ]);
 });
 
-test.each(['jsonb', 'text[]'])("a seed's column of type %s stops only what reads it", async (type) => {
-  const reading = (column) =>
-    run('postgres', `with s as (select * from db.s.t) select ${column} from s`, {
-      columnTypes: { name: type },
-    });
-  expect((await reading('id')).rows).toEqual([{ id: '1' }, { id: '2' }]);
-  expect((await reading('name')).problem).toBe(
-    `\`model\` could not be rebuilt: it reads \`t.name\`, whose type ${type} Runback does not translate.`,
-  );
-});
+test.each(['jsonb', 'text[]', 'real'])(
+  "a seed's column of type %s stops only what reads it",
+  async (type) => {
+    const reading = (column) =>
+      run('postgres', `with s as (select * from db.s.t) select ${column} from s`, {
+        columnTypes: { name: type },
+      });
+    expect((await reading('id')).rows).toEqual([{ id: '1' }, { id: '2' }]);
+    expect((await reading('name')).problem).toBe(
+      `\`model\` could not be rebuilt: it reads \`t.name\`, whose type ${type} Runback does not translate.`,
+    );
+  },
+);
 
 test("a column without an alias gets PostgreSQL's name", async () => {
   const named = Object.keys(POSTGRES_NAMES).map((sql) => `(select ${sql} from db.s.t limit 1)`);
@@ -79,7 +90,9 @@ test('on Snowflake, text that meets a number keeps its decimals', async () => {
     "'1.4' in (select id from db.s.t)": 'false',
     "case id when '1.4' then 'a' else 'b' end": 'b',
     "nullif(id, '1.4')": '1',
-    "coalesce(gone, '-1.6')": '-1.6',
+    "coalesce(gone, '-1.6'::number(2,1))": '-1.6',
+    "coalesce(gone, '1.6'::int)": '2',
+    "(select max(n) from (select id::text n union select 'a' union select null))": 'a',
     "id || '.0' = id": 'true',
     "id || '.40' = '1.4'": 'false',
     "'1.4'::int": '1',
@@ -144,6 +157,10 @@ test.each([
   ['select coalesce(gone::number, id::number(38,2)) from db.s.t', 'more decimal places'],
   ["select id || '.4' = id from db.s.t", 'the text 1.4 compared with a number'],
   ["select 1 from db.s.t join (select '1.4' id) u using (id)", 'text and a number by USING'],
+  ["select coalesce(gone, '1.6') from db.s.t", 'text in one column with numbers'],
+  ["select iff(id = 1, '1', id) from db.s.t", 'text in one column with numbers'],
+  ["select id from db.s.t union select '1.6'", 'text and another type'],
+  ['select * from (select name from db.s.t) union all select id from db.s.t', 'text and another type'],
   ['select current_user', 'CURRENT_USER'],
   ['select current_time', 'current_time()'],
   ['select * from other.s.t', 'other.s.t'],
@@ -156,6 +173,20 @@ test.each([
 test.each([
   ['sum(id::bigint) / 2', 'a division of numerics'],
   ['sum(sum(id)) over () / 2', 'a division of numerics'],
+  ["'é' || id::REAL", 'a cast to REAL'],
+  ["real '0.1'", 'a cast to REAL'],
+  ['id::float4', 'a cast to FLOAT4'],
+  ['cast(id as float(24))', 'a cast to FLOAT(24)'],
+  ["'2026-1-1' union select day", 'text and another type'],
+  ["substring(name from '1')", 'SUBSTRING() with a pattern'],
+  ['round(1.5, id)', 'this form of ROUND()'],
+  ["round('1.5'::numeric * 2, 1)", 'ROUND() of a numeric without a scale'],
+  ['extract(year from day) / 2', 'a division of numerics'],
+  ['extract(epoch from seen)', 'this form of EXTRACT()'],
+  ['extract(day from seen - seen)', 'a part of an interval'],
+  ["date_part('year', 'infinity'::date)", 'of infinity'],
+  ["day + interval '1.5 months'", 'a cast to INTERVAL'],
+  ["interval '1 month'::text", 'INTERVAL cast to text'],
   ['name::char', 'CHAR without a length'],
   ['md5(t::text)', 'a whole row cast to text'],
   ['id / 100.0', 'a division of numerics'],
@@ -163,6 +194,39 @@ test.each([
   ["md5(('2.50'::numeric * 1.5)::text)", 'a numeric without a scale cast to text'],
 ])('%s is refused for PostgreSQL', async (sql, cause) => {
   expect((await run('postgres', `select ${sql} from db.s.t`)).problem).toContain(cause);
+});
+
+describe('a number among those of more decimals on PostgreSQL', () => {
+  const REFUSAL = 'the text of a number that shares a column';
+  const mixing = 'select 1.50 as plain, coalesce(gone, 0.5) as mixed from db.s.t';
+
+  test.each(Object.keys(POSTGRES_PADDED))('is refused as text: %s', async (sql) => {
+    expect((await run('postgres', sql)).problem).toContain(REFUSAL);
+  });
+
+  test('serves as a number', async () => {
+    const list = Object.keys(POSTGRES_UNPADDED).map((sql, at) => `(${sql}) as c${at}`);
+    const { problem, rows } = await run('postgres', `select ${list}`);
+    expect(problem ?? Object.values(rows[0])).toEqual(Object.values(POSTGRES_UNPADDED));
+  });
+
+  test('is followed through models and recursion', async () => {
+    const reading = (column) =>
+      run('postgres', [mixing, 'select * from s.m0', `select ${column}::text from s.m1`]);
+    expect((await reading('plain')).rows[0]).toEqual({ plain: '1.50' });
+    expect((await reading('mixed')).problem).toContain(REFUSAL);
+    const recursive = `with recursive r (n, spelled) as (select 1.5, ''::text union all
+      select least(n, 1), n::text from r where spelled <> '1.0') select * from r`;
+    expect((await run('postgres', recursive)).problem).toContain(REFUSAL);
+  });
+
+  test('can be checked, but is no key', async () => {
+    const { paddedColumns } = await run('postgres', mixing);
+    const using = (config) => () => refusePaddedKey(config, paddedColumns);
+    expect(using({ unique_key: 'plain', check_cols: ['mixed'] })).not.toThrow();
+    expect(using({ unique_key: ['plain', 'Mixed'] })).toThrow(REFUSAL);
+    expect(using({ unique_key: 'plain', check_cols: ['mixed::text'] })).toThrow(REFUSAL);
+  });
 });
 
 describe('DuckDB', () => {
