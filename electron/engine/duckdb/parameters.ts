@@ -13,17 +13,23 @@ export interface Statement {
 
 /** Quoted text and comments are matched so that a `$` in them is passed over. */
 const PARAMETER = /'[^']*'|"[^"]*"|--.*|\$([a-z]\w*)/gi;
-const PLAIN_ID = /^[\w.-]*$/;
+const PLAIN_WORDS = /^[\w. -]*$/;
+/** A longer list takes more time to parse than a second plan does. */
+const MOST_WRITTEN_ITEMS = 20;
 
 function literalOf(value: Parameters[string]): string | undefined {
-  if (typeof value === 'string') return PLAIN_ID.test(value) ? quoteText(value) : undefined;
+  if (Array.isArray(value)) {
+    const items = value.length <= MOST_WRITTEN_ITEMS ? value.map(literalOf) : [];
+    return items.length > 0 && !items.includes(undefined) ? `[${items.join(', ')}]` : undefined;
+  }
+  if (typeof value === 'string') return PLAIN_WORDS.test(value) ? quoteText(value) : undefined;
   if (typeof value === 'boolean') return String(value);
   return Number.isSafeInteger(value) ? `(${value})::bigint` : undefined;
 }
 
 /**
  * DuckDB plans a query with parameters twice, which is a third of a short one's time.
- * So ids, whole numbers and booleans are written into the SQL, and all else is bound.
+ * So plain words, whole numbers, booleans and short lists of them are written into the SQL, and all else is bound.
  */
 export function statementOf(template: string, parameters: Parameters): Statement {
   const values: Parameters = {};

@@ -31,7 +31,7 @@ export type RunPair = { before: string; after: string };
 export const UNSHARED_DEFINITIONS = `held as (
       select run_id, definition_id from store.run_contents
       join (select content_id, definition_id from store.members union all from store.macros) using (content_id)
-      where run_id in ($before, $after) and $before <> $after
+      where run_id in ($before, $after) and kind = 'manifest' and $before <> $after
     ),
     unshared as (select definition_id, any_value(run_id) as run_id from held group by all having count(distinct run_id) = 1)`;
 
@@ -74,7 +74,9 @@ async function compiledDifferences(db: Queries, runs: RunPair): Promise<Unscoped
     `with compiled as (
       select run_id, unique_id, coalesce(r.compiled_id, m.compiled_id) as text_id
       from store.run_contents join store.members m using (content_id)
-      left join (select run_id, node as unique_id, compiled_id from store.run_results) r using (run_id, unique_id)
+      left join (
+        select run_id, node as unique_id, compiled_id from store.run_results where run_id in ($before, $after)
+      ) r using (run_id, unique_id)
       where run_id in ($before, $after)
     )
     select unique_id as node, old_text.text as before, new_text.text as after

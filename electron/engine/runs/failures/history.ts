@@ -24,17 +24,17 @@ const Outcome = z.object({
 });
 
 /** An ephemeral model has no results, but a debug log says that dbt compiled it. */
-const compilationsOf = (db: Queries, node: string, runIds: string[]) =>
+const compilationsOf = (db: Queries, node: string) =>
   db.rows(
     Outcome,
     `select distinct run_id, 'success' as status, null as message, null as ended_at
     from store.run_events
-    where node = $node and run_id in (select unnest($runIds)) and starts_with(message, 'Finished running')`,
-    { node, runIds },
+    where node = $node and starts_with(message, 'Finished running')`,
+    { node },
   );
 
 /** To pass without running the node, or on no rows, says nothing of a run that did more. */
-const resultsOf = (db: Queries, { runId }: RunDetail, node: string, runIds: string[]) =>
+const resultsOf = (db: Queries, { runId }: RunDetail, node: string) =>
   db.rows(
     Outcome,
     `with kinds as (
@@ -42,19 +42,19 @@ const resultsOf = (db: Queries, { runId }: RunDetail, node: string, runIds: stri
     )
     select r.run_id, status, message, ended_at::double as ended_at
     from store.run_results r join kinds other using (run_id) join kinds me on me.run_id = $runId
-    where node = $node and r.run_id in (select unnest($runIds)) and status not in ('skipped', 'reused', 'no-op')
+    where node = $node and status not in ('skipped', 'reused', 'no-op')
       and (status <> 'success' or not list_contains($onlyCompile, other.task) or list_contains($onlyCompile, me.task))
       and (status <> 'success' or other.task <> 'clone' or me.task = 'clone')
       and (status not in ('success', 'pass') or not other.is_empty or me.is_empty)`,
-    { node, runIds, runId, onlyCompile: ONLY_COMPILING },
+    { node, runId, onlyCompile: ONLY_COMPILING },
   );
 
 async function outcomesOf(db: Queries, run: RunDetail, fault: Fault, runIds: string[]) {
   const { node, lastPhase, isEphemeral } = fault;
   if (node !== null) {
-    const outcomes = await (isEphemeral
-      ? compilationsOf(db, node, runIds)
-      : resultsOf(db, run, node, runIds));
+    const related = new Set(runIds);
+    const everywhere = await (isEphemeral ? compilationsOf(db, node) : resultsOf(db, run, node));
+    const outcomes = everywhere.filter(({ runId }) => related.has(runId));
     const untold = outcomes.filter(
       ({ status, message }) => isEphemeral || (hasFailed(status) && lacksError(node, message)),
     );

@@ -2,8 +2,9 @@ import * as z from 'zod';
 import type { SnapshotInRun } from '../../../../shared/contract/archived-snapshots.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { ONLY_COMPILING } from '../../../../shared/statuses.ts';
-import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../duckdb/json-of.ts';
+import type { Library } from '../../library/library.ts';
+import { remembered } from '../../library/remember.ts';
 import { codeOnly } from '../sql-text.ts';
 import { kindOf } from './steps.ts';
 
@@ -43,15 +44,16 @@ function inTimeOrder<Run extends { runStartedAt: string | null }>(runs: Run[]): 
   return runs.map((run) => (run.runStartedAt && dated.shift()) || run);
 }
 
-/** Every run of one project and target that came to the snapshot, oldest first. */
-export async function executionsOf(db: Queries, snapshot: SnapshotInRun): Promise<Execution[]> {
-  const [stored, statements] = await Promise.all([
-    db.rows(
-      Stored,
-      `with related as (
-        select other.* from store.run_list me join store.run_list other using (project_id)
-        where me.run_id = $runId and coalesce(other.target = me.target, true)
-          and coalesce(other.task, '') not in (select unnest($takingNone))
+const Deployment = z.object({ projectId: z.string(), target: text });
+
+const executionsIn = remembered(
+  async ({ db }, snapshot: z.infer<typeof Deployment> & { uniqueId: string }): Promise<Execution[]> => {
+    const [stored, statements] = await Promise.all([
+      db.rows(
+        Stored,
+        `with related as (
+        from store.run_list where project_id = $projectId and coalesce(target = $target, true)
+          and not list_contains($takingNone, coalesce(task, ''))
       ),
       logged as (
         select run_id, store.instant(min(clock) filter (dated)) as began, store.instant(max(clock) filter (dated)) as ended
@@ -71,21 +73,32 @@ export async function executionsOf(db: Queries, snapshot: SnapshotInRun): Promis
       where logged.run_id is not null or results.run_id is not null
       qualify row_number() over (partition by run_id order by results.seq desc) = 1
       order by (select min(part_id) from store.parts log where log.run_id = related.run_id and kind = 'log'), related.position`,
-      { ...snapshot, takingNone: [...ONLY_COMPILING, 'clone'] },
-    ),
-    db.rows(
-      Statement,
-      `select run_id, sql, logged_at from store.run_statements
+        { ...snapshot, takingNone: [...ONLY_COMPILING, 'clone'] },
+      ),
+      db.rows(
+        Statement,
+        `select run_id, sql, logged_at from store.run_statements
       where node = $uniqueId and sql ilike '%create %' order by seq`,
-      snapshot,
-    ),
-  ]);
-  const statementsByRun = groupBy(statements, ({ runId }) => runId);
-  return inTimeOrder(stored).map((execution) => {
-    const [reading] = (statementsByRun.get(execution.runId) ?? []).flatMap((statement) => {
-      const kind = kindOf(codeOnly(statement.sql, execution.adapter));
-      return kind === 'create' || kind === 'stage' ? { ...statement, createsTable: kind === 'create' } : [];
+        snapshot,
+      ),
+    ]);
+    const statementsByRun = groupBy(statements, ({ runId }) => runId);
+    return inTimeOrder(stored).map((execution) => {
+      const [reading] = (statementsByRun.get(execution.runId) ?? []).flatMap((statement) => {
+        const kind = kindOf(codeOnly(statement.sql, execution.adapter));
+        return kind === 'create' || kind === 'stage' ? { ...statement, createsTable: kind === 'create' } : [];
+      });
+      return { ...execution, reading };
     });
-    return { ...execution, reading };
-  });
+  },
+);
+
+/** Every run of one project and target that came to the snapshot, oldest first. */
+export async function executionsOf(
+  library: Library,
+  { runId, uniqueId }: SnapshotInRun,
+): Promise<Execution[]> {
+  const sql = 'select project_id, target from store.runs where run_id = $runId';
+  const deployment = await library.db.row(Deployment, sql, { runId });
+  return deployment ? executionsIn(library, { ...deployment, uniqueId }) : [];
 }

@@ -29,7 +29,7 @@ export default {
   }),
 
   history: archived.history.handler(async ({ context, input }) =>
-    historyOf(await executionsOf(context.library.db, input)),
+    historyOf(await executionsOf(context.library, input)),
   ),
 
   onSeeds: archived.onSeeds.handler(({ context, input, signal }) =>

@@ -108,7 +108,7 @@ export async function replayOnSeeds(
 ): Promise<SeedReplay> {
   const { runId, uniqueId, realTable } = input;
   // A run that failed or was skipped left the table as it was. One that never ended may have written.
-  const executions = lifeAround(await executionsOf(library.db, { runId, uniqueId }), runId).filter(
+  const executions = lifeAround(await executionsOf(library, { runId, uniqueId }), runId).filter(
     ({ status }) => status === 'success' || status === null,
   );
   const [{ clocks, notes }, upstreamOf, files, shared] = await Promise.all([
