@@ -22,18 +22,11 @@ export function discardIndex({ index }: LibraryPaths): void {
   for (const path of [`${index}.wal`, index]) rmSync(path, { force: true });
 }
 
-/** Planning is half of a short query's time. These passes cost a sixth of that time, and improve none of our queries. */
-const NEEDLESS_OPTIMIZERS = `aggregate_reuse common_subplan extension grouping_sets join_elimination
-  outer_join_simplification partial_aggregate_pushdown partitioned_execution projection_pullup remote_pushdown
-  sampling_pushdown scalar_fn_pushdown self_join_aggregate statistics_propagation type_pushdown unnest_rewriter
-  window_rewriter window_self_join`;
-
 async function openFile(paths: LibraryPaths): Promise<Database> {
   const { DuckDBInstance } = await import('@duckdb/node-api');
   const db = new Database(
     await DuckDBInstance.create(paths.index, {
       ...OFFLINE_SETTINGS,
-      disabled_optimizers: NEEDLESS_OPTIMIZERS.split(/\s+/).join(),
       memory_limit: '1GB',
       // A commit of more than this goes straight into the file, and not first into DuckDB's log as well.
       checkpoint_threshold: '4MB',
