@@ -180,12 +180,15 @@ kept as (
   from others join store.members m using (content_id) join store.definitions using (definition_id)
   where resource_type = 'snapshot' and enabled and schema is not null
 ),
-written as (
-  select run_id, ${TABLE_NAME} as table_name
-  from store.run_nodes n semi join others using (run_id)
-  semi join (select run_id, node as unique_id from store.run_results where status = 'success') using (run_id, unique_id)
-  where resource_type in ('snapshot', 'model', 'seed')
-)
+namesakes as materialized (
+  select run_id, unique_id as node, table_name from store.run_contents semi join others using (run_id)
+  join store.members using (content_id)
+  join (
+    select definition_id, ${TABLE_NAME} as table_name from store.definitions
+    where resource_type in ('snapshot', 'model', 'seed') and table_name in (select table_name from kept)
+  ) using (definition_id)
+),
+written as (from namesakes semi join (from store.run_results where status = 'success') using (run_id, node))
 from kept semi join written using (run_id, table_name) order by node`,
 
   parts: String.raw`select unique_id as node, name, resource_type as type,

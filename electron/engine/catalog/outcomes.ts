@@ -75,7 +75,7 @@ export async function foldOutcomes<Item>(library: Library, runId: string, runIds
         select ${labels.length > 0 ? 'coalesce($ids[list_position($labels, node)], node)' : 'node'} as id,
           ${STATUS} as status, r.duration_s, is_ordinary, turn
         from store.run_results r join turns using (run_id)
-        ${runIds.length === 1 ? 'where r.run_id = $runIds[1]' : ''}
+        ${runIds.length === 1 ? 'where r.run_id in (select unnest($runIds))' : ''}
       )
       select ${item} as item from outcomes group by id
     )`,

@@ -28,6 +28,8 @@ async function openFile(paths: LibraryPaths): Promise<Database> {
     await DuckDBInstance.create(paths.index, {
       ...OFFLINE_SETTINGS,
       memory_limit: '1GB',
+      // DuckDB takes an unnested list for one row, and would then compare every pair of rows.
+      asof_loop_join_threshold: '0',
       // A commit of more than this goes straight into the file, and not first into DuckDB's log as well.
       checkpoint_threshold: '4MB',
       temp_directory: join(paths.staging, 'spill'),

@@ -26,6 +26,17 @@ test('a parameter comes back as it was given, whether it is written in or bound'
   await fc.assert(fc.asyncProperty(values, echo), { seed: 1, numRuns: 200 });
 });
 
+test('a list comes back as it was given, and picks its items, at any length', async () => {
+  const db = await openDatabase();
+  const item = fc.constantFrom('a', 'b c', "it's", '$list', ']');
+  const sql = `select $list::varchar[] as list, 'b c' in (select unnest($list::varchar[])) as has`;
+  const echo = async (list) => {
+    expect(await db.row(z.looseObject({}), sql, { list })).toEqual({ list, has: list.includes('b c') });
+  };
+  await fc.assert(fc.asyncProperty(fc.array(item, { maxLength: 3 }), echo), { seed: 1, numRuns: 60 });
+  await echo(Array(30).fill('b c'));
+});
+
 test('an answer is kept until the database changes, in any way', async () => {
   const db = await openDatabase();
   const drawn = () => db.values(z.number(), 'select random()');

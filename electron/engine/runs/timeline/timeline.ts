@@ -28,13 +28,15 @@ const Outline = z.object({
 
 const OUTLINE = String.raw`
   select task, has_debug_log, coalesce(starts_with(dbt_version, '2.'), false) as is_fusion,
-    status = 'unknown' as is_unfinished, started_at / 1000 as started_at, ended_at / 1000 as ended_at, logged.*
+    status = 'unknown' as is_unfinished, started_at / 1000 as started_at, ended_at / 1000 as ended_at, logged.*, threads
   from store.runs, (
     select min(clock) / 1000 as first, max(clock) / 1000 as last, coalesce(bool_and(dated), true) as results_fit_clock,
-      coalesce(bool_and(clock % 1000000 = 0), false) as is_coarse,
-      max(try_cast(regexp_extract(message, '^Concurrency: (\d+)', 1) as integer)) filter (node is null) as threads
+      coalesce(bool_and(clock % 1000000 = 0), false) as is_coarse
     from store.run_events where run_id = $runId
-  ) logged
+  ) logged, (
+    select max(try_cast(regexp_extract(message, '^Concurrency: (\d+)', 1) as integer)) as threads
+    from store.run_events where run_id = $runId and node is null
+  )
   where run_id = $runId`;
 
 async function waitsOf(db: Queries, runId: string): Promise<Map<string, number[]>> {

@@ -56,12 +56,15 @@ interface WorkSources {
 }
 
 const RECORDED = `
-  with events as (
-    select node, seq, clock, thread, phase, starts_with(message, 'Finished ') as is_end,
-      max(seq) filter (phase = 'compile') over (partition by node) as last_compile,
+  with compiled as (
+    select node, max(seq) as last_compile from store.run_events where run_id = $runId and phase = 'compile' group by node
+  ),
+  events as (
+    select node, seq, clock, thread, phase, starts_with(message, 'Finished ') as is_end, last_compile,
       -- dbt 2.0 says that it runs a node before it renders it, and Python dbt compiles again for each batch.
       if($isFusion, seq > coalesce(last_compile, -1), phase = 'run') as is_run
-    from store.run_events where run_id = $runId and node is not null and phase in ('compile', 'run')
+    from store.run_events left join compiled using (node)
+    where run_id = $runId and node is not null and phase in ('compile', 'run')
   ),
   logged as (
     select node, arg_min(thread, seq) as thread, min(seq) as first_seq, max(seq) as last_seq,
