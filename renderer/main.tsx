@@ -7,8 +7,10 @@ import { createRoot } from 'react-dom/client';
 import { queryClient } from './engine/client.ts';
 import { watchLibrary } from './engine/library-state.ts';
 import { App } from './frame/app.tsx';
+import { warmFonts } from './ui/warm-fonts.ts';
 
 watchLibrary();
+warmFonts();
 
 const root = document.getElementById('root');
 if (root) {

@@ -17,6 +17,8 @@ async function loadAll(): Promise<void> {
 }
 setTimeout(loadAll, HEAD_START_MS);
 
+export const loadAfterStart = (load: () => Promise<void>): void => void unloaded.push(load);
+
 /** A component whose code loads after the start. React's `lazy` would hold it back for 300 ms once it had to wait. */
 export function onDemand<Props extends object>(
   importing: () => Promise<{ default: ComponentType<Props> }>,
@@ -30,7 +32,7 @@ export function onDemand<Props extends object>(
     );
     return loading;
   }
-  unloaded.push(load);
+  loadAfterStart(load);
   // biome-ignore lint/correctness/noComponentHookFactories: called once for each component, at the top of a module
   return function OnDemand(props) {
     const { View, error } = useStore(loaded);
