@@ -110,7 +110,7 @@ export const SECRETS = [
   // A number in JSON, and a list on one line.
   pattern(String.raw`(${WORD}\\?["']${GAP}:${GAP})(-?\d[\d.]{0,200})(?=[\s,}\\]|$)`),
   pattern(
-    String.raw`(${LIST_NAME}(?:\\?["'])?(?:: {0,40}\[(?![\s{])|${GAP}[=:]${GAP}\[${GAP}(?=\\?["'](?!\{))))([^\]]{1,8000}?)(?=${GAP}\])`,
+    String.raw`(${LIST_NAME}(?:\\?["'])?(?:: {0,40}\[(?![\s{])|${GAP}[=:]${GAP}\[${GAP}(?=\\?["'](?!\{))))((?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|[^\]]){1,8000})`,
   ),
   // SQL inside a string, as `execute immediate` takes it, has its quotes doubled.
   pattern(String.raw`(${BEFORE_QUOTE}'')([^'\s,;)|][^'\n]{0,8000})(?='')`),

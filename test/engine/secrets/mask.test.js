@@ -68,7 +68,7 @@ test.each([
   `create database d engine = MaterializedMySQL('db:3306', 'shop', 'me', '${SECRET}')`,
   `from remoteSecure('db', shop.orders, 'me', '${SECRET}')`,
   `from mongodb(\n  'db:27017',\n  'shop',\n  'orders',\n  'me',\n  '${SECRET}', 'id Int64')`,
-  `vars: {'api_keys': ['a', '${SECRET}']}`,
+  `vars: {'api_keys': ['a]', '${SECRET}']}`,
   `dbt run --vars {token: [a, ${SECRET}]}`,
   `API_KEYS = [\n  "a",\n  "${SECRET}",\n]`,
   `github_pat_${SECRET}${SECRET}${SECRET}`,
