@@ -29,6 +29,7 @@ async function failThenSolve(dock) {
 }
 
 test('every built-in lesson plays to its end @desktop', async ({ app }) => {
+  test.skip(Boolean(process.env.RUNBACK_SHORT_TESTS), 'It takes two minutes. The unit tests play them too.');
   test.setTimeout(240_000);
   const page = await app.start();
   const dock = dockOf(page);
