@@ -107,7 +107,7 @@ export const SECRETS = [
   pattern(String.raw`(${ASSIGNED}(?:[rb]?"{3}|[rb]"))([^"\n]{1,8000})`),
   ...FORMAT_1_SECRETS,
   YAML_LINES,
-  // A number in JSON, and a list on one line.
+  // A number in JSON, and a list in brackets.
   pattern(String.raw`(${WORD}\\?["']${GAP}:${GAP})(-?\d[\d.]{0,200})(?=[\s,}\\]|$)`),
   pattern(
     String.raw`(${LIST_NAME}(?:\\?["'])?(?:: {0,40}\[(?![\s{])|${GAP}[=:]${GAP}\[${GAP}(?=\\?["'](?!\{))))((?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|[^\]]){1,8000})`,

@@ -6,6 +6,7 @@ import { failing } from '../../scratch/failing.ts';
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import {
   allValuesIn,
+  type BoundStep,
   type BoundValue,
   boundPlan,
   mixedValues,
@@ -101,14 +102,18 @@ const becomesText = ({ type, arguments: from, return_type: to }: BoundValue) =>
   type === 'OPERATOR_CAST' && to.id === 'VARCHAR' && !/^(NULL|VARCHAR)$/.test(from?.[0]?.id ?? '');
 
 /** DuckDB makes text of such a column, where a warehouse converts the text or fails. */
-export async function refuseStackedText(sandbox: Sandbox, sql: string): Promise<void> {
-  if (stackedValues(await boundPlan(sandbox, sql)).some(becomesText))
+export function refuseStackedText(plan: BoundStep | undefined): void {
+  if (stackedValues(plan).some(becomesText))
     throw new Untranslatable('a UNION, INTERSECT or EXCEPT of text and another type');
 }
 
 /** Snowflake's manual gives such text the type NUMBER(18,5), but leaves open whether a constant gets it too. */
-export async function refuseTextAmongNumbers(sandbox: Sandbox, sql: string): Promise<void> {
-  const mixed = [...mixedValues(await boundPlan(sandbox, sql))];
+export async function refuseTextAmongNumbers(
+  sandbox: Sandbox,
+  sql: string,
+  plan: BoundStep | undefined,
+): Promise<void> {
+  const mixed = [...mixedValues(plan)];
   const places = mixed.filter((value) => value.type === 'OPERATOR_CAST' && readsText(value)).map(placeOf);
   if (places.length === 0) return;
   const { casts } = await implicitCasts(sandbox, sql);

@@ -1,5 +1,6 @@
 import type { Sandbox } from '../../scratch/sandbox.ts';
 import { codeOnly } from '../sql-text.ts';
+import { boundPlan } from './bound-plan.ts';
 import { DIALECTS, type Dialect } from './constructs.ts';
 import { refuseStackedText, refuseTextAmongNumbers, withoutImplicitRounding } from './implicit-casts.ts';
 import { clockKeyword, sessionKeyword } from './keywords.ts';
@@ -242,8 +243,9 @@ export async function translate(sandbox: Sandbox, sql: string, setting: Setting)
     : await translateQuery(sandbox, sql, setting);
   // A caller with a dialect of its own sees to scales itself.
   if (setting.dialect || !DIALECTS[setting.adapter]) return translated;
-  await refuseStackedText(sandbox, translated.sql);
-  if (!isPostgres) await refuseTextAmongNumbers(sandbox, translated.sql);
+  const plan = await boundPlan(sandbox, translated.sql);
+  refuseStackedText(plan);
+  if (!isPostgres) await refuseTextAmongNumbers(sandbox, translated.sql, plan);
   const typed = isPostgres ? await withPostgresSums(sandbox, translated.sql) : translated.sql;
   return { ...translated, sql: await withoutImplicitRounding(sandbox, typed) };
 }
