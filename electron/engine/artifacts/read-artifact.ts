@@ -3,7 +3,7 @@ import type { FoundFacts } from '../indexing/part.ts';
 import { identity } from '../indexing/run-id.ts';
 import { parseInstant } from '../logs/record.ts';
 import { Masker } from '../secrets/mask.ts';
-import { SHAPES_IN_IDS } from '../secrets/patterns.ts';
+import { SHAPES_IN_IDS } from '../secrets/pinned-patterns.ts';
 import type { ArtifactOutput } from './artifact.ts';
 import { readCatalog } from './catalog.ts';
 import { asObject, asText, type JsonObject } from './lenient.ts';

@@ -139,7 +139,7 @@ export class Invocation {
     // A console's first line is the same every day that a scheduler starts dbt on the same second.
     if ((seq > 0 && !isConsole(this.layout)) || record.isApart) return;
     const hashedClock = isConsole(this.layout) ? clock - this.#clock.firstMidnight : clock;
-    const text = record.asWritten === null ? message : maskedAsInFormat1(record.asWritten);
+    const text = maskedAsInFormat1(record.asWritten ?? message);
     this.#fingerprint.update(`${hashedClock} ${level} ${thread} ${asMaskedForIds(text)}\0`);
   }
 

@@ -1,15 +1,6 @@
 import { hasSecretCue } from './cues.ts';
-import {
-  DEBUG_BLOCK,
-  DEBUG_BLOCK_FIELD,
-  JINJA_WANTED,
-  JSON_REFUSED,
-  LINES_AFTER_TIME,
-  PLACEHOLDER,
-  SHAPES,
-  SHAPES_IN_IDS,
-  YAML_LINES,
-} from './patterns.ts';
+import { DEBUG_BLOCK, DEBUG_BLOCK_FIELD, LINES_AFTER_TIME, SHAPES } from './patterns.ts';
+import { JINJA_WANTED, JSON_REFUSED, keepsLines, PLACEHOLDER, SHAPES_IN_IDS } from './pinned-patterns.ts';
 
 export const MASK = '••••••';
 
@@ -64,8 +55,7 @@ export class Masker {
 
   readonly #hide = (text: string, pattern: RegExp): string =>
     text.replace(pattern, (match, kept: string, secret: string) => {
-      // Errors point into a YAML file by line.
-      const hidden = pattern === YAML_LINES ? secret.replace(/(?<=^ *(?:- )?)(?!- )\S.*/gm, MASK) : MASK;
+      const hidden = keepsLines(pattern) ? secret.replace(/(?<=^ *(?:- )?)(?!- )\S.*/gm, MASK) : MASK;
       if (PLACEHOLDER.test(secret) || secret === hidden) return match;
       this.found = true;
       return kept + hidden;

@@ -4,7 +4,8 @@ import { hash } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { readArtifact } from '../../../electron/engine/artifacts/read-artifact.ts';
 import { Masker } from '../../../electron/engine/secrets/mask.ts';
-import * as patterns from '../../../electron/engine/secrets/patterns.ts';
+import { SECRETS } from '../../../electron/engine/secrets/patterns.ts';
+import * as pinned from '../../../electron/engine/secrets/pinned-patterns.ts';
 import { folderOf, openLibrary } from '../../support/library.js';
 
 const logOf = (day) =>
@@ -141,14 +142,14 @@ test('artifacts keep the ids of 0.9.0 when more is masked, and no id rests on a 
   const released = ['derived-31f4426e48a523b51d34', 'derived-fe6d9e9d552bf5f8ddad'];
   expect([idsOf(sql('hunter2')), idsOf(sql('other'))]).toEqual([released, released]);
 
-  patterns.SECRETS.push(/(pin=)(\d+)/g);
-  onTestFinished(() => patterns.SECRETS.pop());
+  SECRETS.push(/(pin=)(\d+)/g);
+  onTestFinished(() => SECRETS.pop());
   expect(new Masker().text(sql('hunter2'))).not.toContain('1234');
   expect(idsOf(sql('hunter2'))).toEqual(released);
 });
 
 test('the patterns behind derived run ids stay as they are', () => {
-  const { SHAPES_IN_IDS, PLACEHOLDER, JINJA_WANTED, JSON_REFUSED } = patterns;
+  const { SHAPES_IN_IDS, PLACEHOLDER, JINJA_WANTED, JSON_REFUSED } = pinned;
   const written = JSON.stringify([SHAPES_IN_IDS, PLACEHOLDER, JINJA_WANTED, JSON_REFUSED], (_, value) =>
     value instanceof RegExp ? String(value) : value,
   );

@@ -72,6 +72,23 @@ test.each([
   `dbt run --vars {token: [a, ${SECRET}]}`,
   `API_KEYS = [\n  "a",\n  "${SECRET}",\n]`,
   `github_pat_${SECRET}${SECRET}${SECRET}`,
+  `pgp_sym_encrypt(coalesce(lower(trim(email)), ')'), '${SECRET}')`,
+  `select try_decrypt(\n  email,\n  '${SECRET}'\n)`,
+  `encrypt_raw(email, to_binary('${SECRET}', 'hex'), iv)`,
+  `hmac(id::text, '${SECRET}', 'sha256')`,
+  `encrypt('aes-256-gcm', email, '${SECRET}')`,
+  `EncryptByPassPhrase(N'${SECRET}', email)`,
+  `vars: {'pii_salt': '${SECRET}'}`,
+  `{{ env_var('DBT_PASS', '${SECRET}') }}`,
+  `vars: {'slack_webhook': 'https://chat.example.com/${SECRET}'}`,
+  `post('https://hooks.slack.com/services/T0/B0/${SECRET}${SECRET}')`,
+  `get(url, auth=(user, "${SECRET}"))`,
+  `loader --user me --password ${SECRET}`,
+  `'eyJ${'a'.repeat(12)}.eyJ${'b'.repeat(12)}.${SECRET}-x'`,
+  `https://maps.example.com/?key=AIza${SECRET.padEnd(35, 'x')}`,
+  `Client("sk-proj-${SECRET.padEnd(60, 'x')}")`,
+  `sk_live_${SECRET.padEnd(24, 'x')}`,
+  `dbtc_${SECRET.padEnd(50, 'x')}`,
   `  account: ${SECRET}`,
   `Debugging connection:\n  "account": "${SECRET}",\n  "user": "${SECRET}"`,
 ])('hides the secret in %j', (text) => {
@@ -107,6 +124,15 @@ test.each([
   "Parser Error: unexpected token: 'from'",
   "expected token 'in', got 'im'",
   'DETAIL:  Token "oak" is invalid.',
+  'On model.shop.dim_credentials: COMMIT',
+  '12:00:00.000001 [debug] [Thread-1 (]: On model.shop.stg_webhook: Close',
+  'On list_db_top_secret: BEGIN',
+  'Done. PASS=5 WARN=0',
+  "where first_pass = 'y' and basalt = 'y'",
+  "hmac(id::text, key_column, 'sha256')",
+  "encrypt('aes-256-gcm', 'a value', key_column)",
+  `encrypt(email, '{{ var("k") }}')`,
+  "where kind in (decrypt(a), 'b')",
 ])('leaves %j as it is', (text) => {
   const masker = new Masker();
   expect(masker.logMessage(text)).toBe(text);
@@ -121,7 +147,7 @@ test.each([
 });
 
 test('the quick scan finds what the pattern finds, in any case and at any place', () => {
-  const words = `token|akia|key_id|encryption_key|apikey|password|passphrase|pwd|secret|credential|identified by|://|bearer |asia|dapi|ghp_|gho_|ghu_|ghs_|ghr_|xox|_pat_|glpat|signature=|basic |sig=|postgresql(|mysql(|mongodb(|remote`;
+  const words = `token|akia|key_id|encryption_key|apikey|password|passphrase|pwd|secret|credential|identified by|://|bearer |asia|dapi|ghp_|gho_|ghu_|ghs_|ghr_|xox|_pat_|glpat|signature=|basic |sig=|postgresql(|mysql(|mongodb(|remote|dbpass|snowflake_pass|salt|signing_key|license_key|webhook|crypt|hmac|auth = (|basicauth(|eyj|aiza|sk-|k_live_|dbtc_|dbtu_`;
   // The scan takes 65,536 characters at a time.
   const places = [0, 1, 30, ...Array.from({ length: 15 }, (_, before) => 2 ** 16 - before)];
   const missed = [...words.split('|'), ...words.toUpperCase().split('|')].filter((word) =>
@@ -229,6 +255,14 @@ test.each([
 ])('masks %s, but not in the text from which a run id is derived', (message) => {
   expect(new Masker().logMessage(message)).toBe(message.replace('hush-hush', MASK));
   expect(maskedAsInFormat1(message)).toBe(message);
+});
+
+test('a console keeps its run id, though the statements of a model named like a secret are no longer masked', async () => {
+  const capture = `12:00:00  Running with dbt=1.9.0\n12:00:01  On model.shop.stg_token: COMMIT\n12:00:02  Done. PASS=1 WARN=0 ERROR=0 SKIP=0 TOTAL=1\n`;
+  const library = await libraryWith(fileOf('a.log', capture));
+  expect(await library.sql('select run_id, message from log_events where seq = 1')).toEqual([
+    { run_id: 'derived-ab93fcbab6711e3d448c', message: 'On model.shop.stg_token: COMMIT' },
+  ]);
 });
 
 test("ClickHouse's s3() without a key is left as it is", () => {
