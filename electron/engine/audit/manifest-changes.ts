@@ -89,9 +89,16 @@ function editsOf(
     before: shown(before, stated.before),
     after: shown(after, stated.after),
   } as const;
+  // dbt repeats some properties in the config, such as a source's freshness. An edit to one is one change.
+  const isListed = (key: string) =>
+    settingsText(before.declared?.[key]) !== settingsText(after.declared?.[key]);
+  const unlisted = ({ config, relation }: Side) => ({
+    config: Object.fromEntries(Object.entries(config ?? {}).filter(([key]) => !isListed(key))),
+    relation,
+  });
   const config = {
     how: before.enabled ? 'config' : 'enabled',
-    ...configTexts(after.uniqueId, before, after),
+    ...configTexts(after.uniqueId, unlisted(before), unlisted(after)),
   } as const;
   return [code, config].filter((edit) => edit.before !== edit.after);
 }

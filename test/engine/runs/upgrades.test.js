@@ -125,7 +125,7 @@ test('a disabled test is the same wherever the manifest keeps it', async () => {
 test('the audit lists real changes only, and another latest version is one', async () => {
   const { changes } = await library.client.audit.changes({ scope });
   const seen = changes.filter(({ node }) => node).map(({ node, runId }) => `${runId[7]} ${node}`);
-  expect([...new Set(seen)].sort()).toEqual([`3 ${PAUSED}`, `6 ${MODEL}`, `6 ${SOURCE}`]);
+  expect(seen.sort()).toEqual([`3 ${PAUSED}`, `6 ${MODEL}`, `6 ${SOURCE}`]);
 });
 
 test('neither a build on no rows nor a clone puts a failure right', async () => {
