@@ -33,9 +33,13 @@ export const isQueryLogName = (path: string): boolean => /^query_log[^/]*\.sql$/
 export const isNodeFile = (path: string): boolean =>
   /\/(?:compiled|run)\/.*\.(?:sql|csv|py|macro_spans\.json)$/.test(path);
 
+/** What may follow `.sql` or `.md` in a file's name, as a piece of a pattern. */
+export const JINJA_ENDING = String.raw`(?:\.j2|\.jinja2?)?`;
+
+const SOURCE_NAME = new RegExp(String.raw`\.((sql|md)${JINJA_ENDING}|ya?ml|csv|py|js)$`, 'i');
+
 /** What dbt reads from a project's folders, OSI documents aside. */
-export const isSourceName = (path: string): boolean =>
-  /\.((sql|md)(\.j2|\.jinja2?)?|ya?ml|csv|py|js)$/i.test(path);
+export const isSourceName = (path: string): boolean => SOURCE_NAME.test(path);
 
 /** Renamed logs and console captures; only their content can tell. */
 export const mayBeLog = (path: string): boolean => /\.(log|txt|out|jsonl|ndjson)(\.\w+){0,2}$/i.test(path);

@@ -108,8 +108,8 @@ function keepOverloads(facts: JsonObject, overloads: JsonObject[]): void {
   );
   keep(
     facts,
-    'overload_code',
-    overloads.map(({ defined_in, raw_body }) => `\n\n-- ${defined_in}\n${raw_body ?? ''}`).join(''),
+    'overload_bodies',
+    overloads.map(({ defined_in, raw_body }) => ({ name: String(defined_in), code: String(raw_body ?? '') })),
   );
 }
 

@@ -3,6 +3,7 @@
 import { FAILED_STATUSES } from '../../../shared/statuses.ts';
 import { quoteText } from '../duckdb/quote.ts';
 import { DECLARED } from '../runs/compare/declared.ts';
+import { CODE_WITH_OVERLOADS } from '../runs/compare/own-code.ts';
 import { READS_NO_ROWS } from '../runs/empty-runs.ts';
 import { WAS_SPARED } from '../runs/spared.ts';
 import { TABLE_NAME } from '../runs/table-name.ts';
@@ -197,7 +198,7 @@ from kept semi join written using (run_id, table_name) order by node`,
   parts: String.raw`select unique_id as node, name, resource_type as type,
   case when resource_type <> 'macro' then concat_ws('.', database, schema, alias) end as relation, parents,
   details->>'$.macros[*]' as macros,
-  regexp_extract_all(concat(raw_code, facts->>'overload_code'), '\bvar\(\s*["'']([^"'']+)', 1) as vars
+  regexp_extract_all(coalesce(${CODE_WITH_OVERLOADS}, ''), '\bvar\(\s*["'']([^"'']+)', 1) as vars
 from (select content_id, definition_id from store.members union all from store.macros)
 join store.definitions using (definition_id)
 left join (select child_id as unique_id, list(parent_id order by parent_id) as parents from store.edges where content_id = $manifest group by all)

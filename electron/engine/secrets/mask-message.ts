@@ -1,5 +1,6 @@
 // For what leaves the machine: hides the values in an error message. Every line break is kept.
 
+import { JINJA_ENDING } from '../archive/paths.ts';
 import {
   BATCH_SUMMARY,
   CONTRACT_FAILED,
@@ -53,8 +54,9 @@ const DBTS_OWN_WORDS = new RegExp(
     SCHEMA_CHANGED,
   ].join('|'),
 );
-const CALL_STACK =
-  /^ *> (?:in|called by) (?:<Unknown>|\w+ [\w.-]+ \(\S+\.(?:sql(?:\.j2|\.jinja2?)?|ya?ml)\))$/;
+const CALL_STACK = new RegExp(
+  String.raw`^ *> (?:in|called by) (?:<Unknown>|\w+ [\w.-]+ \(\S+\.(?:sql${JINJA_ENDING}|ya?ml)\))$`,
+);
 const NAME_CUE =
   '(?:identifier|column|named?|table|view|object|schema|database|relation|function|macro|model|module|snapshot|source|stage|constraint|unique index|role|warehouse|var|doc|tag|(?:the|in) profile|target|attribute|bindings:(?: :)?)';
 /** Quoted names, where the words around them say that they are names. */

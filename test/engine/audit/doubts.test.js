@@ -236,6 +236,37 @@ test('an edit to the semantic layer is a change, unless it only describes', asyn
   ]);
 });
 
+test("an edit to a function's overload is a change to it, and a var that the overload reads feeds it", async () => {
+  const TAX = 'function.shop.tax';
+  const filesAt = (at) => {
+    const overloads = [{ defined_in: 'tax_int', raw_body: `net * {{ var('rate') }} + ${at}` }];
+    const tax = { resource_type: 'function', name: 'tax', raw_code: 'net', overloads };
+    const manifest = JSON.parse(manifestOf(at, `2026-03-0${at}T06:00:00Z`));
+    const added = { functions: { [TAX]: tax }, parent_map: { 'model.shop.orders': [TAX] } };
+    return [
+      [inQuery(at, 'target/manifest.json'), JSON.stringify({ ...manifest, ...added })],
+      [inQuery(at, 'logs/dbt.log'), logOf(at, `2026-03-0${at} 06:00`, 'run')],
+      [inQuery(at, 'dbt_project.yml'), `name: shop\nvars: {rate: ${at}, unread: ${at}}`],
+    ];
+  };
+  const { audit, compare, scope } = await auditOf(Object.fromEntries([1, 2].flatMap(filesAt)));
+  const { changes } = await audit.changes({ scope });
+  expect(changes.filter(({ node }) => node)).toMatchObject([{ node: TAX, how: 'code' }]);
+  const { feeds } = await audit.feeds({ scope, day: scope.to, node: 'model.shop.orders' });
+  expect(
+    feeds
+      .filter(({ lastChange }) => lastChange)
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(['rate', 'tax']);
+  const [edited] = (await compare.full({ base: idOf(1), run: idOf(2) })).nodes;
+  expect(edited.diffs[0].hunks[0].slice(-3).map(({ sign, text }) => sign + text)).toEqual([
+    ' -- tax_int',
+    "-net * {{ var('rate') }} + 1",
+    "+net * {{ var('rate') }} + 2",
+  ]);
+});
+
 test('a changed function first runs when it is selected', async () => {
   const run = (day, code, ran) => ({
     ...{ runId: idOf(day), day, project: 'shop', results: { [ran]: ['success', 1] } },

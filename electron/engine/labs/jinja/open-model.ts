@@ -7,6 +7,7 @@ import { JinjaLab, type OpenedModel } from '../../../../shared/contract/jinja-la
 import { Refusal } from '../../../../shared/errors.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { shortId } from '../../../../shared/words.ts';
+import { JINJA_ENDING } from '../../archive/paths.ts';
 import { PROJECT_FILE } from '../../archive/settings-files.ts';
 import { asObject, type JsonObject } from '../../artifacts/lenient.ts';
 import { contentOf, MEMBERS, rootPackageOf } from '../../catalog/project.ts';
@@ -234,7 +235,7 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
     pathOf(
       macro,
       'macros',
-      `${posix.parse(macro.path.replace(/\.(j2|jinja2?)$/, '')).name || macro.name}.sql`,
+      `${posix.parse(macro.path.replace(new RegExp(`${JINJA_ENDING}$`), '')).name || macro.name}.sql`,
     ),
   ))
     files[path] = `${inFile

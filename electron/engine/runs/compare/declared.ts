@@ -15,7 +15,7 @@ export const DECLARED = `json_object(
     'contract_columns', if(json_exists(facts, 'contract_enforced'),
       from_json(columns, '[{"name": "varchar", "type": "varchar"}]'), null),
     'function', if(resource_type = 'function',
-      from_json(facts, '{${SIGNATURE}, "overloads": [{${SIGNATURE}}], "overload_code": "varchar"}'), null),
+      from_json(facts, '{${SIGNATURE}, "overloads": [{${SIGNATURE}}], "overload_bodies": "json"}'), null),
     'semantics', if(resource_type in ('semantic_model', 'saved_query'), from_json(facts, '${SEMANTICS}'), null),
     ${[
       'given',

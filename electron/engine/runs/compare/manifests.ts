@@ -8,7 +8,7 @@ import { jsonOf } from '../../duckdb/json-of.ts';
 import type { Difference } from './compare-runs.ts';
 import { configTexts } from './configs.ts';
 import { withoutCrlf } from './line-ends.ts';
-import { ownCode } from './own-code.ts';
+import { CODE_WITH_OVERLOADS, ownCode } from './own-code.ts';
 
 const text = z.string().nullable();
 const Side = z.object({
@@ -41,7 +41,7 @@ async function definitionDifferences(db: Queries, runs: RunPair): Promise<Unscop
     `with ${UNSHARED_DEFINITIONS},
     sides as (
       select run_id, unique_id, name, to_json({
-        code: raw_code || coalesce(facts->>'overload_code', ''), checksum: checksum, config: config, relation: relation
+        code: ${CODE_WITH_OVERLOADS}, checksum: checksum, config: config, relation: relation
       }) as side
       -- A full parse leaves a disabled model's tests among the nodes, and a partial one may not.
       from unshared join store.definitions using (definition_id) where enabled

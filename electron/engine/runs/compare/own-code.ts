@@ -1,5 +1,9 @@
 import { withoutCrlf } from './line-ends.ts';
 
+/** For a definition: its code, followed by that of a function's overloads. */
+export const CODE_WITH_OVERLOADS = `raw_code || coalesce(array_to_string(
+    [printf(e'\\n\\n-- %s\\n%s', body->>'name', body->>'code') for body in json_extract(facts, '$.overload_bodies[*]')], ''), '')`;
+
 const GENERIC_TEST_CALL = /\{\{ [\w.]+\(\*\*_dbt_\w+_test_kwargs\) \}\}/;
 
 /** dbt makes up a generic test's code, and repeats the test's config in it. That is compared as config. */

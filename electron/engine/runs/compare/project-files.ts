@@ -1,13 +1,18 @@
 import * as z from 'zod';
 import { holdsCredentials } from '../../../../shared/unwanted-files.ts';
+import { JINJA_ENDING } from '../../archive/paths.ts';
 import type { Library } from '../../library/library.ts';
 import { maskFile } from '../../secrets/mask-file.ts';
 
 const LARGEST_FILE = 1024 ** 2;
 
+const ENDING = String.raw`\.(?:sql${JINJA_ENDING}|ya?ml|py|js)`;
+
 /** Only in brackets, and after its first folder, is a space known to be part of a path. */
-const NAMED_FILE =
-  /(?<=\()[\w-]+[/\\][\p{L}\w./\\ -]+\.(?:sql(?:\.j2|\.jinja2?)?|ya?ml|py|js)(?=\))|(?<=\(|--> |in )[\p{L}\w./\\-]+\.(?:sql(?:\.j2|\.jinja2?)?|ya?ml|py|js)\b/gu;
+const NAMED_FILE = new RegExp(
+  String.raw`(?<=\()[\w-]+[/\\][\p{L}\w./\\ -]+${ENDING}(?=\))|(?<=\(|--> |in )[\p{L}\w./\\-]+${ENDING}\b`,
+  'gu',
+);
 
 /** The project's files that an error message names, with forward slashes. */
 export function filesNamedIn(message: string): string[] {

@@ -9,7 +9,7 @@ import { type RunPair, UNSHARED_DEFINITIONS } from './manifests.ts';
 import { settingsText, settingsTexts, spelledOut } from './settings.ts';
 
 /** These follow from other nodes, are compared as code, or only say which YAML file describes this one. */
-const DERIVED = ['primary_key', 'patch_path', 'file_key_name', 'attached_node', 'overload_code'];
+const DERIVED = ['primary_key', 'patch_path', 'file_key_name', 'attached_node', 'overload_bodies'];
 
 /** Lists of named things become mappings, so that each line of a diff says which one it is about. */
 function byName(value: unknown): unknown {

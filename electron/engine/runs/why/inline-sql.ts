@@ -16,7 +16,7 @@ export function inlineSql(commandLine: string | null, project: string | null): S
       code,
     },
     ...{ alias: null, path: null, materialized: null, preHooks: null, postHooks: null },
-    ...{ isBatched: null, overloads: null, overloadCode: null, tested: null },
+    ...{ isBatched: null, overloads: null, tested: null },
   };
   return { id: owner.uniqueId, owner, hook: null, code };
 }

@@ -98,7 +98,7 @@ export const wasChanged = ({ path }: Use, { changed }: ParseFacts): boolean =>
         file.package === owner.package &&
         // dbt parses a function and its overloads together.
         (file.path === owner.path ||
-          owner.overloads?.some((name) => baseName(file.path).startsWith(`${name}.`))),
+          owner.overloads?.some(({ name }) => baseName(file.path).startsWith(`${name}.`))),
     ),
   );
 

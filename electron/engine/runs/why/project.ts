@@ -26,9 +26,7 @@ const Definition = z.object({
   preHooks: Hooks,
   postHooks: Hooks,
   isBatched: z.boolean().nullable(),
-  /** A function's overloads: their names, and their bodies as artifacts/catalog-facts.ts joins them. */
-  overloads: z.array(z.string()).nullable(),
-  overloadCode: text,
+  overloads: z.array(z.object({ name: z.string(), code: z.string() })).nullable(),
   /** The model of a unit test. */
   tested: text,
 });
@@ -76,16 +74,14 @@ export const endOf = ({ path, root }: Use): Place<Source> => path.at(-1) ?? { so
 
 export const placeKey = ({ source, line }: Place<Source>): string => `${source.id}:${line}`;
 
-function overloadsOf(owner: Definition): Source[] {
-  let rest = owner.overloadCode ?? '';
-  return (owner.overloads ?? []).toReversed().map((overload) => {
-    const heading = `\n\n-- ${overload}\n`;
-    const at = rest.lastIndexOf(heading);
-    const code = at < 0 ? '' : rest.slice(at + heading.length);
-    if (at >= 0) rest = rest.slice(0, at);
-    return { id: `${owner.uniqueId}#overload-${overload}`, owner, hook: null, overload, code };
-  });
-}
+const overloadsOf = (owner: Definition): Source[] =>
+  (owner.overloads ?? []).map(({ name, code }) => ({
+    id: `${owner.uniqueId}#overload-${name}`,
+    owner,
+    hook: null,
+    overload: name,
+    code,
+  }));
 
 function sourcesOf(owner: Definition): Source[] {
   const hooks = (hook: Source['hook'], codes: string[] | null) =>
@@ -210,7 +206,7 @@ export const projectOf = rememberedByContent(async ({ db }: Library, contentId: 
         preHooks: nullif(coalesce(config->>'pre-hook', config->>'pre_hook'), '[]'),
         postHooks: nullif(coalesce(config->>'post-hook', config->>'post_hook'), '[]'),
         isBatched: ${IS_MICROBATCH},
-        overloads: facts->>'$.overloads[*].defined_in', overloadCode: facts->>'overload_code', tested: tested} order by unique_id`,
+        overloads: facts->'overload_bodies', tested: tested} order by unique_id`,
       `from store.definitions left join (
         select child_id as unique_id, min(parent_id) as tested from store.edges
         where content_id = $contentId and starts_with(child_id, 'unit_test.') and starts_with(parent_id, 'model.') group by all
