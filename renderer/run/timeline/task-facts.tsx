@@ -9,7 +9,9 @@ export function AgainstUsual({ task }: { task: Task }) {
   const against = againstUsual(task);
   if (!against) return null;
   const { extra, ratio, isSlow } = against;
-  const text = `${extra < 0 ? '−' : '+'}${formatSeconds(Math.abs(extra))}, ${ratio.toFixed(1)}×`;
+  const size = formatSeconds(Math.abs(extra));
+  const sign = size === formatSeconds(0) ? '±' : extra < 0 ? '−' : '+';
+  const text = `${sign}${size}, ${ratio.toFixed(1)}×`;
   return isSlow ? <Badge tone="warn">▲ {text}</Badge> : <span className="soft">{text}</span>;
 }
 

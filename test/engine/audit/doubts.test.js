@@ -86,7 +86,7 @@ test('a job of several commands is on schedule as the clocks change; a repeat is
   ]);
 });
 
-test('what dbt-state spared is no pass, capture or recovery', async () => {
+test('what dbt-state spared is no pass, capture, recovery or usual time', async () => {
   const [check, snapshot] = ['test.shop.unique_id.abc', 'snapshot.shop.history'];
   const resultsOf = (number, statuses, message) => {
     const metadata = {
@@ -97,11 +97,16 @@ test('what dbt-state spared is no pass, capture or recovery', async () => {
       unique_id,
       status: statuses[at],
       message,
+      execution_time: number,
+      timing: [{ name: 'execute', started_at: metadata.generated_at, completed_at: metadata.generated_at }],
     }));
     const args = { which: 'build', target: 'prod' };
-    return { [`${number}/run_results.json`]: JSON.stringify({ metadata, results, args, elapsed_time: 9 }) };
+    return {
+      [`${number}/run_results.json`]: JSON.stringify({ metadata, results, args, elapsed_time: 9 }),
+      [`${number}/manifest.json`]: manifestOf(number, metadata.generated_at),
+    };
   };
-  const { audit, archivedSnapshots } = (
+  const { audit, archivedSnapshots, timeline } = (
     await libraryWith(
       folderOf({
         ...resultsOf(1, ['fail', 'error'], 'Broken'),
@@ -120,6 +125,8 @@ test('what dbt-state spared is no pass, capture or recovery', async () => {
   ]);
   const history = await archivedSnapshots.history({ runId: idOf(3), uniqueId: snapshot });
   expect(history.map(({ status }) => status)).toEqual(['error', 'no-op', 'success']);
+  const { tasks } = await timeline.get({ runId: idOf(1) });
+  expect(tasks.map(({ usual }) => usual)).toEqual(Array(2).fill({ seconds: 3, runs: 1 }));
 });
 
 test('a command that names no target is put right by its next success', async () => {

@@ -18,6 +18,10 @@ const LIVE = {
   "models/it's here.sql": 'select 2',
   'macros/one.sql': '{# 1 #}',
   'macros/two.sql': '{# 2 #}',
+  'macros/three.sql.jinja2': '{# 3 #}',
+  'functions/tax.js': 'return 1',
+  'osi/sales.json': '{}',
+  'package.json': '{ }',
   'dbt_packages/utils/macros/x.sql': '',
   'target/compiled/shop/models/orders.sql': 'select 1',
 };
@@ -107,7 +111,7 @@ test('a pull keeps 14 days of runs, all history and the live files, and a second
       .sort(),
   ).toEqual(
     Object.keys(LIVE)
-      .filter((path) => !/^(profiles|dbt_packages|target)/.test(path))
+      .filter((path) => !/^(profiles|package|dbt_packages|target)/.test(path))
       .sort(),
   );
   const originals = readdirSync(join(folder, 'originals'), { recursive: true, withFileTypes: true })
