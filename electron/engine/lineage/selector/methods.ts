@@ -147,7 +147,8 @@ const METHODS: Record<string, Method> = {
 const UNSUPPORTED = new Map([
   ['state', 'it needs a second manifest. Compare two runs to see what changed'],
   ['source_status', 'it needs the freshness results of two runs'],
-  ['selector', 'it does not read selectors.yml. Type the definition instead'],
+  // dbt copies them only when it parses, which a change of selectors.yml alone does not make it do.
+  ['selector', "a manifest's copy of selectors.yml can be out of date. Type the definition instead"],
 ]);
 
 export function matcherOf(dotted: string, value: string, project: Selectables): Matcher {
