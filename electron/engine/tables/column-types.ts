@@ -19,9 +19,12 @@ export const isTimeType = (type: string) => /^(date|timestamp)[^[]*$/i.test(type
 const isNumberType = (type: string) =>
   /^(u?(tiny|small|big|huge)?int(eger|\d+)?|dec|decimal|numeric|real|float\d?|double)\b[^[]*$/i.test(type);
 
+export const isPlainType = (type: string) =>
+  /^[a-z][a-z0-9_ ]*(\( *\d+ *(, *\d+ *)?\))?( with(out)? time zone)?(\[\])*$/i.test(type);
+
 /** Types are spliced into SQL before the scratch engine is locked, so nothing else may pass for one. */
 export function checkedType(column: string, type: string): string {
-  if (/^[a-z][a-z0-9_ ]*(\( *\d+ *(, *\d+ *)?\))?( with(out)? time zone)?(\[\])*$/i.test(type)) return type;
+  if (isPlainType(type)) return type;
   throw new Refusal(
     `Column ${column} has the type "${type}". Use a plain type, such as varchar or decimal(10,2).`,
   );

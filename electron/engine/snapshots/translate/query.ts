@@ -67,7 +67,8 @@ const MOST_REPEATED = 2000;
 /** Text that DuckDB would read without complaint, but with another meaning. */
 function refuseFalseFriends(sql: string): void {
   const code = codeOnly(sql);
-  if (/(?<!:):(?!:)|\[/.test(code)) throw new Untranslatable('a path into semi-structured data');
+  if (code.includes('[')) throw new Untranslatable('an array or a subscript');
+  if (/(?<!:):(?!:)/.test(code)) throw new Untranslatable('a path into semi-structured data');
   if (code.includes('//')) throw new Untranslatable('a // comment');
   if (/::\s*char(acter)?\b(?!\s*(\(|varying))|\bas\s+char(acter)?\s*\)/i.test(code))
     throw new Untranslatable('a cast to CHAR without a length');
@@ -76,6 +77,9 @@ function refuseFalseFriends(sql: string): void {
       throw new Untranslatable('a backslash in a string');
   }
 }
+
+/** A table that the setting does not have. */
+export class UnknownTable extends Untranslatable {}
 
 class Translator {
   usesClock = false;
@@ -109,8 +113,7 @@ class Translator {
     // A bare name is a CTE's.
     if (path.length < 2) return node;
     const table = this.setting.tableFor(path);
-    if (!table)
-      throw new Untranslatable(`the table ${path.join('.')}, which is no seed or model of the project`);
+    if (!table) throw new UnknownTable(`the table ${path.join('.')}`);
     const renamed = {
       catalog_name: '',
       schema_name: '',

@@ -4,10 +4,11 @@ import { quoteName, quoteText } from '../../../duckdb/quote.ts';
 import { allowance } from '../../../scratch/allowance.ts';
 import { failing } from '../../../scratch/failing.ts';
 import { Sandbox } from '../../../scratch/sandbox.ts';
+import { isPlainType } from '../../../tables/column-types.ts';
 import { causeOf } from '../../run/failure.ts';
 import { type Padding, paddingOf, WHOLE } from '../../translate/postgres-scales.ts';
 import { postgresText } from '../../translate/postgres-text.ts';
-import { type Setting, translate, translateValue } from '../../translate/query.ts';
+import { type Setting, translate, translateValue, UnknownTable } from '../../translate/query.ts';
 import { Untranslatable } from '../../translate/syntax-tree.ts';
 import { isTextArithmetic, TEXT_ARITHMETIC } from '../../translate/text-arithmetic.ts';
 import type { PaddedColumn } from './padded-keys.ts';
@@ -45,7 +46,14 @@ const NOT_FINITE = /Could not convert string .\s*[-+]?(nan|inf|infinity)\s*. to 
 const endsWith = (path: string[], tail: string[]) =>
   tail.every((part, index) => part.toLowerCase() === path.at(index - tail.length)?.toLowerCase());
 
-async function readRows(sandbox: Sandbox, table: string, padding: Padding = []) {
+function frameType(name: string, type: string, adapter: string): string {
+  // The warehouses store a bare NULL as text, and DuckDB before 2.0 as an integer.
+  const stored = type.replace(/^"NULL"/, adapter === 'duckdb' ? 'INTEGER' : 'VARCHAR');
+  if (!isPlainType(stored)) throw new Error(`\`${name}\` has the type ${type}, which a replay cannot hold.`);
+  return stored.toLowerCase();
+}
+
+async function readRows(sandbox: Sandbox, table: string, adapter: string, padding: Padding = []) {
   const columns = await sandbox.columns(`FROM ${table}`);
   const texts = columns.map(({ name, type }, at) =>
     padding[at] === WHOLE ? postgresText(quoteName(name), type) : `${quoteName(name)}::VARCHAR`,
@@ -56,7 +64,10 @@ async function readRows(sandbox: Sandbox, table: string, padding: Padding = []) 
   if (rows.length > MOST_ROWS) throw new Error(`it gives more than ${MOST_ROWS.toLocaleString('en')} rows`);
   return {
     columns: columnsFrom(
-      columns.map(({ name, type }, at) => [name, padding[at] === WHOLE ? 'numeric' : type.toLowerCase()]),
+      columns.map(({ name, type }, at) => [
+        name,
+        padding[at] === WHOLE ? 'numeric' : frameType(name, type, adapter),
+      ]),
     ),
     paddedColumns: columns.flatMap(({ name }, at) => (padding[at] ? { name, kind: padding[at] } : [])),
     rows: rows.map(({ cells }) =>
@@ -132,8 +143,16 @@ export async function runOnSeeds({ adapter, seeds, queries }: SeedPlan, clock: s
     );
     const last = `relation ${relations.length - 1}`;
     if (adapter === 'postgres') await refuseMisspelledIntervals(opened, quoteName(last));
-    return { ...(await readRows(opened, quoteName(last), paddings.get(last))), usesClock, typesInDoubt };
+    return {
+      ...(await readRows(opened, quoteName(last), adapter, paddings.get(last))),
+      usesClock,
+      typesInDoubt,
+    };
   } catch (error) {
+    if (error instanceof UnknownTable)
+      return {
+        problem: `\`${working}\` reads ${error.message}, which is none of the seeds and models that it depends on.`,
+      };
     const cause = causeOf(error).replace(/^Invalid Input Error: /, '');
     const unbound = adapter !== 'duckdb' && isTextArithmetic(cause) && TEXT_ARITHMETIC;
     const notFinite = adapter === 'postgres' && NOT_FINITE.test(cause) && 'a numeric that is NaN or infinite';

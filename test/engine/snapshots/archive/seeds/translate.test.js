@@ -61,6 +61,17 @@ test.each(['jsonb', 'text[]', 'real'])(
   },
 );
 
+test.each([
+  ['postgres', 'varchar'],
+  ['snowflake', 'varchar'],
+  ['duckdb', 'integer'],
+])('on %s a column of bare NULLs is a %s', async (adapter, type) => {
+  expect(await run(adapter, 'select null as note')).toMatchObject({
+    columns: { note: type },
+    rows: [{ note: null }],
+  });
+});
+
 test("a column without an alias gets PostgreSQL's name", async () => {
   const named = Object.keys(POSTGRES_NAMES).map((sql) => `(select ${sql} from db.s.t limit 1)`);
   const { columns } = await run('postgres', `select * from ${named.join(', ')}`);
@@ -150,6 +161,7 @@ test.each([
   ["select dateadd(day, 1, '2026-01-01')", 'DATEADD() on text'],
   ['select name::variant from db.s.t', 'a cast to VARIANT'],
   ['select name:id from db.s.t', 'semi-structured'],
+  ['select [1, 2] from db.s.t', 'an array'],
   ["select 'a\\tb'", 'a backslash'],
   ['select * from db.s.t, lateral flatten(input => name)', 'FLATTEN()'],
   ['select id::float::text from db.s.t', 'DOUBLE cast to text'],
@@ -273,6 +285,7 @@ describe('DuckDB', () => {
     ['select random()', 'random()'],
     ["from read_text('package.json')", 'disabled'],
     ['drop table x', 'syntax'],
+    ['select {a: 1} as pair', '`pair` has the type STRUCT(a INTEGER), which a replay cannot hold'],
   ])('%s does not run', async (sql, cause) => {
     expect((await run('duckdb', sql)).problem).toContain(cause);
   });
