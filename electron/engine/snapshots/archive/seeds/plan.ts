@@ -1,6 +1,8 @@
 import { quoteName } from '../../../duckdb/quote.ts';
 import { MASK } from '../../../secrets/mask.ts';
 import { renderRefs } from '../jinja.ts';
+import { underContract } from './contract.ts';
+import { outdated } from './outdated.ts';
 import type { SeedPlan } from './run-query.ts';
 import type { SeedFiles } from './seed-files.ts';
 import type { Upstream } from './upstream.ts';
@@ -44,9 +46,9 @@ async function seedOf(seed: Upstream, files: SeedFiles, notes: Set<string>) {
     path,
     relationPath,
     config,
-    loads: { filledBy, typedBy, areTypesProven },
+    history: { provenLast, typedBy, areTypesProven },
   } = seed;
-  const checksum = filledBy?.checksum ?? seed.checksum;
+  const checksum = provenLast?.checksum ?? seed.checksum;
   if (checksum !== seed.checksum)
     notes.add(`\`${name}\` was edited but not loaded before some runs, so they read its earlier rows.`);
   if (!path || !checksum || !/^[0-9a-f]{64}$/.test(checksum)) {
@@ -88,8 +90,13 @@ export async function planRun(
 ): Promise<SeedPlan> {
   const nodes = parentsFirst(upstream, run.uniqueId);
   const ancestors = nodes.slice(0, -1);
-  const blocked = ancestors.find(obstacle);
-  if (blocked) throw new UnknownRows(`\`${blocked.name}\` ${obstacle(blocked)}.`);
+  const refuse = (reasonOf: (node: Upstream) => string | undefined) => {
+    const found = ancestors.find(reasonOf);
+    if (found) throw new UnknownRows(`\`${found.name}\` ${reasonOf(found)}.`);
+  };
+  refuse(obstacle);
+  const readsNoRows = nodes.at(-1)?.history.builds.at(-1)?.narrowedBy === '--empty';
+  if (!readsNoRows) refuse((node) => outdated(node, nodes));
 
   const plan: SeedPlan = { adapter: run.adapter, seeds: [], queries: [] };
   for (const node of nodes) {
@@ -117,15 +124,18 @@ export async function planRun(
       notes.add(
         `Where a run did not compile \`${node.name}\`, another run's SQL for the same code was used.`,
       );
-    plan.queries.push({ name: node.name, path: node.relationPath, sql });
+    const { name, relationPath: path, contract } = node;
+    plan.queries.push({ name, path, sql: contract ? underContract(sql, contract) : sql });
   }
-  for (const { name, wasBuilt, materialized, config } of ancestors) {
-    if (!wasBuilt && materialized !== 'ephemeral') {
-      notes.add(
-        "Some runs did not build all that the snapshot reads. The warehouse is assumed to have matched each run's manifest.",
-      );
-    }
-    if (config['post-hook']?.length) notes.add(`The post-hooks of \`${name}\` were not run.`);
+  const built = nodes.filter(({ materialized }) => materialized !== 'ephemeral');
+  if (built.slice(0, -1).some(({ wasBuilt }) => !wasBuilt))
+    notes.add(
+      "Some runs did not build all that the snapshot reads. The warehouse is assumed to have matched each run's manifest.",
+    );
+  for (const { name, config } of built) {
+    for (const hook of ['pre-hook', 'post-hook'] as const)
+      if (config[hook]?.length) notes.add(`The ${hook}s of \`${name}\` were not run.`);
+    if (config.sql_header) notes.add(`The \`sql_header\` of \`${name}\` was not run.`);
   }
   return plan;
 }

@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import type { SnapshotInRun } from '../../../../../shared/contract/archived-snapshots.ts';
 import { groupBy } from '../../../../../shared/group-by.ts';
-import { typeOf } from '../../../../../shared/node-names.ts';
 import type { Queries } from '../../../duckdb/database.ts';
 import { jsonOf } from '../../../duckdb/json-of.ts';
 import { WAS_SPARED } from '../../../runs/spared.ts';
-import { type SeedState, seedStates } from './loads.ts';
+import { type BuildHistory, buildHistories, NARROWED_BY } from './builds.ts';
+import { CONTRACT, Contract } from './contract.ts';
 
 const text = z.string().nullable();
+
+const Hooks = z.array(z.unknown()).nullish().catch(null);
 
 const Member = z.object({
   manifestId: z.number(),
@@ -28,14 +30,17 @@ const Definition = z.object({
   language: text,
   checksum: text,
   rawCode: text,
-  /** What another run made of the very same definition, if they all agree. */
+  contract: Contract.nullable(),
+  /** What another run made of the very same definition, if they all agree. Runs on fewer rows do not count. */
   compiledElsewhere: text,
   config: jsonOf(
     z.looseObject({
       delimiter: z.string().nullish(),
       fast: z.boolean().nullish().catch(null),
       column_types: z.record(z.string(), z.string()).nullish(),
-      'post-hook': z.array(z.unknown()).nullish().catch(null),
+      sql_header: z.string().nullish().catch(null),
+      'pre-hook': Hooks,
+      'post-hook': Hooks,
     }),
   ),
 });
@@ -46,7 +51,7 @@ export interface Upstream extends z.infer<typeof Definition> {
   compiledCode: string | null;
   parents: string[];
   wasBuilt: boolean;
-  loads: SeedState;
+  history: BuildHistory;
   /** The code of dbt-duckdb's macro that loads seeds. */
   loader: string | undefined;
 }
@@ -72,9 +77,11 @@ const QUERIES = {
   definitions: `with wanted as (select unnest($definitionIds)::uuid as definition_id),
     agreed as (
       select definition_id, any_value(compiled_id) as text_id from store.members semi join wanted using (definition_id)
+      where content_id not in (select content_id from store.run_contents join store.runs using (run_id) where ${NARROWED_BY} is not null and content_id is not null)
       group by all having count(distinct compiled_id) = 1
     )
     select d.* exclude (columns, details, facts) replace (d.definition_id::varchar as definition_id), text as compiled_elsewhere,
+      ${CONTRACT} as contract,
       list_filter([database, schema, coalesce(alias, name)], lambda part: part is not null) as relation_path
     from store.definitions d semi join wanted using (definition_id)
     left join agreed using (definition_id) left join store.texts using (text_id)`,
@@ -98,16 +105,16 @@ export async function upstreamIn(
   const manifestIds = distinct(runs.map(({ manifestId }) => manifestId));
   if (manifestIds.length === 0) return () => [];
   const members = await db.rows(Member, QUERIES.members, { manifestIds, uniqueId });
-  const seeds = distinct(members.map((one) => one.uniqueId)).filter((node) => typeOf(node) === 'seed');
-  const [stateOf, loaders, definitions, results] = await Promise.all([
-    seedStates(db, runId, seeds),
+  const nodes = distinct(members.map((one) => one.uniqueId));
+  const [historyOf, loaders, definitions, results] = await Promise.all([
+    buildHistories(db, runId, nodes),
     db.rows(z.object({ manifestId: z.number(), rawCode: z.string() }), QUERIES.loaders, { manifestIds }),
     db.rows(Definition, QUERIES.definitions, {
       definitionIds: distinct(members.map((one) => one.definitionId)),
     }),
     db.rows(Result, QUERIES.results, {
       runIds: runs.map(({ runId }) => runId),
-      nodes: distinct(members.map((one) => one.uniqueId)),
+      nodes,
     }),
   ]);
   const textIds = distinct([...members, ...results].map(({ compiledId }) => compiledId));
@@ -122,9 +129,9 @@ export async function upstreamIn(
     (membersOf.get(manifestId ?? 0) ?? []).flatMap(({ uniqueId, definitionId, compiledId, parents }) => {
       const [definition, result] = [definitionOf.get(definitionId), resultOf.get(`${runId} ${uniqueId}`)];
       const compiledCode = textOf.get(compiledId ?? result?.compiledId ?? '') ?? null;
-      const [wasBuilt, loads] = [result?.wasBuilt ?? false, stateOf(runId, uniqueId)];
+      const [wasBuilt, history] = [result?.wasBuilt ?? false, historyOf(runId, uniqueId)];
       return definition
-        ? { ...definition, compiledCode, parents, wasBuilt, loads, loader: loaderOf.get(manifestId ?? 0) }
+        ? { ...definition, compiledCode, parents, wasBuilt, history, loader: loaderOf.get(manifestId ?? 0) }
         : [];
     });
 }
