@@ -58,8 +58,11 @@ async function seedOf(seed: Upstream, files: SeedFiles, notes: Set<string>) {
   }
   const csv = await files.find(path, checksum);
   if (csv === undefined) {
+    const advice = seed.isInstalled
+      ? `It belongs to the package \`${seed.package}\`, which the import of a folder leaves out. Import a zip of the project as it was then`
+      : "Import the project's folder as it was then";
     throw new UnknownRows(
-      `The library has no \`${path}\` that matches the checksum in the run's manifest. Import the project's folder as it was then, with its \`target/\`.`,
+      `The library has no \`${path}\` that matches the checksum in the run's manifest. ${advice}, with its \`target/\`.`,
     );
   }
   if (csv.includes(MASK))

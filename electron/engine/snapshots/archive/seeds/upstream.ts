@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { SnapshotInRun } from '../../../../../shared/contract/archived-snapshots.ts';
 import { groupBy } from '../../../../../shared/group-by.ts';
+import { rootPackageOf } from '../../../catalog/project.ts';
 import type { Queries } from '../../../duckdb/database.ts';
 import { jsonOf } from '../../../duckdb/json-of.ts';
 import { WAS_SPARED } from '../../../runs/spared.ts';
@@ -24,6 +25,7 @@ const Definition = z.object({
   uniqueId: z.string(),
   name: z.string(),
   resourceType: z.string(),
+  package: text,
   path: text,
   relationPath: z.array(z.string()),
   materialized: text,
@@ -51,6 +53,8 @@ export interface Upstream extends z.infer<typeof Definition> {
   compiledCode: string | null;
   parents: string[];
   wasBuilt: boolean;
+  /** It comes from a package that the project installs. */
+  isInstalled: boolean;
   history: BuildHistory;
   /** The code of dbt-duckdb's macro that loads seeds. */
   loader: string | undefined;
@@ -103,10 +107,12 @@ export async function upstreamIn(
   runs: Run[],
 ): Promise<(run: Run) => Upstream[]> {
   const manifestIds = distinct(runs.map(({ manifestId }) => manifestId));
-  if (manifestIds.length === 0) return () => [];
+  const newest = manifestIds.at(-1);
+  if (newest === undefined) return () => [];
   const members = await db.rows(Member, QUERIES.members, { manifestIds, uniqueId });
   const nodes = distinct(members.map((one) => one.uniqueId));
-  const [historyOf, loaders, definitions, results] = await Promise.all([
+  const [root, historyOf, loaders, definitions, results] = await Promise.all([
+    rootPackageOf(db, newest),
     buildHistories(db, runId, nodes),
     db.rows(z.object({ manifestId: z.number(), rawCode: z.string() }), QUERIES.loaders, { manifestIds }),
     db.rows(Definition, QUERIES.definitions, {
@@ -130,8 +136,9 @@ export async function upstreamIn(
       const [definition, result] = [definitionOf.get(definitionId), resultOf.get(`${runId} ${uniqueId}`)];
       const compiledCode = textOf.get(compiledId ?? result?.compiledId ?? '') ?? null;
       const [wasBuilt, history] = [result?.wasBuilt ?? false, historyOf(runId, uniqueId)];
-      return definition
-        ? { ...definition, compiledCode, parents, wasBuilt, history, loader: loaderOf.get(manifestId ?? 0) }
-        : [];
+      if (!definition) return [];
+      const isInstalled = root !== null && definition.package !== root;
+      const loader = loaderOf.get(manifestId ?? 0);
+      return { ...definition, compiledCode, parents, wasBuilt, isInstalled, history, loader };
     });
 }

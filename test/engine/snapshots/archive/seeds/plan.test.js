@@ -14,7 +14,12 @@ async function planOf(parent, { csv = 'id\n1\n', config = {} } = {}) {
     { ...node, relationPath: ['s', 'a'], ...parent },
     { ...snapshot, relationPath: ['s', 'b'], config },
   ];
-  const plan = await planRun(nodes, { find: async () => csv }, { uniqueId: 'b', adapter: 'postgres' }, notes);
+  const plan = await planRun(
+    nodes,
+    { find: async () => csv ?? undefined },
+    { uniqueId: 'b', adapter: 'postgres' },
+    notes,
+  );
   return { plan, notes: [...notes] };
 }
 
@@ -23,6 +28,12 @@ test('a seed whose values are masked is pointed out', async () => {
   expect((await planOf(seed, { csv })).notes).toEqual([
     expect.stringMatching(/^Values in `a` .* are masked/),
   ]);
+});
+
+test("for a package's seed, the advice is a zip", async () => {
+  await expect(planOf({ ...seed, package: 'kit', isInstalled: true }, { csv: null })).rejects.toThrow(
+    /the package `kit`.* Import a zip/,
+  );
 });
 
 test("hooks and headers are pointed out, the snapshot's own too", async () => {
