@@ -63,7 +63,7 @@ export class CoreFacts {
 
   finish(anyNodeFailed: boolean): void {
     const facts = this.#facts;
-    if (facts.status !== null || this.#interrupted) return;
+    if (facts.status !== null || (this.#interrupted && !facts.error)) return;
     const summary = this.#summary ?? this.#hint;
     const ended = this.#reachedEnd || summary !== null;
     facts.status = facts.error || (ended && anyNodeFailed) ? 'error' : summary;

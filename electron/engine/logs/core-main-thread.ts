@@ -1,6 +1,6 @@
 import type { Phase } from '../../../shared/contract/logs.ts';
 import { skipsParsing } from './commands.ts';
-import { isBareDone, NODES_FINISHED, PARSED, TOTALS } from './core-milestones.ts';
+import { CUT_SHORT, isBareDone, NODES_FINISHED, PARSED, TOTALS } from './core-milestones.ts';
 import type { ProgressLine } from './core-progress.ts';
 import { CoreSummary, SUMMARY_HEADING } from './core-summary.ts';
 import type { InvocationState, Placement } from './dialect.ts';
@@ -14,15 +14,15 @@ const STARTING = new RegExp(
 const PARSING =
   /^(?:checksum:|Partial pars|Unable to do partial|Parsing \S+\.sql$|Got an exception|Delegating parse to |1[67]\d\d: )/;
 
-/** Before 1.5 `run-operation` goes to work without saying what it found. */
-const OPERATING = /^Acquiring new \w+ connection .macro_/;
+/** `show --inline-direct` and, before 1.5, `run-operation` go to work without saying what they found. */
+const OPERATING = /^Acquiring new \w+ connection .(?:macro_|show'$)/;
 const FINISHING = new RegExp(
-  `^(?:Command (?:end result|\`)|Resource report|Flushing usage)|${NODES_FINISHED.source}|${TOTALS.source}`,
+  `^(?:Command (?:end result|\`)|Resource report|Flushing usage)|${CUT_SHORT.source}|${NODES_FINISHED.source}|${TOTALS.source}`,
 );
 const CLOSING = /^Connection '.*' was (?:properly closed|left open)/;
 const FATAL = /^(?:\[ERROR\]: )?Encountered an error(?: while [^:\n]*)?:?\s*/;
-/** With `--use-v2-parser`, dbt passes on that parser's errors as they come, and its own only points at them. */
-const PARSER_FAILED = /^ *v2 parser failed \(exit/m;
+/** dbt logs the errors of `--use-v2-parser` and of `--inline` SQL as they come, and its own only points at them. */
+const PARSER_FAILED = /^ *v2 parser failed \(exit|Error parsing inline query$/m;
 const ERROR_TAG = '[ERROR]: ';
 const HOOK_COMPILED = /^(?:Writing injected SQL for node "|Compiling )(operation\.[^"\n]+)/;
 /** dbt's own lines around project hooks, as opposed to what a hook's Jinja causes. */
@@ -71,7 +71,7 @@ export class CoreMainThread {
     // A log of only errors has no other sign of the end.
     if (facts.dbtVersion === null && SUMMARY_HEADING.test(message)) this.phase = 'finish';
     const phase = this.#advance(message);
-    this.#isInterrupted ||= message.startsWith('Exited because of keyboard');
+    this.#isInterrupted ||= CUT_SHORT.test(message);
     const isDone = TOTALS.test(message) || isBareDone(message, facts.command);
     if (this.phase !== 'finish' || (isDone && !this.#isInterrupted)) this.#workedIn = this.phase;
     if (FATAL.test(message) && record.level !== 'info' && record.level !== 'debug') {

@@ -5,6 +5,8 @@ export const PARSED = /^Found (?:\d+ [\w -]+, )*\d+ macros\b/;
 export const NODES_FINISHED =
   /^Finished running .* in (?:\d+ hours \d+ minutes and [\d.]+ seconds \([\d.]+s\)|[\d.]+s)\.$/;
 export const TOTALS = /^\n?Done\. PASS=\d+ WARN=\d+ ERROR=(\d+)/;
+/** dbt says so before its summary after Ctrl+C, and also when an on-run-end hook raises. */
+export const CUT_SHORT = /^Exited because of keyboard interrupt\.?$/;
 
 /** How `compile` and `source freshness` end. */
 export const isBareDone = (message: string, command: string | null): boolean =>

@@ -4,7 +4,8 @@ import { ADAPTER_ERROR, BIGQUERY_JOB } from './error-words.ts';
 import type { LogRecord } from './record.ts';
 import { isBareTransaction, type StatementTracker } from './statements.ts';
 
-export const ON_CONNECTION = /^On (\([^)\n]{1,300}\)|[a-z_]+\.[^:\n]{1,500}|[^\s:]{1,500}): /;
+/** A name in quotes begins dbt's remark on a cache miss, which sends nothing. */
+export const ON_CONNECTION = /^On (?!")(\([^)\n]{1,300}\)|[a-z_]+\.[^:\n]{1,500}|[^\s:]{1,500}): /;
 const NOT_SQL = /^(?:Close$|No close available|All grants are in place)/;
 const ANSWER = /^SQL status: ([\s\S]*) in ([\d.]+) seconds$/;
 /** Before 1.0 an adapter's lines have no such start. */

@@ -81,6 +81,41 @@ test('the errors that the v2 parser passes on are what stopped the parse', () =>
   expect(error).toMatchObject({ message: missing, phase: 'parse' });
 });
 
+test('the error in --inline SQL is what stopped the parse', () => {
+  const missing =
+    "Error while parsing node: inline_query\nIt depends on a node named 'zz' which was not found";
+  const { error } = consoleOf(
+    'Registered adapter: postgres=1.11.0',
+    `[ERROR]: ${missing}`,
+    '[ERROR]: Encountered an error:\nError parsing inline query',
+  );
+  expect(error).toMatchObject({ message: missing, phase: 'parse' });
+});
+
+test('show --inline-direct fails while it runs, as it parses nothing', () => {
+  const { error } = consoleOf(
+    'Registered adapter: postgres=1.11.0',
+    "Acquiring new postgres connection 'show'",
+    '[ERROR]: Encountered an error:\nDatabase Error\n  No such column',
+  );
+  expect(error.phase).toBe('run');
+});
+
+test('an on-run-end hook that raises fails the run, though dbt speaks of an interrupt', () => {
+  const refusal = 'shop.on-run-start.0 failed, error:\n No such column';
+  const { status, error, results } = consoleOf(
+    'Found 1 model, 2 operations, 531 macros',
+    '1 of 1 ERROR hook: shop.on-run-start.0 ..... [ERROR in 0.02s]',
+    'Exited because of keyboard interrupt',
+    '[ERROR]: in operation shop-on-run-start-0 (./dbt_project.yml)',
+    `  ${refusal}`,
+    '',
+    'Done. PASS=0 WARN=0 ERROR=1 SKIP=0 NO-OP=0 REUSED=0 TOTAL=1',
+    '[ERROR]: Encountered an error:\nCompilation Error in operation shop-on-run-end-0 (./dbt_project.yml)\n  No',
+  );
+  expect([status, error.phase, results[0].message]).toEqual(['error', 'run', refusal]);
+});
+
 test('run-operation --sql is no test, and its result is that of the run', () => {
   const { status, results, nodeNames } = consoleOf(
     '1 of 1 START executing inline_query ..... [RUN]',
