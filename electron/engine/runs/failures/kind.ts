@@ -20,6 +20,7 @@ const NOT_COMPILED = 'The warehouse could not compile the SQL.';
 const NOT_FITTING = 'A value or a row did not fit.';
 const RAISED_BY_FUNCTION = 'A function or a block of SQL raised it, in words of its own.';
 const RAISED_BY_SQL = 'The SQL raised it, in words of its own.';
+const RELATION_MISSING = 'A relation is missing: its name may be wrong, or it was never built.';
 const UNSETTLED = 'The message does not settle it.';
 
 export const mayQuoteRow = ({ reason }: ErrorKind): boolean =>
@@ -53,7 +54,7 @@ const RULES: Rule[] = [
       "Can't parse .* as |Error parsing JSON|Bad (?:int64|double|bool) value|Invalid (?:date|timestamp|NUMERIC value):",
       'CAST_INVALID_INPUT|CAST_OVERFLOW|INVALID_FORMAT.MISMATCH_INPUT|must match at most one source row|multiple source rows matched',
       'more than one (?:row|element)|cannot affect row a second time|Number of columns in file',
-      'could not create unique index|contains null values|is violated by some row|malformed \\w+ literal',
+      'could not create unique index|constraint violation: duplicate key|contains null values|is violated by some row|malformed \\w+ literal',
       'INVALID_CAST_ARGUMENT|SUBQUERY_MULTIPLE_ROWS',
       'invalid value ".*" for "|invalid input value for enum|invalid byte sequence for encoding',
       // BigQuery
@@ -117,7 +118,7 @@ const RULES: Rule[] = [
   [
     'unknown',
     /(?:relation|schema) "[^"]+" does not exist(?<!of relation "[^"]+" does not exist)|(?:Table|Schema) with name \S+ does not exist|Not found: (?:Table|Dataset)|(?:TABLE|VIEW|SCHEMA)_NOT_FOUND|Invalid object name|UNKNOWN_TABLE/i,
-    'A relation is missing: its name may be wrong, or it was never built.',
+    RELATION_MISSING,
   ],
   [
     'code',
@@ -125,7 +126,7 @@ const RULES: Rule[] = [
       'SQL compilation error|syntax error|Binder Error|Parser Error|column .* does not exist|function .* does not exist',
       'operator does not exist|is ambiguous|must appear in the GROUP BY|Unrecognized name|Name \\S+ not found inside',
       'No matching signature|UNRESOLVED_(?:COLUMN|ROUTINE)|PARSE_SYNTAX_ERROR|DATATYPE_MISMATCH|Function with name',
-      'specified more than once',
+      'specified more than once|unrecognized privilege type',
       // Trino and Athena
       '(?:name=|^)(?:SYNTAX_ERROR|(?:COLUMN|FUNCTION)_NOT_FOUND|TYPE_MISMATCH|EXPRESSION_NOT_AGGREGATE)',
       String.raw`line \d+:\d+: mismatched input`,
@@ -155,6 +156,22 @@ const RULES: Rule[] = [
     ),
     "dbt refused the profile or the project's settings.",
   ],
+  [
+    'code',
+    anyOf(
+      'Could not find selector named|is not a valid method name|Invalid selector spec',
+      'state selector method, but no comparison manifest|Either --select or --inline must be passed',
+    ),
+    "dbt refused the command's selection.",
+  ],
+  [
+    'code',
+    anyOf(
+      'could not find an incremental strategy macro|incremental strategy .* is not valid for this adapter',
+      String.raw`Relation name .* is longer than \d+ characters|query comment contains illegal value`,
+    ),
+    'dbt refused a name or a config of the project.',
+  ],
   ['code', /Cannot create latest version pointer/, "The model's table has the name that its pointer needs."],
   ['code', KEY_UNREADABLE, "dbt could not read the profile's private key."],
   // Spark has over a thousand classes of error, which the standard's states sort.
@@ -175,8 +192,19 @@ const isRefusedAsWritten = (message: string, gist: string) =>
 const NOTHING_SELECTED =
   /^\s*Compilation Error\s+(?:\[WARNING\]: )?(?:The selection criterion .* does not match any|Nothing to do\.)/;
 
+/** dbt calls these compilation errors, though the project's Jinja and YAML are sound. */
+const NOT_PROJECT_FAULTS: Rule[] = [
+  ['unknown', /Not able to get columns for unit test .* relation doesn't exist/, RELATION_MISSING],
+  ['data', /Row \d+ has \d+ values, but Table only has/, NOT_FITTING],
+];
+
+function kindByRules(rules: Rule[], text: string): ErrorKind | undefined {
+  const [name, , reason] = rules.find(([, pattern]) => pattern.test(text)) ?? [];
+  return name && reason ? { name, reason } : undefined;
+}
+
 const PROJECT_FAULT =
-  /^\s*(?:Compilation|Parsing) Error|^Found a cycle|YAML error|invalid operation: Compilation Error|^(?:\[\w+ \()?dbt(?:0102|1005|1022|1048|1059|1060|1062|1159)\b|could not find a macro/m;
+  /^\s*(?:Compilation|Parsing) Error|^Found a cycle|YAML error|invalid operation: Compilation Error|^(?:\[\w+ \()?dbt(?:0102|1005|1022|1048|1059|1060|1062|1159)\b|could not find a macro|^Error while parsing node: /m;
 
 /** dbt 2.0 says so too where the warehouse refused a query that Jinja sent, and BigQuery of a value. */
 const NOT_RENDERED = /Failed to (?:parse|render)|JinjaError/;
@@ -209,12 +237,14 @@ export function kindOf(
     };
   if (NOTHING_SELECTED.test(message))
     return { name: 'code', reason: 'A selector matches no node, and dbt was told to stop on that warning.' };
+  const misnamed = kindByRules(NOT_PROJECT_FAULTS, message);
+  if (misnamed) return misnamed;
   if (PROJECT_FAULT.test(message) || (NOT_RENDERED.test(message) && !isFromWarehouse(message)))
     return { name: 'code', reason: "dbt refused the project's Jinja or YAML." };
 
   const gist = gistOf(message);
-  const [name, , reason] = RULES.find(([, pattern]) => pattern.test(gist)) ?? [];
-  if (name && reason) return { name, reason };
+  const worded = kindByRules(RULES, gist);
+  if (worded) return worded;
   // A seed's statement holds its rows.
   return resourceType !== 'seed' && isRefusedAsWritten(message, gist)
     ? { name: 'code', reason: NOT_COMPILED }

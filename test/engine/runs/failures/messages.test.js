@@ -29,6 +29,11 @@ test.each([
   ['unknown', 'list index out of range'],
   ['code', 'type "number" does not exist\n  LINE 8: id::number\n              ^'],
   ['code', 'column "id" specified more than once'],
+  ['code', 'unrecognized privilege type "peek"'],
+  ['code', 'Could not find selector named nightly, expected one of []'],
+  ['code', 'Got a state selector method, but no comparison manifest'],
+  ['code', 'dbt could not find an incremental strategy macro with the name "get_incremental_x_sql" in shop'],
+  ['data', 'Failed to commit: PRIMARY KEY or UNIQUE constraint violation: duplicate key "1"'],
   ['code', 'VACUUM cannot run inside a transaction block'],
   ['data', 'could not create unique index "pk"\n  DETAIL:  Key (pet)=(Rex) is duplicated.'],
   ['data', 'invalid value "Marl" for "YYYY"'],
@@ -320,4 +325,15 @@ test("dbt 2.0's position marks the source, where the word that it names first st
   expect(lineOf("Ref 'piers' not found in project.\n  --> models/trips.sql:4:6")).toBe(4);
   expect(lineOf(`${column}models/trips.sql:3:3`)).toBeUndefined();
   expect(lineOf(`${column}target/compiled/trips.sql:2:3`)).toBeUndefined();
+});
+
+test.each([
+  ['data', 'seed', 'Row 0 has 3 values, but Table only has 2 columns.'],
+  [
+    'unknown',
+    'unit_test',
+    `Not able to get columns for unit test 'a' from relation "a" because the relation doesn't exist`,
+  ],
+])("not every compilation error is the fault of the project's code: %s", (name, type, text) => {
+  expect(kindOf(type, 'error', `Compilation Error in ${type} a (a.yml)\n  ${text}`).name).toBe(name);
 });
