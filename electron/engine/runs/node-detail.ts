@@ -5,7 +5,9 @@ import { shortId } from '../../../shared/words.ts';
 import type { Queries } from '../duckdb/database.ts';
 import type { Library } from '../library/library.ts';
 import { nearestArtifact } from './find.ts';
+import { IS_MICROBATCH } from './microbatch.ts';
 import { listNodes } from './nodes.ts';
+import { tellingBatch } from './timeline/batches.ts';
 import { isOverwritten, writtenFile } from './written-file.ts';
 
 const text = z.string().nullable();
@@ -24,11 +26,18 @@ const Definition = z.object({
   rawCode: text,
   compiledCode: text,
   hasOverloads: z.boolean(),
+  isBatched: z.boolean().nullable(),
+  /** Unit tests of one name in one YAML file are written to the same file. */
+  sharesFile: z.boolean(),
   pointedAt: text,
 });
 type Definition = z.infer<typeof Definition>;
 
 const missing = (why: string): Code => ({ text: null, why });
+
+/** A run writes no file for a microbatch model as a whole, so one that is there was left by another. */
+const hasOwnFile = (definition: Definition | undefined, batch?: string): definition is Definition =>
+  definition !== undefined && !definition.sharesFile && (!definition.isBatched || batch !== undefined);
 
 async function runSqlOf(
   library: Library,
@@ -51,7 +60,8 @@ async function runSqlOf(
   const wrote = hasDebugLog
     ? messages.some((message) => /^Writing runtime/.test(message))
     : ['success', 'pass', 'fail', 'warn'].includes(run.status ?? '');
-  const file = wrote && definition && (await writtenFile(library, runId, run.node, definition, 'run'));
+  const file =
+    wrote && hasOwnFile(definition) && (await writtenFile(library, runId, run.node, definition, 'run'));
   const isReplaced = file && isOverwritten(file.text, definition);
   if (file && !isReplaced) return file;
 
@@ -90,7 +100,12 @@ async function findNode(db: Queries, runId: string, node: string) {
   const definition = db.row(
     Definition,
     `select d.*, details->>'inner_path' as inner_path, run_path, text as compiled_code,
-      json_exists(facts, 'overloads') as has_overloads,
+      json_exists(facts, 'overloads') as has_overloads, ${IS_MICROBATCH} as is_batched,
+      d.resource_type = 'unit_test' and exists (
+        from store.members join store.definitions other using (definition_id)
+        where content_id = $contentId and other.resource_type = 'unit_test' and other.unique_id <> $node
+          and (other.package, other.path, other.name) = (d.package, d.path, d.name)
+      ) as shares_file,
       if(json_exists(config, 'latest_version_pointer') and json_exists(facts, 'version'), relation, null) as pointed_at
     from store.members m join store.definitions d using (definition_id) left join store.texts on text_id = compiled_id
     where content_id = $contentId and m.unique_id = $node and d.unique_id = $node`,
@@ -114,6 +129,7 @@ async function compiledOf(
   runId: string,
   node: string,
   { definition, isOwn, manifestName }: Awaited<ReturnType<typeof findNode>>,
+  batch?: string,
 ): Promise<Code> {
   const { db } = library;
   if (isOwn && definition?.compiledCode) return { text: definition.compiledCode, from: manifestName };
@@ -124,7 +140,10 @@ async function compiledOf(
   if (run.status === 'skipped') return missing('This run did not compile the node.');
   if (run.resourceType === 'seed') return missing('A seed is a CSV file, and has no SQL to compile.');
   const gotThrough = run.lastPhase === 'run' || run.status === 'success';
-  const file = gotThrough && definition && (await writtenFile(library, runId, node, definition, 'compile'));
+  const file =
+    gotThrough &&
+    hasOwnFile(definition, batch) &&
+    (await writtenFile(library, runId, node, definition, 'compile', batch));
   return (
     file ||
     missing(
@@ -145,10 +164,11 @@ export async function nodeDetail(library: Library, runId: string, node: string):
       `select ${wanted} from store.edges where content_id = $contentId and ${own} = $node order by 1`,
       inManifest,
     );
+  const batch = definition?.isBatched ? await tellingBatch(db, runId, node) : undefined;
   const [parents, children, compiled, runSql] = await Promise.all([
     related('parent_id', 'child_id'),
     related('child_id', 'parent_id'),
-    compiledOf(library, runId, node, found),
+    compiledOf(library, runId, node, found, batch),
     runSqlOf(library, runId, run, definition),
   ]);
   const {

@@ -1,12 +1,16 @@
 // Finds the SQL file that dbt wrote for a node in an archive's `target/`.
 
+import { posix } from 'node:path';
 import * as z from 'zod';
 import { ONLY_COMPILING } from '../../../shared/statuses.ts';
 import { baseName, directoryOf } from '../archive/paths.ts';
 import type { Library } from '../library/library.ts';
 import { Masker } from '../secrets/mask.ts';
 
-type Whereabouts = Record<'name' | 'package' | 'path' | 'innerPath' | 'runPath', string | null>;
+type Whereabouts = Record<
+  'resourceType' | 'name' | 'package' | 'path' | 'innerPath' | 'runPath',
+  string | null
+>;
 
 const LARGEST_SQL_FILE = 4 * 1024 ** 2;
 
@@ -14,13 +18,25 @@ const LARGEST_SQL_FILE = 4 * 1024 ** 2;
 export const statedPlace = (runPath: string | null): string | undefined =>
   /(?:^|\/)(?:run|compiled)\/(.+)$/.exec(runPath?.replaceAll('/./', '/') ?? '')?.[1];
 
+/** dbt repeats the folder of a unit test's YAML file below that file. */
+export const unitTestPlace = (owner: string, path: string, name: string): string =>
+  posix.join(owner, path, posix.dirname(path), `${name}.sql`);
+
+/** Each batch of a microbatch model has a file of its own, in a folder named after the model. */
+export function batchPlace(place: string, batch: string): string {
+  const { dir, name, ext } = posix.parse(place);
+  return `${dir}/${name}/${name}_${batch}${ext}`;
+}
+
 /** Where dbt writes a node's SQL, below `target/compiled/` or `target/run/`; versions differ. */
-function placesOf({ package: owner, path, innerPath, runPath, name }: Whereabouts): string[] {
+function placesOf({ resourceType, package: owner, path, innerPath, runPath, name }: Whereabouts): string[] {
   const stated = statedPlace(runPath);
   const nested = [innerPath && baseName(innerPath), innerPath, `${name}.sql`].map(
     (inner) => `${owner}/${path}/${inner}`,
   );
-  return [...new Set([stated || '', `${owner}/${path}`, ...nested, path ?? ''])].filter(Boolean);
+  const ofUnitTest =
+    resourceType === 'unit_test' && owner && path && name ? unitTestPlace(owner, path, name) : '';
+  return [...new Set([stated || '', ofUnitTest, `${owner}/${path}`, ...nested, path ?? ''])].filter(Boolean);
 }
 
 /**
@@ -47,6 +63,7 @@ export async function writtenFile(
   node: string,
   definition: Whereabouts,
   phase: 'compile' | 'run',
+  batch?: string,
 ) {
   const targets = await library.db.rows(
     z.object({ archiveId: z.string(), path: z.string() }),
@@ -72,7 +89,8 @@ export async function writtenFile(
   for (const { archiveId, path } of targets) {
     const target = directoryOf(path);
     const places = placesOf(definition).map(
-      (place) => `${target}/${phase === 'run' ? 'run' : 'compiled'}/${place}`,
+      (place) =>
+        `${target}/${phase === 'run' ? 'run' : 'compiled'}/${batch ? batchPlace(place, batch) : place}`,
     );
     const found = await library.files.firstBeside(archiveId, path, places);
     const bytes = found && (await library.files.read(archiveId, found, LARGEST_SQL_FILE).catch(() => null));

@@ -181,6 +181,13 @@ describe('newer kinds of node', () => {
     expect(await mainsOf(batched, DAILY)).toHaveLength(2);
   });
 
+  test("the batch that failed stands for its model's compiled SQL", async () => {
+    expect(await library.client.runs.node({ ...batched, node: DAILY })).toMatchObject({
+      compiled: { from: 'target/compiled/bakery/models/daily_bakes/daily_bakes_2026-12-02.sql' },
+      runSql: { from: 'every statement in the log' },
+    });
+  });
+
   test("a batch on another thread is in that thread's lane", async () => {
     const recording = await recordingOf(library, batched.runId);
     expectSound(recording);
@@ -208,11 +215,14 @@ describe('newer kinds of node', () => {
     const files = Object.entries(filesIn(join(root, 'fixtures/clinic/clinic.zip'))).filter(([name]) =>
       name.startsWith('broken/'),
     );
+    const place = 'clinic/models/schema.yml/models/doubles_fees.sql';
+    files.push([`broken/target/run/${place}`, 'select 1']);
     const clinic = await libraryWith(fileOf('broken.zip', zipOf(Object.fromEntries(files))));
     const writes = await clinic.client.timeline.writes({ runId: clinic.report.runToOpen });
     const own = writes.filter(({ node }) => node?.startsWith('unit_test.'));
-    const place = `clinic/models/schema.yml/models/${own[0].node.split('.').at(-1)}.sql`;
     expect(own.map(({ path }) => path)).toEqual(['compiled/…/….sql', `compiled/${place}`, `run/${place}`]);
+    const { runSql } = await clinic.client.runs.node({ runId: clinic.report.runToOpen, node: own[0].node });
+    expect(runSql).toEqual({ text: 'select 1', from: `target/run/${place}` });
   });
 });
 

@@ -6,7 +6,7 @@ import { bareName, isHook, typeOf } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { nearestArtifact } from '../find.ts';
 import { IS_MICROBATCH } from '../microbatch.ts';
-import { statedPlace } from '../written-file.ts';
+import { batchPlace, statedPlace, unitTestPlace } from '../written-file.ts';
 
 type Folder = 'compiled' | 'run';
 
@@ -26,14 +26,9 @@ function placeOf({ id, package: owner, path, innerPath, runPath }: Known, nestsS
   const stated = statedPlace(runPath);
   if (stated || owner === null || path === null || innerPath === null) return stated;
   const file = posix.join(owner, path);
-  if (typeOf(id) === 'unit_test') return posix.join(file, posix.dirname(path), `${bareName(id)}.sql`);
+  if (typeOf(id) === 'unit_test') return unitTestPlace(owner, path, bareName(id));
   if (typeOf(id) === 'snapshot' && nestsSnapshots) return `${file}/${bareName(id)}.sql`;
   return posix.basename(path) === posix.basename(innerPath) ? file : posix.join(file, innerPath);
-}
-
-function ofBatch(place: string, batch: string): string {
-  const { dir, name, ext } = posix.parse(place);
-  return `${dir}/${name}/${name}_${batch}${ext}`;
 }
 
 export async function nodeFiles(db: Queries, runId: string) {
@@ -78,7 +73,7 @@ export async function nodeFiles(db: Queries, runId: string) {
       const place =
         (known && placeOf(known, hasNewSnapshots)) ??
         `…/${bareName(node)}${typeOf(node) === 'sql_operation' ? '' : '.sql'}`;
-      return `${folder}/${batch ? ofBatch(place, batch) : place}`;
+      return `${folder}/${batch ? batchPlace(place, batch) : place}`;
     },
   };
 }
