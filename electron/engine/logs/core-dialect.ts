@@ -4,16 +4,16 @@ import { CoreFacts } from './core-facts.ts';
 import { CoreMainThread } from './core-main-thread.ts';
 import { type ProgressLine, progressLine } from './core-progress.ts';
 import { ON_CONNECTION, trackStatement } from './core-statements.ts';
+import { type NodeTrace, unnumberedOutcome } from './core-unnumbered.ts';
 import type { Dialect, InvocationState, Placement } from './dialect.ts';
 import { NODE_ERROR, OVERLOAD_ERROR } from './error-words.ts';
 import type { LogRecord } from './record.ts';
 
 /** A node from its start to its end. */
-interface Lane extends Placement {
+interface Lane extends Placement, NodeTrace {
   slot: number;
   id: string | null;
   compiled: boolean;
-  error: string | null;
   /** "3 of 9", once its start line has been seen. */
   number: string | null;
   /** Each batch of a microbatch model begins and finishes within it, under its id. */
@@ -82,7 +82,8 @@ export class CoreDialect implements Dialect {
     connection?: string,
   ): Lane | undefined {
     const marked = NODE_LINE.exec(record.message);
-    if (marked?.[1] && marked[2]) return this.#mark(record, marked[1], marked[2].replace(POINTER_END, ''));
+    if (marked?.[1] && marked[2])
+      return this.#mark(record, seq, marked[1], marked[2].replace(POINTER_END, ''));
 
     let lane = record.thread === null ? undefined : this.#byThread.get(record.thread);
     if (progress) return this.#progress(lane, record, seq, progress);
@@ -134,6 +135,8 @@ export class CoreDialect implements Dialect {
       id,
       phase,
       compiled: false,
+      executed: false,
+      wroteRunSql: false,
       error: null,
       number: null,
       unfinished: 0,
@@ -149,7 +152,7 @@ export class CoreDialect implements Dialect {
     for (const [thread, other] of this.#byThread) if (other === lane) this.#byThread.delete(thread);
   }
 
-  #mark(record: LogRecord, marker: string, id: string): Lane | undefined {
+  #mark(record: LogRecord, seq: number, marker: string, id: string): Lane | undefined {
     if (marker.startsWith('Writing injected')) {
       // Also logged for the ephemeral models that a node pulls in, so it starts nothing.
       const own = [...this.#open.values()].find((open) => open.id === id);
@@ -165,15 +168,27 @@ export class CoreDialect implements Dialect {
     const isCompiling = marker === 'Began running' || marker === 'Began compiling';
     const lane = this.#openLane(record, id, isCompiling ? 'compile' : 'run');
     if (marker === 'Began running') lane.unfinished++;
-    if (marker === 'Finished running') {
-      if (--lane.unfinished <= 0) this.#closeLane(lane);
-      const result = this.#state.nodes.results.get(lane.slot);
-      if (result && record.data?.status) result.status = record.data.status;
-    } else {
+    lane.executed ||= marker === 'Began executing';
+    lane.wroteRunSql ||= marker.startsWith('Writing runtime');
+    if (marker === 'Finished running') this.#finishWork(lane, record, seq);
+    else {
       lane.phase = isCompiling ? 'compile' : 'run';
       this.#phaseByThread.set(record.thread, lane.phase);
     }
     return lane;
+  }
+
+  #finishWork(lane: Lane, { thread, data }: LogRecord, seq: number): void {
+    const { nodes, facts } = this.#state;
+    const { slot } = lane;
+    // After a batch its model goes on executing, even if that batch never did.
+    if (--lane.unfinished > 0) lane.phase = 'run';
+    else this.#closeLane(lane);
+    // Without threads, a node's error may have gone unnoticed.
+    const outcome = thread !== null && !nodes.results.has(slot) && unnumberedOutcome(facts.command, lane);
+    if (outcome) nodes.addResult({ ...outcome, slot, seq, thread, failures: null, durationSeconds: null });
+    const result = nodes.results.get(slot);
+    if (result && data?.status) result.status = data.status;
   }
 
   #progress(own: Lane | undefined, record: LogRecord, seq: number, line: ProgressLine): Lane {

@@ -16,7 +16,7 @@ import { isFromWarehouse, queryIdIn } from './message.ts';
 import { offendingLine, offendingSourceLine, sameLineIn } from './offending-line.ts';
 import { ownersOf } from './owners.ts';
 import type { Scene } from './scene.ts';
-import { failingStatement, reallySent, statementsBehind, writingStatements } from './statements.ts';
+import { failingStatement, statementsBehind, writingStatements } from './statements.ts';
 
 const WRITING_TYPES = ['model', 'seed', 'snapshot', 'function'];
 
@@ -121,7 +121,7 @@ export async function explain(library: Library, scene: Scene, fault: Fault): Pro
     seq: failing?.seq ?? null,
     markNote: (inSource ?? mark)?.note ?? null,
     wrote: listsStatements
-      ? await writingStatements(db, run, mayWrite ? reallySent(fault, statements) : [], failing)
+      ? await writingStatements(db, run, fault, mayWrite ? statements : [], failing)
       : null,
     testedAndWritten:
       node && typeOf(node) === 'test'

@@ -4,6 +4,8 @@ import type { RunDetail, RunNode } from '../../../../shared/contract/runs.ts';
 import { bareName, shownName, typeOf } from '../../../../shared/node-names.ts';
 import { hasFailed } from '../../../../shared/statuses.ts';
 import type { Queries } from '../../duckdb/database.ts';
+import { TOTALS } from '../../logs/core-milestones.ts';
+import { SUMMARY_HEADING } from '../../logs/core-summary.ts';
 import type { LateResult } from '../late-results.ts';
 import { listNodes } from '../nodes.ts';
 import { overlapOf } from '../shared-log.ts';
@@ -87,15 +89,20 @@ async function ephemeralFaults(db: Queries, runId: string): Promise<Fault[]> {
   );
 }
 
-/** `dbt debug` fails without raising an error, and prints its verdict just before it ends. */
+/** `dbt debug` fails without raising an error, and prints its verdict just before it ends. So does a clone without debug lines. */
 async function lastWords(db: Queries, runId: string): Promise<string | null> {
   const verdict = await db.values(
     z.string(),
-    `with events as (from store.run_events where run_id = $runId and level <> 'debug')
-    select message from events
-    where level = 'error' or seq >= (select min(seq) from events where regexp_matches(message, '^\\d+ checks? failed'))
+    `with events as (from store.run_events where run_id = $runId and level is distinct from 'debug'),
+    verdict as (
+      -- A console has no levels to tell the summary's errors by.
+      select min(seq) as opens from events
+      where regexp_matches(message, '^\\d+ checks? failed') or (level is null and regexp_matches(message, $heading))
+    )
+    select message from events, verdict
+    where (level = 'error' or seq >= opens) and not regexp_matches(message, $totals)
     order by seq limit 20`,
-    { runId },
+    { runId, heading: SUMMARY_HEADING.source, totals: TOTALS.source },
   );
   return verdict.join('\n').trim() || null;
 }

@@ -4,7 +4,7 @@ import type { Rerun } from '../../../../shared/contract/failures.ts';
 import type { RunDetail } from '../../../../shared/contract/runs.ts';
 import { isHook, isUniqueId, shownName, typeOf } from '../../../../shared/node-names.ts';
 import { literal } from '../../../../shared/snowflake-sql.ts';
-import { hasFailed } from '../../../../shared/statuses.ts';
+import { hasFailed, ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import { counted } from '../../../../shared/words.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { quoteName } from '../../duckdb/quote.ts';
@@ -63,9 +63,13 @@ function asTyped(flag: string, recorded: string, commandLine: string | null): st
 }
 
 /** Why the nodes that are left to do cannot be listed. */
-function whyWhole({ run, faults }: Scene): string | null {
+function whyWhole({ run, faults, hasUnnamedSkips }: Scene): string | null {
   if (run.status === 'unknown') return 'No file says how the run ended, or which nodes it had yet to start.';
-  if (faults.some(({ node }) => node === null)) return 'dbt stopped before the command was done.';
+  // A command that only compiles stops at its first error.
+  const hasStopped =
+    faults.some(({ node }) => node === null) || (run.error && ONLY_COMPILING.includes(run.task ?? ''));
+  if (hasStopped) return 'dbt stopped before the command was done.';
+  if (hasUnnamedSkips) return 'The log counts nodes that dbt did not start, and no file names them.';
   const broken = faults.filter(({ status }) => status !== 'warn');
   if (broken.length === 0) return 'No file says what failed.';
   const onlyHooks = broken.every(({ resourceType }) => resourceType === 'operation');

@@ -1,5 +1,7 @@
+import * as z from 'zod';
 import type { RunDetail } from '../../../../shared/contract/runs.ts';
 import type { Queries } from '../../duckdb/database.ts';
+import { TOTALS } from '../../logs/core-milestones.ts';
 import { runDetail } from '../detail.ts';
 import { FAIL_FAST_SKIP, lateResults } from '../late-results.ts';
 import { type Fault, faultsOf } from './faults.ts';
@@ -14,6 +16,8 @@ export interface Scene {
   statuses: Map<string, string>;
   /** The nodes that `--fail-fast` kept from running. */
   heldBack: string[];
+  /** A log counts those nodes in its totals, and only `run_results.json` names them. */
+  hasUnnamedSkips: boolean;
   /** The models with `on_error: continue`. */
   continuing: Set<string>;
 }
@@ -26,6 +30,14 @@ const continuingIn = (db: Queries, contentId: number) =>
     { contentId },
   );
 
+const countedSkips = (db: Queries, runId: string) =>
+  db.values(
+    z.number().nullable(),
+    String.raw`select try_cast(regexp_extract(message, ' SKIP=(\d+)', 1) as integer) from store.run_events
+    where run_id = $runId and phase = 'finish' and regexp_matches(message, $totals)`,
+    { runId, totals: TOTALS.source },
+  );
+
 export async function sceneOf(db: Queries, name: string): Promise<Scene> {
   const run = await runDetail(db, name);
   const { runId } = run;
@@ -36,11 +48,12 @@ export async function sceneOf(db: Queries, name: string): Promise<Scene> {
       graph: new Graph([], 0, null),
       statuses: new Map(),
       heldBack: [],
+      hasUnnamedSkips: false,
       continuing: new Set(),
     };
   const ofRun = 'from store.run_results where run_id = $runId and node is not null';
   const late = await lateResults(db, runId);
-  const [faults, graph, statuses, failFastSkips] = await Promise.all([
+  const [faults, graph, statuses, failFastSkips, [skips]] = await Promise.all([
     faultsOf(db, run, late),
     graphOf(db, runId),
     db.list<[node: string, status: string]>('[node, status] order by seq', ofRun, { runId }),
@@ -48,11 +61,13 @@ export async function sceneOf(db: Queries, name: string): Promise<Scene> {
       runId,
       failFast: FAIL_FAST_SKIP,
     }),
+    countedSkips(db, runId),
   ]);
   return {
     ...{ run, faults, graph },
     statuses: new Map([...statuses, ...late.map(({ node, status }) => [node, status] as const)]),
     heldBack: failFastSkips.filter((node) => !late.some((ended) => ended.node === node)),
+    hasUnnamedSkips: (skips ?? 0) > run.skipped,
     continuing: new Set(await continuingIn(db, graph.contentId)),
   };
 }

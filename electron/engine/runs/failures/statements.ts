@@ -5,11 +5,12 @@ import type { WritingStatement } from '../../../../shared/contract/failures.ts';
 import type { RunDetail } from '../../../../shared/contract/runs.ts';
 import { bareName } from '../../../../shared/node-names.ts';
 import type { Queries } from '../../duckdb/database.ts';
+import { transactionWord } from '../../logs/statements.ts';
 import { maskedSql } from '../../secrets/mask-values.ts';
 import { overlapOf } from '../shared-log.ts';
 import type { Fault } from './faults.ts';
 import { isOperation } from './logged-errors.ts';
-import { isFromWarehouse, KEY_UNREADABLE, UNREACHED } from './message.ts';
+import { DISCONNECTED, isFromWarehouse, KEY_UNREADABLE, UNREACHED } from './message.ts';
 import { offendingLine } from './offending-line.ts';
 import { fateAt, transactionTurns } from './transactions.ts';
 
@@ -78,7 +79,7 @@ const isUnreached = ({ message }: Fault) =>
   !!message?.includes('Failed to use database');
 
 /** dbt logs a statement before it connects, so where it could not, the last one never left. */
-export function reallySent(fault: Fault, statements: Sent[]): Sent[] {
+function reallySent(fault: Fault, statements: Sent[]): Sent[] {
   const last = statements.at(-1);
   return last && isUnanswered(last) && isUnreached(fault) ? statements.slice(0, -1) : statements;
 }
@@ -129,15 +130,23 @@ function actionsOf(sql: string, adapter: string | null): string {
 export async function writingStatements(
   db: Queries,
   run: RunDetail,
+  fault: Fault,
   statements: Sent[],
   failing: Sent | undefined,
 ): Promise<WritingStatement[]> {
-  const writes = statements.flatMap((sent) => {
+  const writes = reallySent(fault, statements).flatMap((sent) => {
     const action = actionsOf(sent.sql, run.adapter);
     const hasFinished = failing ? sent.seq < failing.seq || !isUnanswered(sent) : sent.response !== 'error';
     return action && hasFinished ? [{ ...sent, action }] : [];
   });
   if (writes.length === 0) return [];
   const turns = await transactionTurns(db, run, writes[0]?.node ?? null, failing?.seq);
-  return writes.map(({ seq, action, response }) => ({ seq, action, response, ...fateAt(seq, turns) }));
+  // A COMMIT may have taken effect before its connection was lost, whatever dbt then tried.
+  const isInDoubt =
+    failing && transactionWord(failing.sql) === 'commit' && DISCONNECTED.test(fault.message ?? '');
+  const certain = isInDoubt ? turns.filter(({ seq }) => seq < failing.seq) : turns;
+  return writes.map(({ seq, action, response }) => {
+    const { endedBy, isLeftOpen } = fateAt(seq, certain);
+    return { seq, action, response, endedBy, isLeftOpen: isLeftOpen && !isInDoubt };
+  });
 }

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { fileOf, libraryWith } from '../../../support/library.js';
 
 async function rerunAfter(...messages) {
-  const lines = ['Running with dbt=1.9.4', ...messages, 'Done. PASS=0 WARN=0 ERROR=1 SKIP=1 TOTAL=2'];
+  const skips = messages.filter((message) => message.endsWith('[SKIP]')).length;
+  const lines = ['Running with dbt=1.9.4', ...messages, `Done. PASS=0 WARN=0 ERROR=1 SKIP=${skips} TOTAL=2`];
   const library = await libraryWith(fileOf('job.log', lines.map((line) => `10:00:00  ${line}\n`).join('')));
   const [runId] = await library.values('select run_id from runs');
   return (await library.client.failures.overview({ runId })).rerun;

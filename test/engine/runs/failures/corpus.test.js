@@ -44,9 +44,13 @@ describe.skipIf(!hasReference)('failures in real warehouses', () => {
     ]);
   });
 
-  test('an error outside nodes gets the statement of the node that it names, and none if dbt never connected', async () => {
-    const sentBy = async (runId) => (await library.client.failures.explain({ runId, node: null })).sent.text;
-    expect(await sentBy('e5ee43ef')).toContain('where order_id is null');
+  test("a node's error that stops dbt gets that node's statement, and none is blamed if dbt never connected", async () => {
+    const sentBy = async (runId, node = null) =>
+      (await library.client.failures.explain({ runId, node })).sent.text;
+    const { causes } = await library.client.failures.overview({ runId: 'e5ee43ef' });
+    const raised = causes.find(({ name, status }) => name.startsWith('not_null') && status === 'error');
+    expect(causes.map(({ node }) => node)).not.toContain(null);
+    expect(await sentBy('e5ee43ef', raised.node)).toContain('where order_id is null');
     expect(await sentBy('4e9e7c7f')).toBeNull();
   });
 

@@ -1,0 +1,156 @@
+// Runs whose logs print no result for some of their nodes. The lines are worded as dbt 1.12 logs them.
+
+import { writeFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { emptyLibrary, zipOf } from '../../../support/library.js';
+
+const MAIN = 'MainThread';
+const [ONE, TWO] = ['Thread-1 (', 'Thread-2 ('];
+const refused = (name) =>
+  `Database Error in model ${name} (models/${name}.sql)\n  column "nope" does not exist`;
+const began = (thread, name, ...steps) =>
+  ['running', ...steps].map((step) => [thread, `Began ${step} node model.shop.${name}`]);
+const executing = (thread, name) => began(thread, name, 'compiling', 'executing');
+const finished = (thread, name) => [thread, `Finished running node model.shop.${name}`];
+const wrote = (thread, name) => [thread, `Writing runtime sql for node "model.shop.${name}"`];
+const fatal = (text) => [MAIN, `[ERROR]: Encountered an error:\n${text}`, 'error'];
+
+const RUNS = {
+  compile: [
+    ...executing(ONE, 'a'),
+    finished(ONE, 'a'),
+    ...began(ONE, 'ephemeral', 'compiling'),
+    finished(ONE, 'ephemeral'),
+    ...began(TWO, 'cut', 'compiling'),
+    ...began(ONE, 'b', 'compiling'),
+    [ONE, refused('b')],
+    finished(ONE, 'b'),
+    [MAIN, "Connection 'master' was properly closed."],
+    fatal(`Runtime Error\n  ${refused('b')}`),
+  ],
+  clone: [
+    ...executing(ONE, 'found'),
+    finished(ONE, 'found'),
+    ...executing(ONE, 'made'),
+    [ONE, 'On "model.shop.made": cache miss for schema "dbt.prod", this is inefficient'],
+    wrote(ONE, 'made'),
+    finished(ONE, 'made'),
+    ...executing(ONE, 'b'),
+    [ONE, refused('b')],
+    finished(ONE, 'b'),
+  ],
+  'run --fail-fast': [
+    ...executing(ONE, 'b'),
+    [ONE, refused('b')],
+    [ONE, '1 of 3 ERROR creating sql view model main.b ..... [ERROR in 0.10s]', 'error'],
+    finished(ONE, 'b'),
+    [MAIN, 'Done. PASS=0 WARN=0 ERROR=1 SKIP=2 NO-OP=0 REUSED=0 TOTAL=3', 'info'],
+  ],
+  build: [
+    ...executing(ONE, 'b'),
+    [ONE, 'On model.shop.b: BEGIN'],
+    [ONE, 'On model.shop.b: create table b as select 1'],
+    [ONE, 'SQL status: SELECT 1 in 0.010 seconds'],
+    [ONE, 'On model.shop.b: COMMIT'],
+    [ONE, 'On model.shop.b: COMMIT'],
+    [ONE, 'Postgres adapter: Postgres error: server closed the connection unexpectedly'],
+    [ONE, 'On model.shop.b: ROLLBACK'],
+    [ONE, 'Database Error in model b (models/b.sql)\n  server closed the connection unexpectedly'],
+    [ONE, '1 of 1 ERROR creating sql table model main.b ..... [ERROR in 0.10s]', 'error'],
+    finished(ONE, 'b'),
+  ],
+  run: [
+    ...executing(ONE, 'days'),
+    ...executing(ONE, 'days'),
+    [ONE, refused('days')],
+    finished(ONE, 'days'),
+    ...began(ONE, 'days'),
+    [ONE, 'Batch 2 of 2 SKIP batch 2026-01-02 of main.days ..... [SKIPPED in 0.00s]', 'info'],
+    finished(ONE, 'days'),
+    [ONE, '1 of 1 ERROR creating sql microbatch model main.days ..... [ERROR in 0.10s]', 'error'],
+    finished(ONE, 'days'),
+  ],
+};
+
+const idOf = (command) => `00000000-0000-4000-8000-00000000000${Object.keys(RUNS).indexOf(command)}`;
+
+const logOf = (command) =>
+  `\n\n${'='.repeat(30)} 08:00:00.000000 | ${idOf(command)} ${'='.repeat(30)}\n${[
+    [MAIN, 'Running with dbt=1.12.0', 'info'],
+    [MAIN, `running dbt with arguments {'invocation_command': 'dbt ${command}'}`],
+    [MAIN, 'Found 4 models, 481 macros', 'info'],
+    ...RUNS[command],
+    [MAIN, `Command \`dbt ${command.split(' ')[0]}\` failed at 08:00:01.000000 after 1.00 seconds`],
+  ]
+    .map(
+      ([thread, text, level = 'debug'], at) =>
+        `08:00:00.${100_000 + at} [${level.padEnd(5)}] [${thread}]: ${text}\n`,
+    )
+    .join('')}`;
+
+const CLONE_CONSOLE = [
+  'Running with dbt=1.12.0',
+  'Found 4 models, 481 macros',
+  'Completed with 1 error, 0 partial successes, and 0 warnings:',
+  '[ERROR]: in model b (models/b.sql)',
+  `  ${refused('b')}`,
+  'Done. PASS=3 WARN=0 ERROR=1 SKIP=0 NO-OP=0 REUSED=0 TOTAL=4',
+]
+  .map((text) => `09:00:00  ${text}\n`)
+  .join('');
+
+const library = emptyLibrary();
+afterAll(library.close);
+const incident = (runId) => library.client.failures.incident({ runId, masked: false, most: 1 });
+const causesIn = ({ causes }) => causes.map(({ name, status, phase }) => [name, status, phase]);
+
+beforeAll(async () => {
+  const files = { 'logs/dbt.log': Object.keys(RUNS).map(logOf).join(''), 'clone.txt': CLONE_CONSOLE };
+  const zip = `${library.folder}.zip`;
+  writeFileSync(zip, zipOf(files));
+  await library.import(zip);
+});
+
+test('a compile that stops blames its node first, and is run again whole', async () => {
+  const found = await incident(idOf('compile'));
+  expect(await library.pairs(`select node, status from results where run_id = '${idOf('compile')}'`)).toEqual(
+    {
+      'model.shop.a': 'success',
+      'model.shop.b': 'error',
+    },
+  );
+  expect(causesIn(found)).toEqual([
+    ['b', 'error', 'compile'],
+    ['cut', null, 'compile'],
+  ]);
+  expect(found.rerun).toMatchObject({ dbt: 'dbt compile', isPartial: false });
+});
+
+test("a clone's log tells what it made, and a cache miss is no statement", async () => {
+  const found = await incident(idOf('clone'));
+  expect(causesIn(found)).toEqual([['b', 'error', 'run']]);
+  expect(found.written.map(({ name }) => name)).toEqual(['made']);
+  expect(found.rerun.dbt).toBe('dbt clone --select b');
+  expect(await library.values(`select sql from statements where run_id = '${idOf('clone')}'`)).toEqual([]);
+});
+
+test("a clone's console gives its summary's error", async () => {
+  const [runId] = await library.values('select run_id from runs where command is null');
+  expect((await incident(runId)).explained[0].message).toBe(
+    `[ERROR]: in model b (models/b.sql)\n  ${refused('b')}`,
+  );
+});
+
+test('the rerun leaves out none of the nodes that --fail-fast held back', async () => {
+  const { rerun } = await incident(idOf('run --fail-fast'));
+  expect(rerun).toMatchObject({ dbt: 'dbt run --fail-fast', isPartial: false });
+});
+
+test('a COMMIT whose connection was lost is not said to be undone', async () => {
+  const [{ wrote }] = (await incident(idOf('build'))).explained;
+  expect(wrote).toMatchObject([{ action: 'create table b', endedBy: null, isLeftOpen: false }]);
+});
+
+test('batches that were skipped do not move the failure into the compile phase', async () => {
+  expect(causesIn(await incident(idOf('run')))).toEqual([['days', 'error', 'run']]);
+});
