@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { hookProduces } from '../../../electron/engine/runs/hooks.ts';
 import { criticalPath } from '../../../electron/engine/runs/timeline/critical-path.ts';
+import { lanesOf } from '../../../electron/engine/runs/timeline/lanes.ts';
 import { awaitsAnswer, Recording } from '../../../renderer/run/player/recording.ts';
 import { idlenessOf } from '../../../renderer/run/timeline/analysis.ts';
 import { graphOf } from '../../../shared/graph.ts';
@@ -224,6 +225,16 @@ describe('newer kinds of node', () => {
     const { runSql } = await clinic.client.runs.node({ runId: clinic.report.runToOpen, node: own[0].node });
     expect(runSql).toEqual({ text: 'select 1', from: `target/run/${place}` });
   });
+});
+
+test.each([
+  ['run', 'Main thread'],
+  ['compile', 'Thread-2'],
+])('in a %s, a project hook is in the lane of %s', (task, lane) => {
+  const stretches = [{ phase: 'compile', from: 0, to: 1, opens: 0, closes: 1 }];
+  const hook = { node: 'operation.shop.shop-on-run-start-0', thread: 'Thread-2', stretches };
+  const { names, spansOf } = lanesOf([hook], false, task);
+  expect(names[spansOf(hook)[0].lane]).toBe(lane);
 });
 
 test('a killed node is still running when the log stops', async () => {

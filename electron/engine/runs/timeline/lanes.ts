@@ -1,6 +1,7 @@
 import type { Span } from '../../../../shared/contract/timeline.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { isHook } from '../../../../shared/node-names.ts';
+import { ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import type { Stretch, Work } from './work.ts';
 
 const MAIN = 'Main thread';
@@ -43,8 +44,11 @@ function threadsOverlap(works: Work[]): boolean {
 }
 
 /** dbt 2.0's thread names are those of its runtime, among which a node moves, so they say nothing. */
-export function lanesOf(works: Work[], isFusion: boolean, isOperation: boolean): Lanes {
-  const isOnMain = ({ node }: Work) => isOperation || isHook(node) || node.startsWith('macro.');
+export function lanesOf(works: Work[], isFusion: boolean, task: string | null): Lanes {
+  // Where dbt Core only compiles, a project hook is a node like any other.
+  const runsHooks = isFusion || !ONLY_COMPILING.includes(task ?? '');
+  const isOnMain = ({ node }: Work) =>
+    task === 'run-operation' || (runsHooks && isHook(node)) || node.startsWith('macro.');
   const onWorkers = works.filter((work) => !isOnMain(work) && work.stretches.length > 0);
   const areInferred =
     onWorkers.some(({ thread }) => isFusion || thread === null) || threadsOverlap(onWorkers);

@@ -86,7 +86,7 @@ export const timelineOf = remembered(async ({ db }, runId: string): Promise<Time
     runGraph(db, runId),
     loggedStages(db, runId, last ?? 0),
   ]);
-  const lanes = lanesOf(works, isFusion, run.task === 'run-operation');
+  const lanes = lanesOf(works, isFusion, run.task);
   const tasks = works.map((work): Task => {
     const { node, status, seconds, steps, isCutOff } = work;
     const spans = lanes.spansOf(work);
