@@ -59,6 +59,11 @@ const uncoloured = (message: string | null, { masker }: ArtifactOutput) =>
 const isStandIn = ({ status, message, thread_id }: JsonObject) =>
   status === 'error' && message === 'Compilation Error' && thread_id === 'main';
 
+/** dbt 1.x fails a run that skipped a node. An ephemeral model that did not compile leaves no other trace here. */
+const hidesFailure = ({ metadata }: JsonObject, results: ReturnType<typeof rowOf>[]) =>
+  asText(asObject(metadata).dbt_version)?.startsWith('1.') &&
+  results.some(({ node, status }) => status === 'skipped' && !node?.startsWith('exposure.'));
+
 /** run_results.json, sources.json and freshness.json, which list their results alike. */
 export function readResults(artifact: JsonObject, output: ArtifactOutput): ArtifactFacts {
   const listed = asList(artifact.results).map(asObject);
@@ -98,7 +103,10 @@ export function readResults(artifact: JsonObject, output: ArtifactOutput): Artif
     options: optionsOfArgs(JSON.parse(output.masker.json(args))),
     target: asText(args.target),
     targetPath: asText(args.target_path),
-    status: results.some(({ status }) => hasFailed(status)) ? 'error' : 'success',
+    status:
+      results.some(({ status }) => hasFailed(status)) || hidesFailure(artifact, results)
+        ? 'error'
+        : 'success',
     listsRuntimeErrors: results.some(({ status }) => status === 'runtime error'),
     listsStandIns: listed.length > 0 && listed.every(isStandIn),
     workedAt: starts.length === 0 ? null : starts.reduce((a, b) => Math.min(a, b)),

@@ -121,6 +121,11 @@ const RULES: Rule[] = [
     RELATION_MISSING,
   ],
   [
+    'unknown',
+    /Object '[^']+' already exists|(?<!of )relation "[^"]+" already exists/,
+    'The object was there already: another process may have made it, or dbt did not see it.',
+  ],
+  [
     'code',
     anyOf(
       'SQL compilation error|syntax error|Binder Error|Parser Error|column .* does not exist|function .* does not exist',

@@ -114,8 +114,17 @@ const bodyOf = (sql: string) =>
     .trim();
 
 const NAME = String.raw`(?:"[^"]*"|\x60[^\x60]*\x60|[\w$.@-])+`;
+const KIND_OF_OBJECT = [
+  'or replace|or alter|if not exists|if exists',
+  'transient|temporary|temp|local|global|volatile|unlogged|secure|recursive|unique',
+  'materialized|dynamic|external|iceberg|hybrid|interactive|streaming|aggregate',
+  'table|view|schema|index|column|function|procedure|macro|stage|sequence|stream|task',
+].join('|');
+const DEFINES = String.raw`(?:create|drop|alter(?! session\b)|truncate|comment on)(?: (?:${KIND_OF_OBJECT}))*`;
+const CHANGES_ROWS =
+  'insert (?:overwrite(?: into)?|into)(?: table)?|merge into|delete from|update|copy into|copy|call';
 const WRITES = new RegExp(
-  `^(?:(?:create|drop|alter(?! session\\b)|truncate|comment on)(?: (?:or replace|or alter|transient|temporary|temp|secure|materialized|dynamic|external|unlogged|unique|table|view|schema|index|column|function|macro|stage|if not exists|if exists))* ${NAME}(?: rename to ${NAME})?|(?:insert(?: overwrite)? into|merge into|delete from|update|copy into|copy|call) ${NAME}|grant\\b|revoke\\b)`,
+  String.raw`^(?:${DEFINES} ${NAME}(?: rename to ${NAME})?|(?:${CHANGES_ROWS}) ${NAME}|grant\b|revoke\b)`,
   'i',
 );
 

@@ -24,6 +24,7 @@ test.each([
   ],
   ['warehouse', '000606 (57P03): No active warehouse selected in the current session.'],
   ['unknown', "002003 (42S02): SQL compilation error:\n  Object 'A.B' does not exist or not authorized."],
+  ['unknown', "002002 (42710): SQL compilation error:\n  Object 'A.B.ORDERS' already exists."],
   ['unknown', 'relation "raw.orders" does not exist'],
   ['code', "Could not find profile named 'shop'"],
   ['unknown', 'list index out of range'],

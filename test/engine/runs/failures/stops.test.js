@@ -15,7 +15,27 @@ const finished = (thread, name) => [thread, `Finished running node model.shop.${
 const wrote = (thread, name) => [thread, `Writing runtime sql for node "model.shop.${name}"`];
 const fatal = (text) => [MAIN, `[ERROR]: Encountered an error:\n${text}`, 'error'];
 
+const WRITES = [
+  'create or replace iceberg table a.b',
+  'create interactive table a.b',
+  'create global temporary view b',
+  'insert overwrite table a.b',
+  'insert overwrite into a.b',
+  'insert into table a.b',
+];
+
 const RUNS = {
+  'run --select b': [
+    ...executing(ONE, 'b'),
+    ...WRITES.flatMap((sql) => [
+      [ONE, `On model.shop.b: ${sql} (x) select 1`],
+      [ONE, 'SQL status: OK in 0.010 seconds'],
+    ]),
+    [ONE, 'On model.shop.b: select nope'],
+    [ONE, refused('b')],
+    [ONE, '1 of 1 ERROR creating sql table model main.b ..... [ERROR in 0.10s]', 'error'],
+    finished(ONE, 'b'),
+  ],
   compile: [
     ...executing(ONE, 'a'),
     finished(ONE, 'a'),
@@ -99,13 +119,33 @@ const CLONE_CONSOLE = [
   .map((text) => `09:00:00  ${text}\n`)
   .join('');
 
+const ALONE = '00000000-0000-4000-8000-0000000000aa';
+const SKIPS_ALONE = JSON.stringify({
+  metadata: {
+    dbt_schema_version: 'https://schemas.getdbt.com/dbt/run-results/v6.json',
+    ...{ dbt_version: '1.11.7', invocation_id: ALONE, generated_at: '2026-01-01T06:00:00Z' },
+  },
+  args: { which: 'run' },
+  results: [
+    {
+      ...{ unique_id: 'model.shop.b', status: 'skipped' },
+      message:
+        'Compilation Error in model.shop.b, caused by compilation error in referenced ephemeral model model.shop.a',
+    },
+  ],
+});
+
 const library = emptyLibrary();
 afterAll(library.close);
 const incident = (runId) => library.client.failures.incident({ runId, masked: false, most: 1 });
 const causesIn = ({ causes }) => causes.map(({ name, status, phase }) => [name, status, phase]);
 
 beforeAll(async () => {
-  const files = { 'logs/dbt.log': Object.keys(RUNS).map(logOf).join(''), 'clone.txt': CLONE_CONSOLE };
+  const files = {
+    'logs/dbt.log': Object.keys(RUNS).map(logOf).join(''),
+    'clone.txt': CLONE_CONSOLE,
+    'alone/run_results.json': SKIPS_ALONE,
+  };
   const zip = `${library.folder}.zip`;
   writeFileSync(zip, zipOf(files));
   await library.import(zip);
@@ -153,4 +193,14 @@ test('a COMMIT whose connection was lost is not said to be undone', async () => 
 
 test('batches that were skipped do not move the failure into the compile phase', async () => {
   expect(causesIn(await incident(idOf('run')))).toEqual([['days', 'error', 'run']]);
+});
+
+test('a write is named with its table, of whatever kind that is', async () => {
+  const [{ wrote }] = (await incident(idOf('run --select b'))).explained;
+  expect(wrote.map(({ action }) => action)).toEqual(WRITES);
+});
+
+test('results that hold only skips are of a failed run', async () => {
+  const found = await incident(ALONE);
+  expect([found.run.status, causesIn(found)]).toEqual(['error', [['a', 'error', 'compile']]]);
 });
