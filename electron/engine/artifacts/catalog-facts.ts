@@ -42,6 +42,7 @@ const VERBATIM = [
 const PRUNED = [
   'constraints',
   'freshness',
+  'quoting',
   'overrides',
   'type_params',
   'filter',

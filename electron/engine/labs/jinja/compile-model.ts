@@ -90,7 +90,7 @@ export class Compiler {
     const adapter = project.target.type;
     const notFound = (what: string) =>
       fail(`Model '${model.id}' (${model.path}) depends on a ${what} which was not found`);
-    const existing = (address: Address) => existingRelation(this.warehouse, project.target, address);
+    const existing = (address: Address) => existingRelation(this.warehouse, project, address);
     const load = define('load_relation relation', (relation) => existing(addressOf(relation)));
     const results = new Map<Value, Value>();
     const statement: Callable = async (given, named) => {

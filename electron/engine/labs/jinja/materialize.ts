@@ -11,6 +11,7 @@ import { isMachinery } from './context/dbt-names.ts';
 import { addRows, STAGED } from './incremental.ts';
 import type { ParsedModel } from './manifest.ts';
 import { dictAt } from './properties.ts';
+import { checkUnquoted } from './quoting.ts';
 import { sqlName, type Warehouse } from './warehouse.ts';
 
 const SHOWN_ROWS = 20;
@@ -36,6 +37,7 @@ function checkBuildable({ config }: ParsedModel, { invocation: { macros, project
 /** Returns what was done, in words. */
 export async function materialize(model: ParsedModel, sql: string, compiler: Compiler): Promise<string> {
   checkBuildable(model, compiler);
+  checkUnquoted(model.address, compiler.invocation.project.quoting);
   const { warehouse } = compiler;
   const context = compiler.contextFor(model, 'run');
   async function runHooks(kind: 'pre-hook' | 'post-hook', inTransaction: boolean) {

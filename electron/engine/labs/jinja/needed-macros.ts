@@ -10,6 +10,8 @@ interface Written {
   code: string;
 }
 
+const prefixesOf = (adapter: string) => [...adapterChain(adapter), 'default'];
+
 /** The macros that some Jinja names, and those that they name in turn. Nothing is run. */
 export function neededMacros<Macro extends Written>(
   codes: string[],
@@ -28,7 +30,7 @@ export function neededMacros<Macro extends Written>(
     (byName.get(name) ?? []).filter((macro) =>
       among.includes(internal.includes(macro.package) ? 'dbt' : macro.package),
     );
-  const prefixes = [...adapterChain(adapter), 'default'];
+  const prefixes = prefixesOf(adapter);
 
   const namedIn = (code: string) =>
     allIn(readTemplate(code).statements).flatMap((node) => {
@@ -46,4 +48,21 @@ export function neededMacros<Macro extends Written>(
   const needed = new Set(codes.flatMap(namedIn));
   for (const { code } of needed) for (const macro of namedIn(code)) needed.add(macro);
   return [...needed];
+}
+
+/** Other packages that have their own form of a dispatched macro, as `spark_utils` has for `dbt_utils`. */
+export function rivalPackages(needed: Written[], all: Written[], adapter: string, root: string): string[] {
+  const dispatchedAs = ({ name }: Written) =>
+    prefixesOf(adapter).flatMap((prefix) =>
+      name.startsWith(`${prefix}__`) ? name.slice(prefix.length + 2) : [],
+    )[0];
+  const dispatched = new Set(needed.flatMap((macro) => dispatchedAs(macro) ?? []));
+  const searched = new Set([root, ...internalPackages(adapter)]);
+  const rivals = all.filter(
+    (macro) =>
+      !searched.has(macro.package) &&
+      dispatched.has(dispatchedAs(macro) ?? '') &&
+      !needed.some((own) => own.package === macro.package),
+  );
+  return [...new Set(rivals.map((macro) => macro.package))].sort();
 }

@@ -1,4 +1,5 @@
-// Makes a lab of one model in a manifest: its code, the macros that it needs, and stand-ins for what it reads.
+// Makes a lab of one model in a manifest: its code, the ephemeral models and macros that it needs,
+// and stand-ins for what these read.
 
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
@@ -19,8 +20,9 @@ import { rememberedByContent } from '../../library/remember.ts';
 import { withoutCrlf } from '../../runs/compare/line-ends.ts';
 import { nearestArtifact } from '../../runs/find.ts';
 import { DBT_VERSION } from './context/base-variables.ts';
-import { neededMacros } from './needed-macros.ts';
+import { neededMacros, rivalPackages } from './needed-macros.ts';
 import { DATA_FILE } from './project.ts';
+import { recordedQuoting } from './quoting.ts';
 
 interface Node {
   id: string;
@@ -33,6 +35,9 @@ interface Node {
   database: string | null;
   schema: string | null;
   alias: string | null;
+  relation: string | null;
+  /** A source's own. */
+  quoting: JsonObject | null;
   sourceName: string | null;
   version: string | null;
   config: JsonObject;
@@ -41,6 +46,7 @@ interface Node {
 
 const NODE = `{id: unique_id, type: resource_type, name: name, package: coalesce(package, ''), path: coalesce(path, ''),
   code: coalesce(raw_code, ''), language: language, database: database, schema: schema, alias: alias,
+  relation: relation, quoting: facts->'quoting',
   sourceName: details->>'source_name', version: facts->>'version', config: config, columns: coalesce(columns->>'$[*].name', [])}`;
 const CARRIED = [
   'materialized',
@@ -58,6 +64,19 @@ const CARRIED = [
 ];
 
 const PROFILE_FIELDS = ['user', 'role', 'warehouse', 'account', 'host', 'dbname', 'project', 'dataset'];
+
+/** The model, what it reads, and what the ephemeral models among those read in turn. */
+const WITH_ANCESTORS = `from (${MEMBERS}) where unique_id in (
+  with recursive needed as (
+    select $uniqueId::varchar as id
+    union
+    select parent_id from needed
+    join store.edges e on e.content_id = $contentId and child_id = id
+    join (${MEMBERS}) child on child.unique_id = id
+    where id = $uniqueId or child.materialized = 'ephemeral'
+  )
+  from needed
+)`;
 
 const macrosOf = rememberedByContent(({ db }, contentId: number) =>
   db.list<Node>(
@@ -114,16 +133,23 @@ function namesGivenTo(call: RegExp, codes: string): string {
   return `${names.slice(0, 8).join(', ')}${names.length > 8 ? ' and the rest' : ''}`;
 }
 
+const isEphemeral = ({ config }: Node) => config.materialized === 'ephemeral';
+
+/** A version's alias comes from no config. */
+const withAlias = (node: Node): Node => ({
+  ...node,
+  config: { ...node.config, alias: node.config.alias ?? (node.alias === node.name ? null : node.alias) },
+});
+
 function standIn(node: Node): Node {
   const columns =
     node.columns.map((name) => `null as ${quoteName(name.replace(/[{}]/g, ''))}`).join(',\n  ') || '1 as id';
-  const isEphemeral = node.config.materialized === 'ephemeral';
   const { alias, database } = node;
   return {
     ...node,
     code: `-- Stands in for this ${node.type}. Its row is made up.\nselect\n  ${columns}\n`,
     config: {
-      materialized: isEphemeral ? 'ephemeral' : null,
+      materialized: isEphemeral(node) ? 'ephemeral' : null,
       alias: alias === node.name ? null : alias,
       database: node.config.database && database,
     },
@@ -135,7 +161,11 @@ function sourcesYaml(sources: Node[]): string {
     name,
     database: tables[0]?.database ?? undefined,
     schema: tables[0]?.schema,
-    tables: tables.map(({ name, alias }) => ({ name, identifier: alias === name ? undefined : alias })),
+    tables: tables.map(({ name, alias, quoting }) => ({
+      name,
+      identifier: alias === name ? undefined : alias,
+      quoting: quoting ?? undefined,
+    })),
   }));
   return stringify({ sources: listed }, { version: '1.1' });
 }
@@ -152,12 +182,7 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
   const given = { contentId, uniqueId, runId };
   const text = z.string().nullable();
   const [nodes, macros, rootPackage, run, manifest] = await Promise.all([
-    db.list<Node>(
-      NODE,
-      `from (${MEMBERS}) where unique_id = $uniqueId
-        or unique_id in (select parent_id from store.edges where content_id = $contentId and child_id = $uniqueId)`,
-      given,
-    ),
+    db.list<Node>(`${NODE} order by unique_id`, WITH_ANCESTORS, given),
     macrosOf(library, contentId),
     rootPackageOf(db, contentId),
     db.row(
@@ -199,29 +224,38 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
       name,
     );
   const sources = nodes.filter(({ type }) => type === 'source');
-  const parents = nodes
-    .filter(
-      (node) =>
-        (node.name !== model.name || node.package !== model.package) &&
-        /^(model|seed|snapshot)$/.test(node.type),
-    )
-    .map(standIn);
-  // A version's alias comes from no config.
-  const alias = model.config.alias ?? (model.alias === model.name ? null : model.alias);
-  const opened: Node = { ...model, config: { ...model.config, alias } };
-  const models = [opened, ...parents];
-  const hooks = Object.values(settingsOf(model))
-    .flat()
-    .map((value) => String(asObject(value).sql ?? value));
-  const needed = neededMacros([model.code, ...hooks], macros, [model.package, root], target.type);
-  const codes = [model.code, ...hooks, ...needed.map(({ code }) => code)].join('\n');
+  const parents = nodes.filter(
+    (node) =>
+      (node.name !== model.name || node.package !== model.package) &&
+      /^(model|seed|snapshot)$/.test(node.type),
+  );
+  // An ephemeral model's SQL becomes a part of this one's.
+  const isInlined = (node: Node) => isEphemeral(node) && node.code !== '';
+  const rendered = [model, ...parents.filter(isInlined)].map(withAlias);
+  const standIns = parents.filter((node) => !isInlined(node)).map(standIn);
+  const models = [...rendered, ...standIns];
+  const written = rendered.flatMap((node) => [
+    node.code,
+    ...Object.values(settingsOf(node))
+      .flat()
+      .map((value) => String(asObject(value).sql ?? value)),
+  ]);
+  const packages = [...new Set([...rendered.map((node) => node.package), root])];
+  const needed = neededMacros(written, macros, packages, target.type);
+  const codes = [...written, ...needed.map(({ code }) => code)].join('\n');
+  const quotingOf = ({ relation, database, schema, alias }: Node) =>
+    relation === null
+      ? undefined
+      : recordedQuoting(relation, { database, schema, identifier: alias }, target.type);
+  const quoting = models.map(quotingOf).find(Boolean);
+  const misnamed = [...models, ...sources].filter((node) => quotingOf(node) === null);
 
   const files: Record<string, string> = {};
   const settings: JsonObject = Object.create(null);
   for (const node of models) {
     const path = pathOf(node, 'models', `${node.name}.sql`);
     files[path] = withoutCrlf(node.code);
-    const own = settingsOf(node, node === opened ? settingsReadIn(codes, node) : []);
+    const own = settingsOf(node, rendered.includes(node) ? settingsReadIn(codes, node) : []);
     if (!isSet(own)) continue;
     let level = settings;
     for (const step of [
@@ -249,7 +283,7 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
     files['macros/recorded_schemas.sql'] = schemaMacro(models);
   if (sources.length > 0) files['models/sources.yml'] = sourcesYaml(sources);
   files[PROJECT_FILE] = stringify(
-    { name: root, vars: {}, models: settings },
+    { name: root, quoting: isSet(quoting) ? quoting : undefined, vars: {}, models: settings },
     { version: '1.1', lineWidth: 0 },
   );
   files[DATA_FILE] =
@@ -260,13 +294,22 @@ export async function openModel(library: Library, runId: string, uniqueId: strin
   const unrecorded =
     target.type === 'duckdb' ? [] : PROFILE_FIELDS.filter((field) => codes.includes(`target.${field}`));
   const more = Object.fromEntries(unrecorded.map((field) => [field, `unknown_${field}`]));
+  const rivals = rivalPackages(needed, macros, target.type, root);
   const notes = [
     unrecorded.length > 0 &&
       `No artifact records the target's ${unrecorded.join(' or ')}. Set it under Target.`,
     manifest?.runId !== runId &&
       "This run has no manifest, so the code is that of its project's nearest one.",
-    parents.length > 0 &&
-      `The nodes that it refs are stand-ins with a made-up row, which \`run --select +${model.name}\` builds.`,
+    standIns.length > 0 &&
+      `The tables and views that it refs are stand-ins with a made-up row, which \`run --select +${model.name}\` builds.`,
+    rivals.length > 0 &&
+      `The lab dispatches in dbt's default order. A \`dispatch\` setting can have made dbt use the macros of \`${rivals.join('` or `')}\`.`,
+    ...misnamed.map(
+      ({ name, relation }) =>
+        `dbt wrote \`${name}\` as \`${relation}\`. The lab writes its database, schema and name instead.`,
+    ),
+    /\b(?:invocation_id|run_started_at)\b|\.(?:now|utcnow|today)\(/.test(codes) &&
+      "`invocation_id`, `run_started_at` and the clock are the lab's, not the run's.",
     model.config.materialized === 'incremental' &&
       '`is_incremental()` is false until a run in the lab has built the table.',
     vars !== '' && `A manifest holds no project vars. Set ${vars} in \`${PROJECT_FILE}\`.`,

@@ -81,7 +81,12 @@ async function placeModel(invocation: Invocation, model: ParsedModel): Promise<v
 
 export const unparsed = (file: ModelFile, { project }: Invocation): ParsedModel => ({
   ...file,
-  address: { database: project.target.database, schema: project.target.schema, identifier: file.name },
+  address: {
+    database: project.target.database,
+    schema: project.target.schema,
+    identifier: file.name,
+    quoting: project.quoting,
+  },
   config: projectConfig(project, file.fqn),
   ownConfig: new Dict(),
   tags: [],

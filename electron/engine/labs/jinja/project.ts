@@ -8,8 +8,10 @@ import { stripped } from '../../jinja/methods.ts';
 import { str } from '../../jinja/text.ts';
 import { Dict, own, type Value } from '../../jinja/values.ts';
 import { baseVariables, type Launch } from './context/base-variables.ts';
+import type { Quoting } from './context/relations.ts';
 import { type DocsBlock, docsBlocksIn } from './docs-blocks.ts';
 import { atEntry, type Entry, entriesIn } from './properties.ts';
+import { quotingIn } from './quoting.ts';
 import { readSource, type Source } from './sources.ts';
 import { YamlJinja } from './yaml-jinja.ts';
 import { entriesOf, readYaml } from './yaml-values.ts';
@@ -34,6 +36,7 @@ export interface Project {
   name: string;
   target: LabTarget;
   settings: Dict;
+  quoting: Quoting;
   commandVars: Dict;
   models: ModelFile[];
   macroFiles: CodeFile[];
@@ -47,7 +50,7 @@ export interface Project {
 
 const CODE_PATH = /^(?:dbt_packages\/(\w+)\/)?(models|macros)\/((?:[^/]+\/)*[^/.#~][^/]*)\.(sql|ya?ml)$/;
 const SETTINGS =
-  /^(name|version|config-version|profile|vars|models|seeds|snapshots|clean-targets|(analysis|test|seed|snapshot|asset)-paths)$/;
+  /^(name|version|config-version|profile|vars|quoting|models|seeds|snapshots|clean-targets|(analysis|test|seed|snapshot|asset)-paths)$/;
 const USUAL_PATHS = { 'model-paths': "['models']", 'macro-paths': "['macros']", 'target-path': 'target' };
 
 function mappingOf(text: string, path: string): Dict {
@@ -89,6 +92,7 @@ export async function readProject(
     name,
     target,
     settings,
+    quoting: quotingIn(settings),
     commandVars,
     models: [],
     macroFiles: [],

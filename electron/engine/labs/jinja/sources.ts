@@ -5,6 +5,7 @@ import type { Dict } from '../../jinja/values.ts';
 import type { Address } from './context/relations.ts';
 import { type DataTest, testsOn } from './data-tests.ts';
 import { checkTypes, descriptionOf, dictAt, type Entry, namedItems, rendered } from './properties.ts';
+import { quotingIn } from './quoting.ts';
 import { entriesOf, listOf } from './yaml-values.ts';
 
 export interface Source {
@@ -16,7 +17,7 @@ export interface Source {
   tests: DataTest[];
 }
 
-const NOT_SIMULATED = /^(quoting|overrides|enabled|event_time)$/;
+const NOT_SIMULATED = /^(overrides|enabled|event_time)$/;
 
 const tagsOf = (item: Dict) =>
   [item, dictAt(item, 'config')].flatMap((one) => listOf(one.get('tags')).map(str));
@@ -37,6 +38,7 @@ export async function readSource(entry: Entry, target: LabTarget): Promise<Sourc
     const config = dictAt(item, 'config');
     for (const [key] of [item, config].flatMap(entriesOf))
       if (NOT_SIMULATED.test(key)) refuse(`"${key}" on a source`);
+    if (config.get('quoting') !== undefined) refuse('"quoting" in the config of a source');
     // With this, dbt-duckdb reads a file in place of the table.
     for (const holder of [item, config].flatMap((one) => [one, dictAt(one, 'meta')]))
       if (holder.get('external_location') !== undefined) refuse('"external_location" on a source');
@@ -48,6 +50,7 @@ export async function readSource(entry: Entry, target: LabTarget): Promise<Sourc
       database: setting(source, 'database') ?? target.database,
       schema: setting(source, 'schema') ?? name,
       identifier: setting(item, 'identifier') ?? table,
+      quoting: quotingIn(source, item),
       tags: [...tagsOf(source), ...tagsOf(item)],
     });
     read.tests.push(...testsOn({ source: name, name: table }, item, file));

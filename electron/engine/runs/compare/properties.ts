@@ -8,8 +8,8 @@ import { comparableConfigs } from './configs.ts';
 import { type RunPair, UNSHARED_DEFINITIONS } from './manifests.ts';
 import { settingsText, settingsTexts, spelledOut } from './settings.ts';
 
-/** These follow from other nodes, are compared as code, or only say which YAML file describes this one. */
-const DERIVED = ['primary_key', 'patch_path', 'file_key_name', 'attached_node', 'overload_bodies'];
+/** These follow from other nodes, are compared as code or relation, or only say which YAML file describes this one. */
+const DERIVED = ['primary_key', 'patch_path', 'file_key_name', 'attached_node', 'overload_bodies', 'quoting'];
 
 /** Lists of named things become mappings, so that each line of a diff says which one it is about. */
 function byName(value: unknown): unknown {

@@ -24,7 +24,7 @@ import { baseVariables, closed } from './base-variables.ts';
 import { isDbtMacro, isDbtVariable } from './dbt-names.ts';
 import { DUCKDB_SQL, HOOK_MACROS } from './functions.ts';
 import { nodeOf } from './records.ts';
-import { quoted, Relation, textOrNone } from './relations.ts';
+import { quoted, Relation, textOrNone, typeNames } from './relations.ts';
 
 const DEEPEST_TEXT = 50;
 
@@ -103,17 +103,15 @@ export class ModelContext {
       'create database? schema? identifier? type? quote_policy! include_policy!',
       (database = null, schema = null, identifier = null, type = null) =>
         new Relation(
-          { database: textOrNone(database), schema: textOrNone(schema), identifier: textOrNone(identifier) },
+          {
+            database: textOrNone(database),
+            schema: textOrNone(schema),
+            identifier: textOrNone(identifier),
+            quoting: project.quoting,
+          },
           adapter,
           type,
         ),
-    );
-    const translateType = define('translate_type dtype', (type) =>
-      /^(duckdb|postgres|redshift|snowflake)$/.test(adapter)
-        ? str(type).toLowerCase() === 'string'
-          ? 'TEXT'
-          : type
-        : refuse(`the type names of ${adapter}`),
     );
 
     this.#variables = {
@@ -146,7 +144,7 @@ export class ModelContext {
       ),
       api: closed('api', {
         Relation: closed('api.Relation', { create: relationOf }),
-        Column: closed('api.Column', { translate_type: translateType }),
+        Column: closed('api.Column', typeNames(adapter)),
       }),
       adapter: closed('adapter', {
         ...pass.adapter,

@@ -6,11 +6,18 @@ export interface Address {
   database: string | null;
   schema: string | null;
   identifier: string | null;
+  quoting?: Quoting;
 }
 
 export const PARTS = ['database', 'schema', 'identifier'] as const;
+
+/** A part that it leaves out has the adapter's default. */
+export type Quoting = Partial<Record<(typeof PARTS)[number], boolean>>;
+
 const BACKTICKS = /^(bigquery|databricks|spark)$/;
 const UNQUOTED = /^(snowflake|spark)$/;
+
+export const isQuotedByDefault = (adapter: string): boolean => !UNQUOTED.test(adapter);
 
 export const quoted = (name: string, adapter: string): string =>
   BACKTICKS.test(adapter) ? `\`${name}\`` : `"${name}"`;
@@ -25,19 +32,19 @@ export class Relation extends Thing {
     type: Value = null,
     shown: Value[] = [true, true, true],
   ) {
-    const isQuoted = type !== 'cte' && !UNQUOTED.test(adapter);
-    const text = PARTS.map((part) => address[part])
-      .flatMap((name, at) =>
-        name === null || !isTrue(shown[at] ?? true) ? [] : [isQuoted ? quoted(name, adapter) : name],
-      )
-      .join('.');
+    const { quoting, ...parts } = address;
+    const text = PARTS.flatMap((part, at) => {
+      const name = address[part];
+      if (name === null || !isTrue(shown[at] ?? true)) return [];
+      return type !== 'cte' && (quoting?.[part] ?? isQuotedByDefault(adapter)) ? quoted(name, adapter) : name;
+    }).join('.');
     const { identifier } = address;
     super('Relation', {
       text,
       repr: adapter === 'duckdb' ? `<DuckDBRelation ${text}>` : undefined,
       key: `${text} ${str(type)}`,
       members: {
-        ...address,
+        ...parts,
         name: identifier,
         table: identifier,
         type,
@@ -61,7 +68,7 @@ export class Relation extends Thing {
             const [database = null, schema = null, identifier = null] = PARTS.map((part) =>
               textOrNone(orElse(changes.get(part), address[part])),
             );
-            return new Relation({ database, schema, identifier }, adapter, kind, shown);
+            return new Relation({ database, schema, identifier, quoting }, adapter, kind, shown);
           },
         }),
       },
@@ -90,5 +97,16 @@ export function columnOf(name: string, dtype: string, adapter: string): Thing {
       is_numeric: () => false,
       is_number: () => isInteger || isFloat,
     },
+  });
+}
+
+/** The functions of `api.Column`, for the adapters that keep dbt's own. */
+export function typeNames(adapter: string): Record<string, Value> {
+  const known = (name: Value) =>
+    /^(duckdb|postgres|redshift|snowflake)$/.test(adapter) ? name : refuse(`the type names of ${adapter}`);
+  return defineAll({
+    'translate_type dtype': (type) => known(str(type).toLowerCase() === 'string' ? 'TEXT' : type),
+    'numeric_type dtype precision scale': (type, precision, scale) =>
+      known(precision === null || scale === null ? type : `${str(type)}(${str(precision)},${str(scale)})`),
   });
 }
