@@ -1,7 +1,7 @@
 // Why one call printed when it did, and not at other times.
 
 import type { Explanation, ParseFacts } from '../../../../shared/contract/why.ts';
-import { hasFailed } from '../../../../shared/statuses.ts';
+import { hasFailed, ONLY_COMPILING } from '../../../../shared/statuses.ts';
 import { counted } from '../../../../shared/words.ts';
 import { isParsing, levelOf, type Message, wasChanged } from './messages.ts';
 import { isDbts, titleOf, type Use } from './project.ts';
@@ -39,6 +39,7 @@ const RENDERED_BY: Record<string, string[]> = {
   ls: [],
   list: [],
   'run-operation': [],
+  clone: [],
   'source freshness': ['operation'],
   freshness: ['operation'],
 };
@@ -47,8 +48,11 @@ const EVERYTHING_IS_PARSED =
   'To learn what depends on what, dbt renders the Jinja of the whole project with `execute` false, before it looks at what was selected.';
 const REMEDY = 'To silence it while dbt parses, put the call under `{% if execute %}`.';
 
+/** `dbt compile` renders a project's hook too, and does not run it. */
 const secondRendering = ({ root }: Use): string =>
-  root.hook || root.owner.resourceType === 'operation' ? 'when the hook runs' : 'when the node is compiled';
+  root.hook
+    ? 'when the hook runs'
+    : `when the ${root.owner.resourceType === 'operation' ? 'hook' : 'node'} is compiled`;
 
 function inParseAlone({ use, counterpart, command, wasStopped, lacksEnd, result }: Evidence): Verdict {
   const { name, resourceType, materialized } = use.root.owner;
@@ -65,14 +69,15 @@ function inParseAlone({ use, counterpart, command, wasStopped, lacksEnd, result 
   const kinds = command !== null && Object.hasOwn(RENDERED_BY, command) ? RENDERED_BY[command] : undefined;
   const isHook = use.root.hook !== null || resourceType === 'operation';
 
-  if (kinds?.length === 0)
+  // Where a table cannot be cloned, dbt makes a view of it, with the node's hooks.
+  if (kinds?.length === 0 && !(command === 'clone' && use.root.hook))
     return notCompiled(`\`dbt ${command}\` compiles no nodes, so nothing rendered it again.`);
   if (use.root.hook && materialized === 'ephemeral')
     return notCompiled(`\`${name}\` is ephemeral, so dbt builds nothing for it and never runs its hooks.`);
   if (result?.status === 'skipped') return notCompiled(`\`${name}\` was skipped, so it was not compiled.`);
   if (result && hasFailed(result.status))
     return notCompiled(`\`${name}\` failed, and did not reach this call again.`);
-  if (result && isHook && (command === 'compile' || command === 'docs generate')) {
+  if (result && isHook && ONLY_COMPILING.includes(command ?? '')) {
     return notCompiled(`\`dbt ${command}\` does not run hooks.`);
   }
   if (result) {
@@ -193,6 +198,6 @@ export function verdictOnMacro({ root }: Use, message: Message, command: string 
         ? 'This is a materialization. dbt calls it for each node that uses it, with `execute` true.'
         : command === 'run-operation' && !isParsing(message)
           ? '`dbt run-operation` calls a macro directly, after the parse and with `execute` true.'
-          : "No node's code calls it by name. dbt's own macros can, and so can a node that is disabled.";
+          : "No node's code calls it by name. dbt's own macros can, and so can the project's `query-comment` or a node that is disabled.";
   return { cause: 'macro', headline: `Printed by the macro \`${name}\``, reasons: [how] };
 }

@@ -174,7 +174,9 @@ export const messagesOf = remembered(async (library: Library, runId: string) => 
   const match = matcherOf(project, parse, { task: run?.task ?? null, inline });
   // A macro that every model calls prints the same line thousands of times.
   const matched = new Map<string, Use[]>();
-  const messages = lines.map((line): Message => {
+  // `dbt ls` renders nothing after the parse, and writes its list with the event of `print()`.
+  const isListing = /^(?:ls|list)$/.test(run?.task ?? '');
+  const messages = (isListing ? lines.filter(isParsing) : lines).map((line): Message => {
     const key = `${line.phase} ${line.level} ${line.node} ${line.message}`;
     const uses = matched.get(key) ?? match(line);
     matched.set(key, uses);

@@ -12,7 +12,17 @@ import {
   type Routine,
   type Statement,
 } from '../../jinja/tree.ts';
-import { either, exactly, formatted, joined, textOf, truthValue, UNKNOWN, type Value } from './wording.ts';
+import {
+  either,
+  exactly,
+  filtered,
+  formatted,
+  joined,
+  textOf,
+  truthValue,
+  UNKNOWN,
+  type Value,
+} from './wording.ts';
 
 export interface Place<Source> {
   source: Source;
@@ -203,11 +213,7 @@ class Tracer<Source> {
       case 'filter': {
         const value = this.#value(expression.of, frame);
         const { given } = this.#arguments(expression, frame);
-        return expression.name === 'format'
-          ? formatted(value, '%', given)
-          : expression.name === 'string'
-            ? value
-            : UNKNOWN;
+        return filtered(value, expression.name, given);
       }
       default:
         this.#parts(expression, frame);
@@ -249,7 +255,8 @@ class Tracer<Source> {
       );
     }
     const right = this.#value(sides.right, frame);
-    const isSum = operator === '+' && [left, right].some((side) => /^[\d.]+$/.test(textOf(side) ?? ''));
+    const isSum =
+      [left, right].some((side) => /^[\d.]+$/.test(textOf(side) ?? '')) && ![left, right].some(hasWords);
     return operator === '~' || (operator === '+' && !isSum) ? joined([left, right]) : UNKNOWN;
   }
 
@@ -289,6 +296,8 @@ function agreement(left: Value, right: Value, wanted: boolean): Value {
   if (![left, right].every((side) => /^(True|False)$/.test(textOf(side) ?? ''))) return UNKNOWN;
   return truthValue((left.truth === right.truth) === wanted, left.byExecute || right.byExecute);
 }
+
+const hasWords = ({ wordings }: Value) => wordings.every((wording) => /[^\d.]/.test(wording.join('')));
 
 const isReturn = (statement: Statement) =>
   'value' in statement && statement.value.type === 'call' && dottedName(statement.value.callee) === 'return';

@@ -70,6 +70,21 @@ export function formatted(template: Value, style: '%' | '{', given: Value[]): Va
   );
 }
 
+const trimmed = (wording: Wording): Wording =>
+  wording
+    .map((piece, at) => (at === 0 ? piece.trimStart() : piece))
+    .map((piece, at) => (at === wording.length - 1 ? piece.trimEnd() : piece));
+
+/** What a filter leaves known of a text. */
+export function filtered(value: Value, filter: string, given: Value[]): Value {
+  const each = (change: (wording: Wording) => Wording) => ({ wordings: value.wordings.map(change) });
+  if (filter === 'format') return formatted(value, '%', given);
+  if (filter === 'string') return value;
+  if (filter === 'upper') return each((pieces) => pieces.map((piece) => piece.toUpperCase()));
+  if (filter === 'lower') return each((pieces) => pieces.map((piece) => piece.toLowerCase()));
+  return filter === 'trim' && given.length === 0 ? each(trimmed) : UNKNOWN;
+}
+
 /** How much of a message a wording vouches for. */
 export const weightOf = (wording: Wording): number => wording.join('').replace(/\s/g, '').length;
 

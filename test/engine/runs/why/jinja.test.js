@@ -25,6 +25,8 @@ test.each([
   ["{% raw %}{{ log('a') }}{% endraw %}{# {{ log('b') }} #}", [], []],
   ["{{ f({'k': {'j': 1}}) }}{{ log('}} ' ~ x ~ '\\x21') }}", ['}} …!'], ['}} …!']],
   ["{{ log('%s of %d' | format('one', n)) }}", ['one of …'], ['one of …']],
+  ["{{ log('Rows: ' + 3 | string) }}{{ log(n + 1) }}", ['Rows: 3', '…'], ['Rows: 3', '…']],
+  ["{{ log('<' ~ (' Top ' ~ n ~ ' up ') | trim | upper ~ '>') }}", ['<TOP … UP>'], ['<TOP … UP>']],
 ])('%s', (code, whileParsing, afterwards) => {
   expect([texts(code, false), texts(code, true)]).toEqual([whileParsing, afterwards]);
 });
