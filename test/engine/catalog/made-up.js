@@ -11,7 +11,7 @@ const metadata = (schema, runId, time, more) => ({
 
 /**
  * A folder of runs that only the test's own story matters for. A run's `nodes` map unique ids to
- * `{ table, parents, code }`, and its `results` map them to `[status, seconds]`.
+ * `{ table, parents, code }` and any field of a manifest's node, and its `results` map them to `[status, seconds]`.
  */
 export function madeUpRuns(runs) {
   const files = runs.flatMap(({ runId, day, project, adapter = 'duckdb', nodes, results = {}, args }) => {
@@ -22,12 +22,12 @@ export function madeUpRuns(runs) {
       sources: {},
       parent_map: {},
     };
-    for (const [id, { table = '', parents = [], code = 'select 1' }] of Object.entries(nodes)) {
+    for (const [id, { table = '', parents = [], code = 'select 1', ...fields }] of Object.entries(nodes)) {
       const [type, , ...names] = id.split('.');
       const [database, schema, alias] = table.split('.');
       manifest[type === 'source' ? 'sources' : 'nodes'][id] = {
         ...{ resource_type: type, name: names.at(-1), package_name: project, raw_code: code },
-        ...{ database, schema, alias },
+        ...{ database, schema, alias, ...fields },
       };
       manifest.parent_map[id] = parents;
     }

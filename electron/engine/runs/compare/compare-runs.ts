@@ -74,7 +74,11 @@ export async function compareRuns(library: Library, before: string, after: strin
 
   const lacking = [before, after].filter((runId) => !described.includes(runId));
   if (lacking.length === 0) {
-    const found = await manifestDifferences(db, { before, after });
+    const shown = [old, now].filter(({ command }) => command === 'show').length;
+    if (shown === 1) gaps.push('Compiled SQL, since dbt show adds its limit to it.');
+    const found = (await manifestDifferences(db, { before, after })).filter(
+      ({ aspect }) => shown !== 1 || aspect !== 'compiled',
+    );
     const hasSeeds = found.some(
       ({ node, aspect, how }) => node?.startsWith('seed.') && aspect === 'code' && how === 'changed',
     );

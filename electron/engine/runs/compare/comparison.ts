@@ -37,6 +37,8 @@ export const diffOf = ({ aspect, name, before, after }: TextPair): Diff => ({
   hunks: hunksOf(before, after),
 });
 
+const SNAPSHOT_PLACE = /^target_(?:database|schema): .*/gm;
+
 /** Another target puts tables somewhere else, which would drown all real changes. */
 async function withoutMoves(db: Queries, runs: RunPair, differences: Difference[]): Promise<Difference[]> {
   const schemas = await db.values(
@@ -49,7 +51,8 @@ async function withoutMoves(db: Queries, runs: RunPair, differences: Difference[
     select distinct place from placed order by length(place) desc`,
     runs,
   );
-  const unplaced = (text: string) => schemas.reduce((rest, schema) => rest.replaceAll(schema, ''), text);
+  const unplaced = (text: string) =>
+    schemas.reduce((rest, schema) => rest.replaceAll(schema, ''), text.replace(SNAPSHOT_PLACE, ''));
   return differences.filter(
     ({ aspect, before, after }) =>
       (aspect !== 'config' && aspect !== 'compiled') || unplaced(before) !== unplaced(after),

@@ -1,5 +1,6 @@
 import { typeOf } from '../../../../shared/node-names.ts';
-import { settingsTexts } from './settings.ts';
+import { asObject } from '../../artifacts/lenient.ts';
+import { settingsTexts, spelledOut } from './settings.ts';
 
 type Config = Record<string, unknown> | null;
 interface Configured {
@@ -28,9 +29,20 @@ export function comparableConfigs(node: string, before: Config, after: Config): 
   return [old, now];
 }
 
+/** To grant a privilege to nobody revokes it, while not to name it leaves it as it is. */
+const withEmptyGrants = (config: Config) => ({
+  ...config,
+  grants: Object.fromEntries(
+    Object.entries(asObject(config?.grants)).map(([privilege, roles]) => [
+      privilege,
+      roles && spelledOut(roles),
+    ]),
+  ),
+});
+
 /** With the node's table, where both manifests name it. */
 export function configTexts(node: string, before: Configured, after: Configured) {
-  const [old, now] = comparableConfigs(node, before.config, after.config);
+  const [old, now] = comparableConfigs(node, withEmptyGrants(before.config), withEmptyGrants(after.config));
   const relationOf = ({ relation }: Configured) => before.relation && after.relation && relation;
   return settingsTexts({ ...old, relation: relationOf(before) }, { ...now, relation: relationOf(after) });
 }

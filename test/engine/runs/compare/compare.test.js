@@ -89,6 +89,31 @@ test('takes no node that dbt show compiled for one that ran', async () => {
   expect((await client.compare.summary({ base: 'built', run: 'shown' })).counts.status).toBeNull();
 });
 
+test("counts a revoked grant, but neither a snapshot's place in another target nor dbt show's limit", async () => {
+  const run = (runId, day, { grants = {}, schema = 'a', sql = 'select 1', ...args }) => ({
+    ...{ runId, day, project: 'shop', args },
+    nodes: {
+      'model.shop.orders': { config: { grants }, compiled_code: sql },
+      'snapshot.shop.history': { config: { target_schema: schema }, relation_name: `db.${schema}.history` },
+    },
+  });
+  const { client } = await libraryWith(
+    madeUpRuns([
+      run('base', 1, {}),
+      run('revoked', 2, { grants: { select: [] } }),
+      run('elsewhere', 3, { target: 'dev', schema: 'b' }),
+      run('moved', 4, { schema: 'b' }),
+      run('shown', 5, { which: 'show', sql: 'select 1 limit 5' }),
+    ]),
+  );
+  const edits = async (run) =>
+    (await client.compare.full({ base: 'base', run })).nodes.flatMap(({ diffs }) => diffs.flatMap(signed));
+  expect(await edits('revoked')).toEqual(['+grants.select: []']);
+  expect(await edits('elsewhere')).toEqual([]);
+  expect(await edits('moved')).toContain('+target_schema: b');
+  expect(await edits('shown')).toEqual([]);
+});
+
 function artifactsOf(id, target, version, code) {
   const metadata = (kind) => ({
     dbt_schema_version: `https://schemas.getdbt.com/dbt/${kind}.json`,
