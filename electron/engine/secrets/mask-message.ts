@@ -24,7 +24,7 @@ const PYTHONS_OWN_WORDS = [
   String.raw`AttributeError: (?:'\w+' object|module '[\w.]+') has no attribute '\w+'`,
 ].join('|');
 
-// Each of the next four patterns has what is to be hidden as its one group.
+// Each of the next five patterns has what is to be hidden as its one group.
 
 const ROWS_FOLLOW = new RegExp(
   String.raw`(?:${[
@@ -39,6 +39,9 @@ const ROWS_FOLLOW = new RegExp(
 );
 const EXCERPT = /LINE \d+:([\s\S]*?(?=\n *\^)|.*)/dg;
 const POINTED_AT = /^ *(?!LINE \d+:)(\S.*)(?=\n *\^)/dgm;
+/** What Jinja looked for in vain, which `rates[row.code]` takes from a row. */
+const MISSING_KEY =
+  /(?:'dict object' has no attribute|object has no element) (.+?)(?=\. This can happen|$)/dgm;
 const COMPILER_TEXT = /Compilation Error(?: in .{0,500})?\n([\s\S]*)/dg;
 
 /** A project's own `raise_compiler_error` can say anything, so only what dbt and Jinja are known to say is kept. */
@@ -49,19 +52,25 @@ const DBTS_OWN_WORDS = new RegExp(
     'dbt (?:found|was unable to|could not|expects|encountered)|No macro named|object is not|unsupported operand',
     'Snapshot target|but it currently exists as a|Cannot seed to|has not been implemented for|incremental strategy',
     "Invalid value for 'check_cols'|in unit test fixture for|columns for unit test|cannot specify merge_|division by zero",
-    "its 'columns' specification is missing",
+    "its 'columns' specification is missing|No materialization '|object has no element|Could not parse index config",
+    String.raw`Row \d+ has \d+ values, but Table only has`,
     CONTRACT_FAILED,
     SCHEMA_CHANGED,
   ].join('|'),
 );
 const CALL_STACK = new RegExp(
-  String.raw`^ *> (?:in|called by) (?:<Unknown>|\w+ [\w.-]+ \(\S+\.(?:sql${JINJA_ENDING}|ya?ml)\))$`,
+  String.raw`^ *> (?:in|called by) (?:<Unknown>|\w+ [\w.-]+ \(\S+\.(?:sql${JINJA_ENDING}|ya?ml|csv|py)\))$`,
 );
 const NAME_CUE =
-  '(?:identifier|column|named?|table|view|object|schema|database|relation|function|macro|model|module|snapshot|source|stage|constraint|unique index|role|warehouse|var|doc|tag|(?:the|in) profile|target|attribute|bindings:(?: :)?)';
+  '(?:identifier|column|named?|table|view|object|schema|database|relation|function|macro|model|module|snapshot|source|stage|constraint|unique index|role|warehouse|var|doc|tag|(?:the|in) profile|target|attribute|unit[ _]test|sql_operation|fixture(?: for)?|materialization|keyword argument|access method|privilege type|column name:|namespace:|bindings:(?: :)?)';
+const NAME_LIST = String.raw`'[\w.]+'(?:, (?:'[\w.]+'|\d+))*`;
+const NAMES_IN_DBTS_WORDS = [
+  String.raw`'[\w.]+ object'(?= has no attribute)|Accepted columns for '[\w. ]+' are: \[${NAME_LIST}\]|Searched for: ${NAME_LIST}`,
+  String.raw`\(searched types '\w+' and '\w+'\)|at path \[${NAME_LIST}\]:|is not of type '\w+'|'\w+' is a required property`,
+].join('|');
 /** Quoted names, where the words around them say that they are names. */
 const NAMED = new RegExp(
-  String.raw`\b${NAME_CUE} (?:(['"\x60])[\w$.]+\1(?:, )?)+(?![\w'"])|'\w+' (?:is undefined|object)|following tags: (?:'\w+'(?: or )?)+|to be closed is '\w+'|"dbt [a-z]+"|(?<=^ *type )"\w+"(?= does not exist$)|\b\w+'(?:t|s)\b`,
+  String.raw`${NAMES_IN_DBTS_WORDS}|\b${NAME_CUE} (?:(['"\x60])[\w$.]+\1(?:, )?)+(?![\w'"])|'\w+' (?:is undefined|object)|following tags: (?:'\w+'(?: or )?)+|to be closed is '\w+'|"dbt [a-z]+"|(?<=^ *type )"\w+"(?= does not exist$)|\b\w+'(?:t|s)\b`,
   'gim',
 );
 /** A project hook's number, where dbt's own words around it say so. */
@@ -193,7 +202,13 @@ export function maskedMessage(
 ): string {
   const mayBeOwn = !isBeforeRows && !DBTS_OWN_WORDS.test(message);
   // All are found before any is hidden, or hiding one could take away the cue of another.
-  const spans = [EXCERPT, POINTED_AT, ROWS_FOLLOW, ...(mayBeOwn ? [COMPILER_TEXT] : [])]
+  const spans = [
+    EXCERPT,
+    POINTED_AT,
+    ROWS_FOLLOW,
+    ...(isBeforeRows ? [] : [MISSING_KEY]),
+    ...(mayBeOwn ? [COMPILER_TEXT] : []),
+  ]
     .flatMap((pattern) => spansOf(message, pattern))
     .concat(quotedSpans(message), raisedSpans(message), sparkSpans(message));
   const unlinked = blotted(message, spans).replace(

@@ -338,3 +338,38 @@ test.each([
 ])("not every compilation error is the fault of the project's code: %s", (name, type, text) => {
   expect(kindOf(type, 'error', `Compilation Error in ${type} a (a.yml)\n  ${text}`).name).toBe(name);
 });
+
+const uncompiled = (text) => `Compilation Error in model orders (models/orders.sql)\n  ${text}`;
+const sharedInRun = (message) =>
+  sharedMessage(message, { kind: kindOf('model', 'error', message), status: 'error', phase: 'run' });
+
+test.each([
+  ["'dict object' has no attribute 'jane_doe'", "'dict object' has no attribute ••••••"],
+  ['dict object has no element 4711. This can happen', 'dict object has no element ••••••. This can happen'],
+  [
+    "Could not parse index config: at path ['unique']: 'jane' is not of type 'boolean'",
+    "Could not parse index config: at path ['unique']: '••••••' is not of type 'boolean'",
+  ],
+])('a key or value in %s is masked', (text, expected) => {
+  expect(sharedInRun(uncompiled(text))).toBe(uncompiled(expected));
+});
+
+test.each([
+  "No materialization 'daily' was found for adapter duckdb! (searched types 'default' and 'duckdb')",
+  "Invalid column name: 'total' in unit test fixture for 'orders'. Accepted columns for 'orders' are: ['id', 'sum']",
+  "In dispatch: No macro named 'one' found within namespace: 'kit'\n  Searched for: 'shop.default__one', 'kit.default__one'",
+  "macro 'dbt_macro__one' takes no keyword argument 'size'",
+  "'dbt.context.providers.RuntimeDatabaseWrapper object' has no attribute 'fetch'",
+])('dbt names only names in: %s', (text) => {
+  expect(sharedInRun(uncompiled(text))).toBe(uncompiled(text));
+});
+
+test("a unit test's name and a seed's path do not hide the error", () => {
+  const shared = sharedInRun(
+    `An error occurred during execution of unit test 'sums'.\n Database Error\n  invalid input syntax for type integer: "jane"`,
+  );
+  expect(shared).toMatch(/'sums'.*invalid input syntax for type integer: "••••••"$/s);
+  expect(sharedInRun(uncompiled('jane\n  > called by seed people (seeds/people.csv)'))).toBe(
+    uncompiled('••••••\n  > called by seed people (seeds/people.csv)'),
+  );
+});
