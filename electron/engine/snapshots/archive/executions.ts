@@ -6,6 +6,7 @@ import { jsonOf } from '../../duckdb/json-of.ts';
 import type { Library } from '../../library/library.ts';
 import { remembered } from '../../library/remember.ts';
 import { WAS_SPARED } from '../../runs/spared.ts';
+import { TABLE_NAME } from '../../runs/table-name.ts';
 import { codeOnly } from '../sql-text.ts';
 import { kindOf } from './steps.ts';
 
@@ -25,6 +26,7 @@ const Stored = z.object({
   manifestId: z.number().nullable(),
   config: jsonOf(z.record(z.string(), z.unknown()).nullable()),
   rawCode: text,
+  table: text,
 });
 
 const Statement = z.object({ runId: z.string(), sql: z.string(), loggedAt: text });
@@ -38,11 +40,9 @@ export const createdTable = ({ status, reading }: Execution) =>
   status === 'success' && reading?.createsTable === true;
 
 /** Runs without a date keep the places that their logs give them; the others are sorted around them. */
-function inTimeOrder<Run extends { runStartedAt: string | null }>(runs: Run[]): Run[] {
-  const dated = runs
-    .filter((run) => run.runStartedAt)
-    .sort((a, b) => Date.parse(a.runStartedAt ?? '') - Date.parse(b.runStartedAt ?? ''));
-  return runs.map((run) => (run.runStartedAt && dated.shift()) || run);
+export function inTimeOrder<Run>(runs: Run[], dateOf: (run: Run) => string | null): Run[] {
+  const dated = runs.filter(dateOf).sort((a, b) => Date.parse(dateOf(a) ?? '') - Date.parse(dateOf(b) ?? ''));
+  return runs.map((run) => (dateOf(run) && dated.shift()) || run);
 }
 
 const Deployment = z.object({ projectId: z.string(), target: text });
@@ -65,14 +65,14 @@ const executionsIn = remembered(
         from store.run_results where node = $uniqueId
       ),
       defined as (
-        select c.run_id, c.content_id, d.config, d.raw_code
+        select c.run_id, c.content_id, d.config, d.raw_code, ${TABLE_NAME} as table_name
         from store.run_contents c join store.members m using (content_id) join store.definitions d using (definition_id)
         where m.unique_id = $uniqueId and d.unique_id = $uniqueId
       )
       select run_id, adapter, local_time, results.status, results.message, related.started_at as run_started_at,
         coalesce(began, store.instant(results.started_at)) as started_at,
         coalesce(ended, store.instant(results.started_at + results.duration_s * 1e6)) as ended_at,
-        defined.content_id as manifest_id, config, raw_code
+        defined.content_id as manifest_id, config, raw_code, table_name as "table"
       from related left join logged using (run_id) left join results using (run_id) left join defined using (run_id)
       where logged.run_id is not null or results.run_id is not null
       qualify row_number() over (partition by run_id order by results.seq desc) = 1
@@ -87,7 +87,7 @@ const executionsIn = remembered(
       ),
     ]);
     const statementsByRun = groupBy(statements, ({ runId }) => runId);
-    return inTimeOrder(stored).map((execution) => {
+    return inTimeOrder(stored, (run) => run.runStartedAt).map((execution) => {
       const [reading] = (statementsByRun.get(execution.runId) ?? []).flatMap((statement) => {
         const kind = kindOf(codeOnly(statement.sql, execution.adapter));
         return kind === 'create' || kind === 'stage' ? { ...statement, createsTable: kind === 'create' } : [];

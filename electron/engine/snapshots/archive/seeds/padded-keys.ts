@@ -1,7 +1,7 @@
 import { listOf, type SnapshotConfig } from '../../../../../shared/snapshots/config.ts';
 import { columnMentions, plainColumn, sameName } from '../../../../../shared/snapshots/expression.ts';
 import { WHOLE } from '../../translate/postgres-scales.ts';
-import { UnknownRows } from './plan.ts';
+import { UnknownRows } from './unknown-rows.ts';
 
 export interface PaddedColumn {
   name: string;

@@ -1,144 +1,207 @@
+// Follows a snapshot's query back through the warehouse as it then was: each view and table has the SQL of its last
+// build. A view reads its parents when it is read, and a table read them when it was built.
+
 import { quoteName } from '../../../duckdb/quote.ts';
 import { MASK } from '../../../secrets/mask.ts';
 import { renderRefs } from '../jinja.ts';
 import { underContract } from './contract.ts';
-import { outdated } from './outdated.ts';
+import { disturbance, narrowing, obstacle, perhapsRebuilt } from './doubts.ts';
+import type { Manifest, Upstream } from './manifests.ts';
 import type { SeedPlan } from './run-query.ts';
 import type { SeedFiles } from './seed-files.ts';
-import type { Upstream } from './upstream.ts';
+import { seedLoad } from './seed-load.ts';
+import { UnknownRows } from './unknown-rows.ts';
+import { shareLog, type Write } from './writes.ts';
 
-/** Why a run's rows cannot be known. Backticks mark code. */
-export class UnknownRows extends Error {}
-
-/** Why a node's rows do not follow from the seeds alone. */
-function obstacle({ resourceType, materialized, language }: Upstream): string | undefined {
-  if (resourceType === 'source') return 'is a source, and archives hold no rows of sources';
-  if (resourceType === 'seed') return undefined;
-  if (resourceType !== 'model') return `is a ${resourceType}, whose rows do not follow from seeds`;
-  if (language === 'python') return 'is a Python model';
-  if (['view', 'table', 'ephemeral'].includes(materialized ?? '')) return undefined;
-  return `is materialized as ${materialized}, so its rows depend on earlier runs`;
+/** A node, with the manifest that names its parents. */
+interface Defined {
+  node: Upstream;
+  manifest: Manifest;
 }
 
-function parentsFirst(nodes: Upstream[], last: string): Upstream[] {
-  const byId = new Map(nodes.map((node) => [node.uniqueId, node]));
-  const seen = new Set<string>();
-  const visit = (uniqueId: string): Upstream[] => {
-    if (seen.has(uniqueId)) return [];
-    seen.add(uniqueId);
-    const node = byId.get(uniqueId);
-    if (!node) throw new UnknownRows(`The manifest does not define \`${uniqueId}\`.`);
-    return [...node.parents.flatMap(visit), node];
-  };
-  return visit(last);
+/** A relation of the plan. */
+interface Planned {
+  id: number;
+  /** The builds that its rows come from. */
+  builds: Write[];
 }
 
-/** dbt-duckdb loads seeds with COPY, to which only its later releases give words for NULL. */
-function nullWordsOf(loader: string | undefined): string[] | undefined {
-  if (!loader?.includes('COPY')) return undefined;
-  const listed = /NULLSTR \[(.*?)\]/.exec(loader)?.[1] ?? "''";
-  return [...listed.matchAll(/'(.*?)'/g)].map(([, word = '']) => word);
+const isEphemeral = ({ materialized }: Upstream) => materialized === 'ephemeral';
+
+function refuse({ name }: Upstream, reason: string | undefined): void {
+  if (reason) throw new UnknownRows(`\`${name}\` ${reason}.`);
 }
 
-async function seedOf(seed: Upstream, files: SeedFiles, notes: Set<string>) {
-  const {
-    name,
-    path,
-    relationPath,
-    config,
-    history: { provenLast, typedBy, areTypesProven },
-  } = seed;
-  const checksum = provenLast?.checksum ?? seed.checksum;
-  if (checksum !== seed.checksum)
-    notes.add(`\`${name}\` was edited but not loaded before some runs, so they read its earlier rows.`);
-  if (!path || !checksum || !/^[0-9a-f]{64}$/.test(checksum)) {
-    throw new UnknownRows(
-      `dbt recorded no checksum for the seed \`${name}\`, so no file can be proven to be it.`,
-    );
+function parentsOf({ node, manifest }: Defined): Defined[] {
+  return node.parents.map((uniqueId) => {
+    const parent = manifest.get(uniqueId);
+    if (!parent) throw new UnknownRows(`The manifest does not define \`${uniqueId}\`.`);
+    return { node: parent, manifest };
+  });
+}
+
+/** Compiled SQL has the ephemeral models in it. The set keeps a damaged manifest's cycle from hanging this. */
+function storedParentsOf(child: Defined): Defined[] {
+  const found = new Map(parentsOf(child).map((parent) => [parent.node, parent]));
+  for (const one of found.values())
+    if (isEphemeral(one.node)) for (const parent of parentsOf(one)) found.set(parent.node, parent);
+  return [...found.values()].filter(({ node }) => !isEphemeral(node));
+}
+
+const recipeOf = (defined: Defined) =>
+  [
+    defined.node.checksum,
+    defined.node.materialized,
+    ...parentsOf(defined).map(({ node }) => node.table),
+  ].join();
+
+const contentOf = ({ node, compiledCode, narrowedBy }: Write) =>
+  node && [node.checksum, compiledCode, narrowedBy].join();
+
+class Planner {
+  readonly plan: SeedPlan;
+  private readonly planned = new Map<string, Planned | null>();
+  private relations = 0;
+
+  constructor(
+    private readonly snapshot: Write,
+    private readonly writes: Map<string, Write[]>,
+    private readonly files: SeedFiles,
+    private readonly notes: Set<string>,
+  ) {
+    this.plan = { adapter: snapshot.run.adapter ?? '', seeds: [], queries: [] };
   }
-  const csv = await files.find(path, checksum);
-  if (csv === undefined) {
-    const advice = seed.isInstalled
-      ? `It belongs to the package \`${seed.package}\`, which the import of a folder leaves out. Import a zip of the project as it was then`
-      : "Import the project's folder as it was then";
-    throw new UnknownRows(
-      `The library has no \`${path}\` that matches the checksum in the run's manifest. ${advice}, with its \`target/\`.`,
-    );
-  }
-  if (csv.includes(MASK))
-    notes.add(
-      `Values in \`${name}\` look like credentials and are masked, so the replay can miss changes in them, and its keys and ids can differ.`,
-    );
-  const isRefilled = typedBy?.checksum && typedBy.checksum !== checksum;
-  const firstCsv = isRefilled ? await files.find(path, typedBy.checksum ?? '') : undefined;
-  if (isRefilled && firstCsv === undefined)
-    notes.add(
-      `The file that gave \`${name}\` its column types is not in the library, so each later file's own were used.`,
-    );
-  return {
-    ...{ name, csv, firstCsv, areTypesProven },
-    path: relationPath,
-    delimiter: config.delimiter ?? ',',
-    columnTypes: typedBy?.columnTypes ?? config.column_types ?? {},
-    nullWords: config.fast === false ? undefined : nullWordsOf(seed.loader),
-  };
-}
 
-/** Gathers what one run's source rows were made from, and adds what it has to assume to `notes`. */
-export async function planRun(
-  upstream: Upstream[],
-  files: SeedFiles,
-  run: { uniqueId: string; adapter: string },
-  notes: Set<string>,
-): Promise<SeedPlan> {
-  const nodes = parentsFirst(upstream, run.uniqueId);
-  const ancestors = nodes.slice(0, -1);
-  const refuse = (reasonOf: (node: Upstream) => string | undefined) => {
-    const found = ancestors.find(reasonOf);
-    if (found) throw new UnknownRows(`\`${found.name}\` ${reasonOf(found)}.`);
-  };
-  refuse(obstacle);
-  const readsNoRows = nodes.at(-1)?.history.builds.at(-1)?.narrowedBy === '--empty';
-  if (!readsNoRows) refuse((node) => outdated(node, nodes));
-
-  const plan: SeedPlan = { adapter: run.adapter, seeds: [], queries: [] };
-  for (const node of nodes) {
-    if (node.resourceType === 'seed') {
-      plan.seeds.push(await seedOf(node, files, notes));
-      continue;
-    }
+  async addQuery(defined: Defined, compiled: string | null | undefined, reader: Write): Promise<Planned> {
+    const { node } = defined;
     const relationOf = (name: string) => {
-      const [parent, namesake] = nodes.filter(
-        (other) => other.name === name && node.parents.includes(other.uniqueId),
-      );
-      return namesake ? undefined : parent?.relationPath.map(quoteName).join('.');
+      const [parent, namesake] = parentsOf(defined).filter((other) => other.node.name === name);
+      return namesake ? undefined : parent?.node.relationPath.map(quoteName).join('.');
     };
-    const own = node.compiledCode ?? (node.rawCode ? renderRefs(node.rawCode, relationOf) : undefined);
-    const sql = own ?? node.compiledElsewhere;
-    if (!sql)
+    const rendered = compiled || !node.rawCode ? undefined : renderRefs(node.rawCode, relationOf);
+    const parents: Planned[] = [];
+    for (const parent of rendered ? parentsOf(defined) : storedParentsOf(defined))
+      parents.push(await this.read(parent, reader));
+    const sql = compiled ?? rendered ?? node.compiledElsewhere;
+    if (!sql) {
       throw new UnknownRows(
         `\`${node.name}\` has Jinja. This run did not compile it, and no other run did, or they disagree.`,
       );
-    if (sql.includes(MASK))
+    }
+    if (sql.includes(MASK)) {
       throw new UnknownRows(
         `Part of \`${node.name}\` looks like a credential and is masked, so it cannot be run.`,
       );
-    if (!own)
-      notes.add(
+    }
+    if (!compiled && !rendered)
+      this.notes.add(
         `Where a run did not compile \`${node.name}\`, another run's SQL for the same code was used.`,
       );
-    const { name, relationPath: path, contract } = node;
-    plan.queries.push({ name, path, sql: contract ? underContract(sql, contract) : sql });
+    const relation = this.relationOf(node);
+    const builtAt = reader !== this.snapshot && reader.micros;
+    this.plan.queries.push({
+      ...relation,
+      sql: node.contract ? underContract(sql, node.contract) : sql,
+      reads: parents.map(({ id }) => id),
+      ...(builtAt && { clock: new Date(builtAt / 1000).toISOString().replace(/T(.*)Z/, ' $1') }),
+    });
+    return { id: relation.id, builds: [...new Set(parents.flatMap(({ builds }) => builds))] };
   }
-  const built = nodes.filter(({ materialized }) => materialized !== 'ephemeral');
-  if (built.slice(0, -1).some(({ wasBuilt }) => !wasBuilt))
-    notes.add(
-      "Some runs did not build all that the snapshot reads. The warehouse is assumed to have matched each run's manifest.",
+
+  private relationOf(node: Upstream) {
+    const { name, config, relationPath } = node;
+    if (!isEphemeral(node)) {
+      for (const hook of ['pre-hook', 'post-hook'] as const)
+        if (config[hook]?.length) this.notes.add(`The ${hook}s of \`${name}\` were not run.`);
+      if (config.sql_header) this.notes.add(`The \`sql_header\` of \`${name}\` was not run.`);
+    }
+    return { id: this.relations++, name, path: relationPath };
+  }
+
+  private writesBefore(reader: Write, table: string): Write[] {
+    const writes = this.writes.get(table) ?? [];
+    return writes.slice(0, writes.findLastIndex(({ place }) => place < reader.place) + 1);
+  }
+
+  /** What `reader` found under the name of this node's table. */
+  private async read(named: Defined, reader: Write): Promise<Planned> {
+    const key = `${reader.place} ${named.node.table} ${isEphemeral(named.node)}`;
+    const known = this.planned.get(key);
+    if (known === null) refuse(named.node, 'reads itself');
+    if (known) return known;
+    this.planned.set(key, null);
+    const planned = await this.addRelation(named, reader);
+    this.planned.set(key, planned);
+    return planned;
+  }
+
+  private async addRelation(named: Defined, reader: Write): Promise<Planned> {
+    if (isEphemeral(named.node)) return this.addQuery(named, named.node.compiledCode, reader);
+    const writes = named.node.resourceType === 'source' ? [] : this.writesBefore(reader, named.node.table);
+    const last = writes.at(-1);
+    const built = last?.node && last.run.manifest && { node: last.node, manifest: last.run.manifest };
+    const defined = built ?? named;
+    const { node } = defined;
+    refuse(node, obstacle(node) ?? (last && disturbance(last)));
+    // Under `--empty` the snapshot reads no rows anyway.
+    if (last && last.run !== reader.run && this.snapshot.narrowedBy !== '--empty')
+      refuse(node, narrowing(last, node));
+    if (!built)
+      this.notes.add(
+        "Some runs did not build all that the snapshot reads. The warehouse is assumed to have matched each run's manifest.",
+      );
+
+    let planned: Planned;
+    if (node.resourceType === 'seed') {
+      const seed = await seedLoad(node, writes, reader.run, this.files, this.notes);
+      const relation = this.relationOf(node);
+      this.plan.seeds.push({ ...relation, ...seed });
+      planned = { id: relation.id, builds: [] };
+    } else {
+      const readsAs = node.materialized === 'table' && last ? last : reader;
+      planned = await this.addQuery(defined, last?.compiledCode ?? node.compiledCode, readsAs);
+    }
+    if (!last) return planned;
+    if (last.run !== reader.run) this.weighAge(defined, last, planned.builds, reader);
+    return { id: planned.id, builds: [...planned.builds, last] };
+  }
+
+  /** A table that lags behind the project is replayed as it was only where a log proves that it did. */
+  private weighAge(defined: Defined, last: Write, inputs: Write[], reader: Write): void {
+    const { node } = defined;
+    const manifest = reader.run.manifest ?? defined.manifest;
+    const now = [...manifest.values()].find(({ table }) => table === node.table) ?? node;
+    const isEdited = now !== node && recipeOf({ node: now, manifest }) !== recipeOf(defined);
+    if (shareLog(last.run, reader.run)) {
+      const made = node.resourceType === 'seed' ? 'loaded' : 'rebuilt';
+      if (isEdited)
+        this.notes.add(
+          `\`${node.name}\` was edited but not ${made} before some runs, so they read it as it had been.`,
+        );
+      return;
+    }
+    if (isEdited) refuse(node, perhapsRebuilt('was edited', node));
+    const changed = inputs.find((input) => {
+      const newest = this.writesBefore(reader, input.table).findLast(({ node }) => node);
+      return input.node && newest && !disturbance(newest) && contentOf(newest) !== contentOf(input);
+    });
+    if (changed) refuse(node, perhapsRebuilt(`reads \`${changed.node?.name}\`, which changed`, node));
+    this.notes.add(
+      'Some runs read what earlier runs had built. It is assumed that the library lacks no build in between.',
     );
-  for (const { name, config } of built) {
-    for (const hook of ['pre-hook', 'post-hook'] as const)
-      if (config[hook]?.length) notes.add(`The ${hook}s of \`${name}\` were not run.`);
-    if (config.sql_header) notes.add(`The \`sql_header\` of \`${name}\` was not run.`);
   }
-  return plan;
+}
+
+/** Gathers what the source rows of a snapshot's build were made from, and adds what it has to assume to `notes`. */
+export async function planRun(
+  snapshot: Write,
+  writes: Map<string, Write[]>,
+  files: SeedFiles,
+  notes: Set<string>,
+): Promise<SeedPlan> {
+  const { node, run, compiledCode } = snapshot;
+  if (!node || !run.manifest) throw new UnknownRows(`The manifest does not define \`${snapshot.uniqueId}\`.`);
+  const planner = new Planner(snapshot, writes, files, notes);
+  await planner.addQuery({ node, manifest: run.manifest }, compiledCode, snapshot);
+  return planner.plan;
 }

@@ -14,11 +14,21 @@ import { isTextArithmetic, TEXT_ARITHMETIC } from '../../translate/text-arithmet
 import type { PaddedColumn } from './padded-keys.ts';
 import { type Seed, type SeedColumn, stageSeed } from './seed-table.ts';
 import { refuseMisspelledIntervals } from './shown-intervals.ts';
+import { endsWith } from './table-path.ts';
 
 interface Relation {
+  id: number;
   name: string;
   /** Database, schema and table, as far as they are known. */
   path: string[];
+}
+
+interface Query extends Relation {
+  sql: string;
+  /** One table can be in a plan several times, as it was at different times. */
+  reads: number[];
+  /** When it was run, if that was for a table and not for the snapshot. */
+  clock?: string;
 }
 
 /** All that one run's source rows are made from. */
@@ -26,7 +36,7 @@ export interface SeedPlan {
   adapter: string;
   seeds: (Relation & Seed)[];
   /** Parents first; the last is the snapshot's own query. */
-  queries: (Relation & { sql: string })[];
+  queries: Query[];
 }
 
 export type SeedRows =
@@ -42,9 +52,6 @@ export type SeedRows =
 
 const MOST_ROWS = 50_000;
 const NOT_FINITE = /Could not convert string .\s*[-+]?(nan|inf|infinity)\s*. to DECIMAL/i;
-
-const endsWith = (path: string[], tail: string[]) =>
-  tail.every((part, index) => part.toLowerCase() === path.at(index - tail.length)?.toLowerCase());
 
 function frameType(name: string, type: string, adapter: string): string {
   // The warehouses store a bare NULL as text, and DuckDB before 2.0 as an integer.
@@ -99,10 +106,14 @@ export async function runOnSeeds({ adapter, seeds, queries }: SeedPlan, clock: s
   const relations: Relation[] = [...seeds, ...queries];
   const tableOf = (relation: Relation) => `relation ${relations.indexOf(relation)}`;
   const loadedOf = (seed: Relation) => `loaded ${tableOf(seed)}`;
-  const tableFor = (path: string[]) => {
-    const found = relations.find((relation) => endsWith(relation.path, path));
-    return found && tableOf(found);
-  };
+  const settingOf = (query?: Query): Setting => ({
+    adapter,
+    clock: quoteText(query?.clock ?? clock),
+    tableFor(path) {
+      const found = relations.find((one) => query?.reads.includes(one.id) && endsWith(one.path, path));
+      return found && tableOf(found);
+    },
+  });
   let working = '';
   let sandbox: Sandbox | undefined;
   try {
@@ -116,7 +127,6 @@ export async function runOnSeeds({ adapter, seeds, queries }: SeedPlan, clock: s
       }
     });
     sandbox = opened;
-    const setting = { adapter, clock: quoteText(clock), tableFor };
     let usesClock = false;
     for (const seed of seeds) {
       working = seed.name;
@@ -125,7 +135,7 @@ export async function runOnSeeds({ adapter, seeds, queries }: SeedPlan, clock: s
       await opened.run(`CREATE OR REPLACE TABLE ${loaded} AS SELECT ${typed.join(', ')} FROM ${loaded}`);
       const declared = [];
       for (const { name } of columns)
-        declared.push(`${await asDeclared(opened, seed, name, setting)} AS ${quoteName(name)}`);
+        declared.push(`${await asDeclared(opened, seed, name, settingOf())} AS ${quoteName(name)}`);
       await opened.run(
         `CREATE VIEW ${quoteName(tableOf(seed))} AS SELECT ${declared.join(', ')} FROM ${loaded}`,
       );
@@ -133,7 +143,7 @@ export async function runOnSeeds({ adapter, seeds, queries }: SeedPlan, clock: s
     const paddings = new Map<string, Padding>();
     for (const query of queries) {
       working = query.name;
-      const translated = await translate(opened, query.sql, setting);
+      const translated = await translate(opened, query.sql, settingOf(query));
       usesClock ||= translated.usesClock;
       if (adapter === 'postgres') paddings.set(tableOf(query), await paddingOf(opened, translated, paddings));
       await opened.run(`CREATE TABLE ${quoteName(tableOf(query))} AS ${translated.sql}`);

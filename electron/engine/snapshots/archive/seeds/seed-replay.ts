@@ -5,25 +5,27 @@ import type { Frame, ReplayInput } from '../../../../../shared/snapshots/scenari
 import { formatCount, shortId } from '../../../../../shared/words.ts';
 import type { Library } from '../../../library/library.ts';
 import { DIALECTS } from '../../translate/constructs.ts';
-import { createdTable, type Execution, executionsOf } from '../executions.ts';
+import { createdTable, type Execution, executionsOf, inTimeOrder } from '../executions.ts';
 import { type AskScratch, type Clock, clocksOf, usesClock } from './clocks.ts';
+import { intrusionsAmong, lifeAround } from './life.ts';
+import { manifestsAround } from './manifests.ts';
 import { otherTargetNotes } from './other-targets.ts';
 import { refusePaddedKey } from './padded-keys.ts';
-import { planRun, UnknownRows } from './plan.ts';
+import { planRun } from './plan.ts';
 import type { SeedRows } from './run-query.ts';
 import { SeedFiles } from './seed-files.ts';
-import { type Upstream, upstreamIn } from './upstream.ts';
+import { UnknownRows } from './unknown-rows.ts';
+import { type Write, writesIn } from './writes.ts';
 
 /** The frames travel with every call to the workbench. */
 const MOST_ROWS = 200_000;
 
-/** The executions of one life of the table: a run that creates it begins another. */
-function lifeAround(executions: Execution[], runId: string): Execution[] {
-  const own = executions.findIndex((execution) => execution.runId === runId);
-  const here = own < 0 ? executions.length : own;
-  const start = executions.findLastIndex((execution, index) => index <= here && createdTable(execution));
-  const next = executions.findIndex((execution, index) => index > here && createdTable(execution));
-  return executions.slice(Math.max(start, 0), next < 0 ? undefined : next);
+/** What the project's runs did to the tables around a snapshot. */
+async function writesAround({ db }: Library, uniqueId: string, executions: Execution[]) {
+  const newest = executions.findLast(({ manifestId }) => manifestId !== null);
+  if (newest?.manifestId == null) return new Map<string, Write[]>();
+  const { runId, manifestId } = newest;
+  return writesIn(db, runId, await manifestsAround(db, { runId, uniqueId }, manifestId));
 }
 
 /** Rebuilds the source of one run after another, and gathers what it had to assume. */
@@ -33,23 +35,25 @@ class FrameMaker {
   private rowCount = 0;
 
   constructor(
-    private readonly upstreamOf: (run: Execution) => Upstream[],
+    private readonly writes: Map<string, Write[]>,
     private readonly files: SeedFiles,
     private readonly ask: AskScratch,
-    private readonly uniqueId: string,
   ) {}
 
-  async frameOf(execution: Execution, clock: Clock | undefined): Promise<Frame> {
+  async frameOf(execution: Execution, build: Write | undefined, clock: Clock | undefined): Promise<Frame> {
     const { runId, manifestId, config, adapter } = execution;
     if (manifestId === null || !config)
       throw new UnknownRows('The run left no manifest, so its seeds are not known.');
     if (!adapter || !(adapter === 'duckdb' || Object.hasOwn(DIALECTS, adapter))) {
       throw new UnknownRows(`Runback does not run the SQL of ${adapter ?? 'an unknown adapter'}.`);
     }
-    const run = { adapter, uniqueId: this.uniqueId };
-    const plan = await planRun(this.upstreamOf(execution), this.files, run, this.notes);
-    if (!clock) throw new UnknownRows('The date of the run is not known.');
-    const key = JSON.stringify(plan);
+    if (!build || !clock) throw new UnknownRows('The date of the run is not known.');
+    const plan = await planRun(build, this.writes, this.files, this.notes);
+    const key = JSON.stringify([
+      plan.adapter,
+      plan.seeds,
+      plan.queries.map(({ clock: _, ...query }) => query),
+    ]);
     const result =
       this.timeless.get(key) ?? (await this.ask((client) => client.seeds.run({ plan, clock: clock.at })));
     if ('problem' in result || !result.usesClock) this.timeless.set(key, result);
@@ -61,10 +65,10 @@ class FrameMaker {
 
     if (adapter !== 'duckdb')
       this.notes.add(`The SQL was written for ${adapter}, and was translated to run in DuckDB.`);
-    if (result.usesClock) this.notes.add("The query reads the time, and was given each run's clock.");
+    if (result.usesClock) this.notes.add('The SQL reads the time, and was given that at which dbt ran it.');
     for (const column of result.typesInDoubt)
       this.notes.add(
-        `\`${column}\` keeps the type that an earlier file gave it. A full refresh that the library lacks would have changed it, and perhaps its values.`,
+        `\`${column}\` keeps the type and place that an earlier file gave it. A full refresh that the library lacks would have changed one of them, and perhaps its values.`,
       );
     const { rows, columns } = result;
     return { at: clock.at, note: `Run ${shortId(runId)}`, rows, columns, config: essentialConfig(config) };
@@ -107,31 +111,41 @@ export async function replayOnSeeds(
   input: OnSeedsInput,
 ): Promise<SeedReplay> {
   const { runId, uniqueId, realTable } = input;
-  // A run that failed or was skipped left the table as it was. One that never ended may have written.
+  // A run that never ended may have written. So may a few that failed, which are among the intrusions.
   const executions = lifeAround(await executionsOf(library, { runId, uniqueId }), runId).filter(
     ({ status }) => status === 'success' || status === null,
   );
-  const [{ clocks, notes }, upstreamOf, files, shared] = await Promise.all([
+  const [{ clocks, notes }, writes, files, shared] = await Promise.all([
     clocksOf(executions, realTable, ask),
-    upstreamIn(library.db, { runId, uniqueId }, executions),
+    writesAround(library, uniqueId, executions),
     SeedFiles.near(library, runId),
     otherTargetNotes(library.db, { runId, uniqueId }),
   ]);
-  const maker = new FrameMaker(upstreamOf, files, ask, uniqueId);
+  const own = [...writes.values()].flat().filter((one) => one.kind === 'build' && one.uniqueId === uniqueId);
+  const buildOf = new Map(own.map((build) => [build.run.runId, build]));
+  const builds = executions.flatMap((execution) => buildOf.get(execution.runId) ?? []);
+  const intrusions = intrusionsAmong(builds, executions.some(createdTable), writes);
+  const unknown = new Map(
+    intrusions.map(({ run: { runId, startedAt }, reason }) => [runId, { runId, startedAt, reason }]),
+  );
+  const maker = new FrameMaker(writes, files, ask);
   const frames = new Map<Execution, Frame>();
-  const leftOut: SeedReplay['leftOut'] = [];
-  for (const execution of executions) {
+  for (const execution of executions.filter((one) => !unknown.has(one.runId))) {
     try {
       if (execution.status === null)
         throw new UnknownRows('The archive does not show how the snapshot ended.');
-      frames.set(execution, await maker.frameOf(execution, clocks.get(execution)));
+      frames.set(
+        execution,
+        await maker.frameOf(execution, buildOf.get(execution.runId), clocks.get(execution)),
+      );
     } catch (error) {
       if (!(error instanceof UnknownRows)) throw error;
       const startedAt = execution.startedAt ?? execution.runStartedAt;
-      leftOut.push({ runId: execution.runId, startedAt, reason: error.message });
+      unknown.set(execution.runId, { runId: execution.runId, startedAt, reason: error.message });
     }
   }
 
+  const leftOut = inTimeOrder([...unknown.values()], ({ startedAt }) => startedAt);
   const replayed = [...frames.keys()];
   const [first] = replayed;
   if (!first) return { input: null, leftOut, frameRunIds: [], inferredClocks: 0, notes: [] };

@@ -8,12 +8,12 @@ import { describe } from '../../../tables/stage.ts';
 
 export interface Seed {
   csv: string;
-  /** An earlier file, from which the table has its column types. */
+  /** An earlier file, from which the table has its columns and their types. */
   firstCsv?: string | undefined;
   /** No full refresh can have come between the two. */
   areTypesProven?: boolean;
   delimiter: string;
-  /** Where DuckDB reads the file itself: the only texts that it takes for NULL. */
+  /** Where DuckDB reads the file itself, and fills the columns by position: the only texts that it takes for NULL. */
   nullWords?: string[] | undefined;
   /** `column_types`, in the warehouse's SQL. */
   columnTypes: Record<string, string>;
@@ -22,7 +22,7 @@ export interface Seed {
 export interface SeedColumn {
   name: string;
   sql: string;
-  /** It has its type from the earlier file, and would have another after a full refresh. */
+  /** It has its type or place from the earlier file, and would have another after a full refresh. */
   isInDoubt: boolean;
 }
 
@@ -78,6 +78,13 @@ function typedAs(name: string, kind: Kind, seed: Seed, adapter: string): string 
   }[kind];
 }
 
+/** For each column of an earlier file's table, the one of this file that fills it. Undefined if no load could succeed. */
+function fillersOf(columns: string[], header: string[], seed: Seed): (string | undefined)[] | undefined {
+  if (seed.nullWords) return header.length === columns.length ? header : undefined;
+  const fits = header.every((name) => columns.includes(name));
+  return fits ? columns.map((name) => header.find((own) => own === name)) : undefined;
+}
+
 /** Loads the seed as text. Returns the select list that types its columns, all but those in `columnTypes`. */
 export async function stageSeed(
   connection: DuckDBConnection,
@@ -96,18 +103,28 @@ export async function stageSeed(
     );
     return (await describe(connection, quoteName(name))).map((column) => column.name);
   };
-  const names = await load(table, seed.csv);
+  const header = await load(table, seed.csv);
   const firstNames = seed.firstCsv === undefined ? [] : await load(`first ${table}`, seed.firstCsv);
-  // A file with a new column could not have been loaded into the old table.
-  const keepsTypes = names.every((name) => firstNames.includes(name));
+  const fillers = fillersOf(firstNames, header, seed);
+  const names = fillers ? firstNames : header;
+  if (fillers) {
+    const list = names.map(
+      (name, at) => `${fillers[at] ? quoteName(fillers[at]) : 'NULL::VARCHAR'} AS ${quoteName(name)}`,
+    );
+    await connection.run(
+      `CREATE OR REPLACE TABLE ${quoteName(table)} AS SELECT ${list} FROM ${quoteName(table)}`,
+    );
+  }
   const kindAt = await kindsIn(connection, table, names);
-  const firstKindAt = keepsTypes ? await kindsIn(connection, `first ${table}`, names) : kindAt;
+  const firstKindAt = fillers ? await kindsIn(connection, `first ${table}`, names) : kindAt;
   return names.map((name, place) => {
     const sql = typedAs(name, firstKindAt(place), seed, adapter);
     return {
       name,
       sql,
-      isInDoubt: !seed.areTypesProven && sql !== typedAs(name, kindAt(place), seed, adapter),
+      isInDoubt:
+        !seed.areTypesProven &&
+        (name !== header[place] || sql !== typedAs(name, kindAt(place), seed, adapter)),
     };
   });
 }

@@ -43,12 +43,16 @@ test('without the logs, a type that a missing full refresh would change is point
 
 test('a run of another target that wrote to a table of the same name is pointed out', async () => {
   const files = filesIn(fixture('reseeded.zip'));
-  const first = Object.keys(files).sort()[0].split('/')[0];
+  const [, second] = new Set(
+    Object.keys(files)
+      .sort()
+      .map((path) => path.split('/')[0]),
+  );
   const retargeted = (text) =>
     text.replace(/target='\w+'/g, "target='other'").replace(/"target": "\w+"/g, '"target": "other"');
   const edited = Object.entries(files).map(([path, bytes]) => [
     path,
-    path.startsWith(`${first}/`) ? retargeted(Buffer.from(bytes).toString()) : bytes,
+    path.startsWith(`${second}/`) ? retargeted(Buffer.from(bytes).toString()) : bytes,
   ]);
   const { notes } = await replayOf(fileOf('shared.zip', zipOf(Object.fromEntries(edited))));
   expect(notes).toContainEqual(expect.stringMatching(/^1 run against `other` wrote to a table of this name/));

@@ -1,26 +1,47 @@
 import { expect, test } from 'vitest';
 import { Masker } from '../../../../../electron/engine/secrets/mask.ts';
+import { intrusionsAmong, lifeAround } from '../../../../../electron/engine/snapshots/archive/seeds/life.ts';
 import { planRun } from '../../../../../electron/engine/snapshots/archive/seeds/plan.ts';
 import { runOnSeeds } from '../../../../../electron/engine/snapshots/archive/seeds/run-query.ts';
+import { changesIn } from '../../../../../electron/engine/snapshots/archive/seeds/stray-statements.ts';
+import { groupBy } from '../../../../../shared/group-by.ts';
 import { actAsScratch } from '../../../../support/sandbox.js';
 
-const node = { config: {}, parents: [], relationPath: [], history: { builds: [] }, wasBuilt: true };
-const seed = { uniqueId: 'a', name: 'a', resourceType: 'seed', path: 'a.csv', checksum: '0'.repeat(64) };
-const snapshot = { ...node, uniqueId: 'b', name: 'b', parents: ['a'], compiledCode: 'select * from s.a' };
+const nodeOf = (name, own) => ({
+  ...{ uniqueId: name, name, table: name, relationPath: ['s', name], parents: [], config: {} },
+  ...own,
+});
+const seed = nodeOf('a', { resourceType: 'seed', path: 'a.csv', checksum: '0'.repeat(64) });
+const reseeded = { ...seed, checksum: '1'.repeat(64) };
+const snapshotOf = (parent, own) =>
+  nodeOf('b', { parents: [parent.uniqueId], compiledCode: `select * from s.${parent.table}`, ...own });
 
-async function planOf(parent, { csv = 'id\n1\n', config = {} } = {}) {
+/** Each run has a manifest, and builds some of its nodes, a minute apart. The last of all is the snapshot. */
+async function planRuns(runs, find = async (_, checksum) => `id\n${checksum[0]}\n`) {
+  const writes = runs
+    .flatMap(({ nodes, builds = nodes, write, ...facts }) => {
+      const manifest = new Map(nodes.map((node) => [node.uniqueId, node]));
+      const run = { adapter: 'postgres', logs: [], manifest, ...facts };
+      return builds.map((node) => ({ ...node, kind: 'build', run, node, ...write }));
+    })
+    .map((write, place) => ({ ...write, place, micros: (place + 1) * 60e6 }));
   const notes = new Set();
-  const nodes = [
-    { ...node, relationPath: ['s', 'a'], ...parent },
-    { ...snapshot, relationPath: ['s', 'b'], config },
-  ];
-  const plan = await planRun(
-    nodes,
-    { find: async () => csv ?? undefined },
-    { uniqueId: 'b', adapter: 'postgres' },
-    notes,
-  );
-  return { plan, notes: [...notes] };
+  const byTable = groupBy(writes, ({ table }) => table);
+  return { plan: await planRun(writes.at(-1), byTable, { find }, notes), notes: [...notes] };
+}
+
+const planOf = (parent, { csv = 'id\n1\n', config = {} } = {}) =>
+  planRuns([{ nodes: [parent, snapshotOf(parent, { config })] }], async () => csv ?? undefined);
+
+/** A run that builds nothing but a snapshot of the last of `nodes`. */
+function snapshotRun(...nodes) {
+  const snapshot = snapshotOf(nodes.at(-1));
+  return { nodes: [...nodes, snapshot], builds: [snapshot] };
+}
+
+async function rowsOf(runs, find) {
+  actAsScratch();
+  return (await runOnSeeds((await planRuns(runs, find)).plan, '2026-03-04 05:06:07')).rows;
 }
 
 test('a seed whose values are masked is pointed out', async () => {
@@ -48,9 +69,78 @@ test("hooks and headers are pointed out, the snapshot's own too", async () => {
 test("a contract's scale rounds a table's numbers", async () => {
   actAsScratch();
   const { plan } = await planOf({
-    ...{ uniqueId: 'a', name: 'a', resourceType: 'model', materialized: 'table' },
+    ...nodeOf('a', { resourceType: 'model', materialized: 'table' }),
     compiledCode: 'select 1.256::numeric(10,3) as price',
     contract: { columns: [{ name: 'price', type: 'numeric(10,1)' }], columnFacts: null },
   });
   expect((await runOnSeeds(plan, '2026-03-04 05:06:07')).rows).toEqual([{ price: '1.3' }]);
+});
+
+const table = nodeOf('t', {
+  ...{ resourceType: 'model', materialized: 'table', parents: ['a'] },
+  compiledCode: 'select id, localtimestamp as built from s.a',
+});
+
+test.each([
+  ['`a` was edited after its last load', [{ nodes: [seed] }, snapshotRun(reseeded)], { id: '0' }],
+  [
+    '`t` reads `a`, which changed after its last build',
+    [{ nodes: [seed, table] }, { nodes: [reseeded] }, snapshotRun(reseeded, table)],
+    { id: '0', built: '1970-01-01 00:02:00' },
+  ],
+])('where %s, only one log proves the rows', async (change, runs, row) => {
+  await expect(planRuns(runs)).rejects.toThrow(`${change} in the library, and no log shows`);
+  expect(await rowsOf(runs.map((run) => ({ ...run, logs: ['one'] })))).toEqual([row]);
+});
+
+test('a table is known by its name, whichever node wrote it', async () => {
+  const namesake = { ...reseeded, uniqueId: 'old' };
+  const runs = [{ nodes: [seed] }, { nodes: [namesake] }, snapshotRun(seed)];
+  expect(await rowsOf(runs.map((run) => ({ ...run, logs: ['one'] })))).toEqual([{ id: '1' }]);
+});
+
+test.each([
+  ['`dbt clone`', { write: { kind: 'clone' } }],
+  ['a run against `twin`', { target: 'twin', isOtherTarget: true }],
+])('a table that %s wrote is unknown until its next build', async (cause, run) => {
+  const runs = [{ nodes: [seed] }, { nodes: [seed], ...run }];
+  await expect(planRuns([...runs, snapshotRun(seed)])).rejects.toThrow(cause);
+  expect((await planRuns([...runs, { nodes: [seed] }, snapshotRun(seed)])).plan.seeds).toHaveLength(1);
+});
+
+test("on PostgreSQL a seed's table keeps its columns, which a later file fills by name", async () => {
+  const runs = [{ nodes: [seed] }, { nodes: [reseeded, snapshotOf(seed)] }];
+  const find = async (_, checksum) => (checksum === seed.checksum ? 'id,x,y\n1,a,b\n' : 'y,id\nc,2\n');
+  expect((await rowsOf(runs, find)).map(Object.values)).toEqual([['2', null, 'c']]);
+});
+
+test.each([
+  ['delete from "db"."s"."A b" where id = 1; truncate table t', ['db.s.A b', 't']],
+  ['create or replace transient table s.t as select 1', ['s.t']],
+  ['alter table t rename column a to b', ['t']],
+  ['alter table t add primary key (id)', []],
+  ["insert into audit values ('update t') -- drop table t", ['audit']],
+])('%j changes %j', (sql, tables) =>
+  expect(changesIn(sql, 'postgres').map(({ path }) => path.join('.'))).toEqual(tables),
+);
+
+test("a snapshot's table goes on when a new alias is undone", () => {
+  const executions = ['old', 'new', 'old'].map((table, runId) => ({
+    ...{ runId, table, status: 'success' },
+    reading: { createsTable: runId < 2 },
+  }));
+  expect(lifeAround(executions, 2).map(({ runId }) => runId)).toEqual([0, 2]);
+});
+
+test('a run that wrote the table under an earlier name of the snapshot is unknown', () => {
+  const writes = ['old', 'new'].map((uniqueId, place) => ({
+    kind: 'build',
+    table: 't',
+    run: {},
+    uniqueId,
+    place,
+  }));
+  expect(intrusionsAmong([writes[1]], false, new Map([['t', writes]]))).toEqual([
+    { run: writes[0].run, reason: "The snapshot's table was written under another name, `old`." },
+  ]);
 });

@@ -13,8 +13,12 @@ import {
 
 function run(adapter, sql, seed = {}) {
   actAsScratch();
-  const seeds = [{ name: 't', path: ['db', 's', 't'], csv: CSV, delimiter: ',', columnTypes: {}, ...seed }];
-  const queries = [sql].flat().map((each, at) => ({ name: 'model', path: ['s', `m${at}`], sql: each }));
+  const seeds = [
+    { id: -1, name: 't', path: ['db', 's', 't'], csv: CSV, delimiter: ',', columnTypes: {}, ...seed },
+  ];
+  const queries = [sql]
+    .flat()
+    .map((each, id) => ({ id, name: 'model', path: ['s', `m${id}`], sql: each, reads: [-1, id - 1] }));
   return runOnSeeds({ adapter, seeds, queries }, '2026-03-04 05:06:07');
 }
 

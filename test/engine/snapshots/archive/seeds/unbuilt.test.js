@@ -15,13 +15,19 @@ test.each([
   ['emptied', 'was last loaded with `--empty`, which leaves out rows'],
   ['tried', 'was last built with `--empty`, which leaves out rows'],
   ['sampled', 'was last built with `--sample`, which leaves out rows'],
-  ['edited', 'was edited but not rebuilt before this run'],
-  ['behind', 'is a table that was not rebuilt after `milk` changed'],
 ])('a run is left out where `%s` %s', async (name, reason) => {
   const { frameRunIds, leftOut } = await replayOf(`${name}_history`);
   expect(leftOut.at(-1).reason).toBe(`\`${name}\` ${reason}.`);
   // The first run built everything.
   expect(frameRunIds.length).toBeGreaterThan(0);
+});
+
+test.each([
+  ['hooked', 'the SQL of a hook or an operation, which Runback does not run'],
+  ['failed', 'a run in which it failed'],
+])('every run is left out where `%s` may have been changed by %s', async (name, cause) => {
+  const { input, leftOut } = await replayOf(`${name}_history`);
+  expect([input, leftOut.at(-1).reason]).toEqual([null, `\`${name}\` may have been changed by ${cause}.`]);
 });
 
 test.each(Object.entries(readJson(fixture('expected.json'))))(

@@ -1,0 +1,45 @@
+// Hooks, operations and `run_query` can change a table behind its materialization's back. Only the log tells.
+
+import { codeOnly } from '../../sql-text.ts';
+import { kindOf } from '../steps.ts';
+import type { Upstream } from './manifests.ts';
+
+const ON_ROWS = String.raw`(?:insert(?:\s+\w+){0,2}|merge|copy)\s+into|update|delete\s+from|truncate(?:\s+table)?`;
+const ON_TABLE = String.raw`(?:create|drop|alter)\s+(?:\w+\s+){0,3}?(?:table|view)`;
+const HEAD = String.raw`\b(?:(${ON_ROWS})|(${ON_TABLE}))\s+(?:if\s+(?:not\s+)?exists\s+)?`;
+const PART = String.raw`(?:"[^"]*"|[\w$]+)`;
+const CHANGE = new RegExp(String.raw`${HEAD}(${PART}(?:\.${PART})*)`, 'dgi');
+
+/** Keys, tags and clustering leave the rows alone. */
+const ALTERS_ROWS =
+  /^\s*(rename|swap|(add|drop)\s+(?!constraint|primary|foreign|unique|search)|[^;]*\btype\b)/i;
+
+/** For DuckDB: a wide net for statements that change one of these nodes' tables. */
+export function changePattern(nodes: Upstream[]): string {
+  const names = new Set(nodes.map(({ relationPath }) => relationPath.at(-1)?.replace(/\W/g, '.')));
+  return String.raw`(?i)${HEAD}(?:${PART}\.)*"?(?:${[...names].join('|')})(?:\W|$)`;
+}
+
+export interface Change {
+  path: string[];
+  /** Whether a materialization sends such a statement to the table of its own node. */
+  isUsualFor(node: Upstream): boolean;
+}
+
+export function changesIn(sql: string, adapter: string | null): Change[] {
+  const code = codeOnly(sql, adapter);
+  return [...code.matchAll(CHANGE)].flatMap(({ 1: onRows, 2: onTable = '', indices }) => {
+    const [from, to] = indices?.[3] ?? [];
+    const rest = code.slice(to);
+    if (/^alter/i.test(onTable) && !ALTERS_ROWS.test(rest)) return [];
+    const parts = sql.slice(from, to).match(new RegExp(PART, 'g')) ?? [];
+    const isLoad = !/^(update|merge)/i.test(onRows ?? '') && !/^[^;]*\b(where|select)\b/i.test(rest);
+    return {
+      path: parts.map((part) => part.replaceAll('"', '')),
+      isUsualFor: ({ resourceType, config }) =>
+        !onRows ||
+        !config['post-hook']?.length ||
+        (resourceType === 'seed' ? isLoad : kindOf(code) === 'merge'),
+    };
+  });
+}
