@@ -21,20 +21,22 @@ function comparable({ columns, rows }, runs) {
 }
 
 async function compareReplay(replay, executions, runs, tally) {
-  const { input, frameRunIds, leftOut, notes } = replay;
+  const { input, frameRunIds, leftOut } = replay;
   const numberOf = (runId) => runs.findIndex((run) => run.runId === runId);
   const tables = input ? await replayTables(await testReplayer({ input }), input.scenario) : [];
-  const isShared = notes.some((note) => note.includes('wrote to a table of this name too'));
   for (const { reason } of leftOut) tally(reason.replace(/`[^`-][^`]*`/g, '…'));
   for (const [index, runId] of frameRunIds.entries()) {
-    const { label, source, table } = executions.find((one) => one.runId === runId);
+    const { label, source, table, hasLateHooks } = executions.find((one) => one.runId === runId);
     const { rows } = input.scenario.frames[index];
     const columns = rows[0] ? Object.keys(rows[0]) : source.columns;
-    tally('sources');
-    expect
-      .soft(comparable({ columns, rows: rows.map(Object.values) }, runs), `source of ${label}`)
-      .toEqual(comparable(source, runs));
-    if (isShared || leftOut.some((unknown) => numberOf(unknown.runId) < numberOf(runId))) continue;
+    // The source is read after the run, by when a later hook may have changed it.
+    if (!hasLateHooks) {
+      tally('sources');
+      expect
+        .soft(comparable({ columns, rows: rows.map(Object.values) }, runs), `source of ${label}`)
+        .toEqual(comparable(source, runs));
+    }
+    if (leftOut.some((unknown) => numberOf(unknown.runId) < numberOf(runId))) continue;
     tally('tables');
     expect.soft(comparable(tables[index], runs), `table of ${label}`).toEqual(comparable(table, runs));
   }
@@ -78,8 +80,15 @@ export async function compareDay(folder, manner) {
   const library = await libraryWith(join(folder, manner));
   const { onSeeds, steps, history } = library.client.archivedSnapshots;
   const targets = await library.pairs('select run_id, target from runs');
+  const { invocations } = JSON.parse(readFileSync(join(folder, 'day.json'), 'utf8'));
+  const hasLateHooks = invocations.map(({ files }) => /on-run-end|pre_hook/.test(JSON.stringify(files)));
   const all = runs.flatMap(({ runId, args, snapshots }, number) =>
-    snapshots.map((one) => ({ ...one, runId, label: `${one.uniqueId} in ${number}: ${args.join(' ')}` })),
+    snapshots.map((one) => ({
+      ...one,
+      runId,
+      hasLateHooks: hasLateHooks[number],
+      label: `${one.uniqueId} in ${number}: ${args.join(' ')}`,
+    })),
   );
   const counts = {};
   const tally = (name) => {

@@ -11,6 +11,7 @@ export const firstProject = () => ({
   vars: { least: 0 },
   suffix: '!',
   folderConfig: {},
+  hooks: {},
   testFails: false,
   seeds: {
     cows: seed(row(1, 'Ada', 10), row(2, 'Bo', 20), row(3, 'Cy', 30)),
@@ -42,6 +43,7 @@ export const LOGIC = {
   target: (from) => `select ${columns("a.name || '{{ target.name }}'")} from ${from} a`,
   joined: (from, cows) =>
     `select ${columns('coalesce(b.name, a.name)')} from ${from} a left join ${cows} b on b.id = a.id`,
+  stamped: (from) => `select ${columns()}, localtimestamp as built_at from ${from} a`,
   broken: (from) => `select missing from ${from} a`,
 };
 
@@ -61,6 +63,7 @@ export function filesOf(project) {
       name: 'farm',
       profile: 'farm',
       vars: project.vars,
+      ...project.hooks,
       models: { farm: project.folderConfig },
       seeds: { farm: each(project.seeds, (name, { config }) => [name, config]) },
     }),

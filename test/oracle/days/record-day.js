@@ -9,7 +9,7 @@ const SCHEMAS = { dev: 'dev', prod: 'prod', twin: 'dev' };
 /** Has real dbt work through the day. `runs/` then has a log for each run, and `growing/` one log that grows. */
 export function recordDay(folder, invocations, server = { type: 'duckdb', path: 'farm.duckdb' }) {
   const outputs = Object.fromEntries(
-    Object.entries(SCHEMAS).map(([target, schema]) => [target, { ...server, schema, threads: 1 }]),
+    Object.entries(SCHEMAS).map(([target, schema]) => [target, { ...server, schema, threads: 2 }]),
   );
   writeFileSync(join(folder, 'day.json'), JSON.stringify({ outputs, invocations }));
   execFileSync(program('python'), [join(import.meta.dirname, 'record_day.py')], {

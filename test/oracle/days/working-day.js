@@ -59,6 +59,12 @@ function editsOf(project, { pick, chance }, step) {
   const brief = [
     () => seed.rows.push({ id: 'nine', name: 'Bad', amount: 1, updated_at }),
     () => Object.assign(model, { logic: 'broken' }),
+    () =>
+      Object.assign(project.hooks, {
+        [pick(['on-run-start', 'on-run-end'])]: `delete from {{ target.schema }}.${key} where id = 2`,
+      }),
+    () =>
+      Object.assign(model.config, { pre_hook: 'update {{ target.schema }}.goats set id = 6 where id = 1' }),
     () => Object.assign(project, { testFails: true }),
     () => Object.assign(pick([snapshot, snapshot, node]).config, { enabled: false }),
     () => Object.assign(snapshot.config, { alias: `aside_${step}` }),

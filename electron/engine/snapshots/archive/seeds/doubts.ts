@@ -26,6 +26,16 @@ export function disturbance({ kind, run }: Write): string | undefined {
   return kind === 'build' ? undefined : NO_BUILD[kind];
 }
 
+const overlap = (earlier: Write | undefined, later: Write | undefined) =>
+  (later?.micros ?? Infinity) < (earlier?.endMicros ?? -Infinity);
+
+/** `last` and `next` are the writes to a table around the start of its `reader`, such as that one's own pre-hook. */
+export function race(last: Write | undefined, reader: Write, next: Write | undefined): string | undefined {
+  const rival = overlap(last, reader) ? last : overlap(reader, next) && next;
+  if (!rival) return undefined;
+  return disturbance(rival) ?? `was being rebuilt while \`${reader.node?.name ?? reader.uniqueId}\` read it`;
+}
+
 export function narrowing({ narrowedBy }: Write, { resourceType, parents }: Upstream): string | undefined {
   const isSeed = resourceType === 'seed';
   // In a model, these options narrow only what a `ref` gives.

@@ -15,15 +15,17 @@ export function lifeAround(all: Execution[], runId: string): Execution[] {
   return executions.slice(Math.max(start, 0), next < 0 ? undefined : next);
 }
 
-/** What else wrote to the table between its creation, if `builds` begin with that, and the end of their last run. */
+/** What else wrote to the table in the life of these builds. It began earlier, unless the first created the table. */
 export function intrusionsAmong(builds: Write[], isFromCreation: boolean, writes: Map<string, Write[]>) {
   const [first, last] = [builds[0], builds.at(-1)];
   if (!first || !last) return [];
-  const isInLife = ({ place, run }: Write) =>
-    (!isFromCreation || place > first.place) && (place < last.place || run === last.run);
-  return (writes.get(last.table) ?? []).filter(isInLife).flatMap((write) => {
-    // Those of other targets get a note.
-    if (write.kind === 'build' && write.uniqueId === last.uniqueId) return [];
+  const all = writes.get(last.table) ?? [];
+  const isOwn = ({ kind, uniqueId, run }: Write) =>
+    kind === 'build' && uniqueId === last.uniqueId && !run.isOtherTarget;
+  const from = isFromCreation ? first.place : -Infinity;
+  const to = all.find((write) => write.place > last.place && isOwn(write))?.place ?? Infinity;
+  return all.flatMap((write) => {
+    if (isOwn(write) || write.place < from || write.place > to) return [];
     const cause = disturbance(write) ?? `was written under another name, \`${write.uniqueId}\``;
     return { run: write.run, reason: `The snapshot's table ${cause}.` };
   });

@@ -5,7 +5,7 @@ import { quoteName } from '../../../duckdb/quote.ts';
 import { MASK } from '../../../secrets/mask.ts';
 import { renderRefs } from '../jinja.ts';
 import { underContract } from './contract.ts';
-import { disturbance, narrowing, obstacle, perhapsRebuilt } from './doubts.ts';
+import { disturbance, narrowing, obstacle, perhapsRebuilt, race } from './doubts.ts';
 import type { Manifest, Upstream } from './manifests.ts';
 import type { SeedPlan } from './run-query.ts';
 import type { SeedFiles } from './seed-files.ts';
@@ -55,8 +55,10 @@ const recipeOf = (defined: Defined) =>
     ...parentsOf(defined).map(({ node }) => node.table),
   ].join();
 
-const contentOf = ({ node, compiledCode, narrowedBy }: Write) =>
-  node && [node.checksum, compiledCode, narrowedBy].join();
+const haveSameContent = (one: Write, other: Write) =>
+  one.node?.checksum === other.node?.checksum &&
+  one.compiledCode === other.compiledCode &&
+  one.narrowedBy === other.narrowedBy;
 
 class Planner {
   readonly plan: SeedPlan;
@@ -118,31 +120,48 @@ class Planner {
     return { id: this.relations++, name, path: relationPath };
   }
 
-  private writesBefore(reader: Write, table: string): Write[] {
+  /** The writes to a table, and how many of them came before `reader`. */
+  private writesTo(table: string, reader: Write): [writes: Write[], before: number] {
     const writes = this.writes.get(table) ?? [];
-    return writes.slice(0, writes.findLastIndex(({ place }) => place < reader.place) + 1);
+    let [low, high] = [0, writes.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((writes[middle]?.place ?? 0) < reader.place) low = middle + 1;
+      else high = middle;
+    }
+    return [writes, low];
   }
 
-  /** What `reader` found under the name of this node's table. */
-  private async read(named: Defined, reader: Write): Promise<Planned> {
-    const key = `${reader.place} ${named.node.table} ${isEphemeral(named.node)}`;
+  /** Adds a node's relation as of a write, unless the plan has it. */
+  private async once(node: Upstream, asOf: Write, add: () => Promise<Planned>): Promise<Planned> {
+    const key = `${asOf.place} ${node.uniqueId} ${node.definitionId}`;
     const known = this.planned.get(key);
-    if (known === null) refuse(named.node, 'reads itself');
+    if (known === null) refuse(node, 'reads itself');
     if (known) return known;
     this.planned.set(key, null);
-    const planned = await this.addRelation(named, reader);
+    const planned = await add();
     this.planned.set(key, planned);
     return planned;
   }
 
-  private async addRelation(named: Defined, reader: Write): Promise<Planned> {
-    if (isEphemeral(named.node)) return this.addQuery(named, named.node.compiledCode, reader);
-    const writes = named.node.resourceType === 'source' ? [] : this.writesBefore(reader, named.node.table);
-    const last = writes.at(-1);
+  private async addSeed(node: Upstream, writes: Write[], reader: Write): Promise<Planned> {
+    const seed = await seedLoad(node, writes, reader.run, this.files, this.notes);
+    const relation = this.relationOf(node);
+    this.plan.seeds.push({ ...relation, ...seed });
+    return { id: relation.id, builds: [] };
+  }
+
+  /** What `reader` found under the name of this node's table. */
+  private async read(named: Defined, reader: Write): Promise<Planned> {
+    if (isEphemeral(named.node))
+      return this.once(named.node, reader, () => this.addQuery(named, named.node.compiledCode, reader));
+    if (named.node.resourceType === 'source') refuse(named.node, obstacle(named.node));
+    const [writes, before] = this.writesTo(named.node.table, reader);
+    const last = writes[before - 1];
     const built = last?.node && last.run.manifest && { node: last.node, manifest: last.run.manifest };
     const defined = built ?? named;
     const { node } = defined;
-    refuse(node, obstacle(node) ?? (last && disturbance(last)));
+    refuse(node, obstacle(node) ?? (last && disturbance(last)) ?? race(last, reader, writes[before]));
     // Under `--empty` the snapshot reads no rows anyway.
     if (last && last.run !== reader.run && this.snapshot.narrowedBy !== '--empty')
       refuse(node, narrowing(last, node));
@@ -151,16 +170,12 @@ class Planner {
         "Some runs did not build all that the snapshot reads. The warehouse is assumed to have matched each run's manifest.",
       );
 
-    let planned: Planned;
-    if (node.resourceType === 'seed') {
-      const seed = await seedLoad(node, writes, reader.run, this.files, this.notes);
-      const relation = this.relationOf(node);
-      this.plan.seeds.push({ ...relation, ...seed });
-      planned = { id: relation.id, builds: [] };
-    } else {
-      const readsAs = node.materialized === 'table' && last ? last : reader;
-      planned = await this.addQuery(defined, last?.compiledCode ?? node.compiledCode, readsAs);
-    }
+    const asOf = node.materialized === 'view' ? reader : (last ?? reader);
+    const planned = await this.once(node, asOf, () =>
+      node.resourceType === 'seed'
+        ? this.addSeed(node, writes.slice(0, before), reader)
+        : this.addQuery(defined, last?.compiledCode ?? node.compiledCode, asOf),
+    );
     if (!last) return planned;
     if (last.run !== reader.run) this.weighAge(defined, last, planned.builds, reader);
     return { id: planned.id, builds: [...planned.builds, last] };
@@ -182,8 +197,9 @@ class Planner {
     }
     if (isEdited) refuse(node, perhapsRebuilt('was edited', node));
     const changed = inputs.find((input) => {
-      const newest = this.writesBefore(reader, input.table).findLast(({ node }) => node);
-      return input.node && newest && !disturbance(newest) && contentOf(newest) !== contentOf(input);
+      const [writes, before] = this.writesTo(input.table, reader);
+      const newest = writes[before - 1];
+      return newest?.node && input.node && !disturbance(newest) && !haveSameContent(newest, input);
     });
     if (changed) refuse(node, perhapsRebuilt(`reads \`${changed.node?.name}\`, which changed`, node));
     this.notes.add(

@@ -9,7 +9,6 @@ import { createdTable, type Execution, executionsOf, inTimeOrder } from '../exec
 import { type AskScratch, type Clock, clocksOf, usesClock } from './clocks.ts';
 import { intrusionsAmong, lifeAround } from './life.ts';
 import { manifestsAround } from './manifests.ts';
-import { otherTargetNotes } from './other-targets.ts';
 import { refusePaddedKey } from './padded-keys.ts';
 import { planRun } from './plan.ts';
 import type { SeedRows } from './run-query.ts';
@@ -115,11 +114,10 @@ export async function replayOnSeeds(
   const executions = lifeAround(await executionsOf(library, { runId, uniqueId }), runId).filter(
     ({ status }) => status === 'success' || status === null,
   );
-  const [{ clocks, notes }, writes, files, shared] = await Promise.all([
+  const [{ clocks, notes }, writes, files] = await Promise.all([
     clocksOf(executions, realTable, ask),
     writesAround(library, uniqueId, executions),
     SeedFiles.near(library, runId),
-    otherTargetNotes(library.db, { runId, uniqueId }),
   ]);
   const own = [...writes.values()].flat().filter((one) => one.kind === 'build' && one.uniqueId === uniqueId);
   const buildOf = new Map(own.map((build) => [build.run.runId, build]));
@@ -166,6 +164,6 @@ export async function replayOnSeeds(
     inferredClocks: replayed.filter(
       (execution) => usesClock(execution.config ?? {}) && clocks.get(execution)?.isInferred,
     ).length,
-    notes: [...notes, ...maker.notes, ...shared],
+    notes: [...notes, ...maker.notes],
   };
 }

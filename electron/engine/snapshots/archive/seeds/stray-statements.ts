@@ -36,10 +36,12 @@ export function changesIn(sql: string, adapter: string | null): Change[] {
     const isLoad = !/^(update|merge)/i.test(onRows ?? '') && !/^[^;]*\b(where|select)\b/i.test(rest);
     return {
       path: parts.map((part) => part.replaceAll('"', '')),
-      isUsualFor: ({ resourceType, config }) =>
-        !onRows ||
-        !config['post-hook']?.length ||
-        (resourceType === 'seed' ? isLoad : kindOf(code) === 'merge'),
+      isUsualFor({ resourceType, config }) {
+        // The build of any other node undoes its pre-hooks.
+        const hooks = [config['post-hook'], resourceType === 'snapshot' && config['pre-hook']];
+        if (!onRows || !hooks.some((own) => own && own.length > 0)) return true;
+        return resourceType === 'seed' ? isLoad : kindOf(code) === 'merge';
+      },
     };
   });
 }

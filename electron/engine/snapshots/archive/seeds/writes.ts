@@ -28,6 +28,7 @@ const RunRow = z.object({
 const Dated = z.object({ runId: z.string(), micros: z.number().nullable() });
 const Result = Dated.extend({
   uniqueId: z.string(),
+  endMicros: z.number().nullable(),
   hasFailed: z.boolean(),
   compiledId: text,
   hasRows: z.boolean(),
@@ -47,7 +48,9 @@ export interface Write {
   table: string;
   /** In the order of all writes. */
   place: number;
+  /** When it began, and when it ended if it took time. */
   micros: number | null;
+  endMicros?: number | null;
   /** The node that was at work, as the run's own manifest has it. */
   node?: Upstream | undefined;
   uniqueId?: string;
@@ -69,14 +72,17 @@ const QUERIES = {
       select run_id, node from store.run_statements
       where node in (select unnest($seeds)::varchar) and regexp_matches(sql, '(?i)\bcreate\s+(\w+\s+){0,3}table\b')
     )
-    select run_id, node as unique_id, started_at as micros, status = 'error' as has_failed, compiled_id::varchar as compiled_id,
+    select run_id, node as unique_id, started_at as micros, ended_at as end_micros,
+      status = 'error' as has_failed, compiled_id::varchar as compiled_id,
       coalesce(rows_affected > 0, false) as has_rows, (run_id, node) in (select (run_id, node) from created) as logs_create
     from store.run_results
     -- A clone that finds its table there leaves it alone.
     where node in (select unnest($nodes)) and (status = 'error' or status = 'success' and not ${WAS_SPARED} and message is distinct from 'No-op')
     order by seq`,
   statements: `select run_id, store.unique_id_of(node) as unique_id, sql, epoch_us(logged_at) as micros
-    from store.run_statements where regexp_matches(sql, $pattern) order by seq`,
+    from store.run_statements
+    -- Tests have no hooks, and are much of a log.
+    where not starts_with(coalesce(node, ''), 'test.') and regexp_matches(sql, $pattern) order by seq`,
 };
 
 /** Snowflake commits each statement. The others roll a failed node back, unless it failed after its commit. */
@@ -96,14 +102,14 @@ function resultWrite(
   like: Upstream,
   compiledCode?: string,
 ): Unplaced[] {
-  const { uniqueId, micros, hasFailed, hasRows, logsCreate } = result;
+  const { uniqueId, micros, endMicros, hasFailed, hasRows, logsCreate } = result;
   if (hasFailed && !outlastsFailure(like, run.adapter)) return [];
   const node = run.manifest?.get(uniqueId);
   // A seed is never sampled, and before dbt 1.12 it is loaded in full under --empty too.
   const isWhole = like.resourceType === 'seed' && (hasRows || run.narrowedBy === '--sample');
   return [
     {
-      ...{ run, node, uniqueId, micros, table: like.table },
+      ...{ run, node, uniqueId, micros, endMicros, table: like.table },
       kind: hasFailed ? 'failure' : run.task === 'clone' ? 'clone' : 'build',
       compiledCode: node?.compiledCode ?? compiledCode,
       narrowedBy: isWhole ? null : run.narrowedBy,

@@ -17,7 +17,7 @@ test("a replay reads what dbt loaded into the seed's table, and gives dbt's own 
   const { input, leftOut, notes } = await replayOf(fixture('reseeded.zip'));
   expect([input.scenario.frames.length, leftOut]).toEqual([3, []]);
   expect(notes).toContainEqual(expect.stringContaining('edited but not loaded'));
-  expect(notes.join()).not.toMatch(/full refresh|table of this name/);
+  expect(notes.join()).not.toMatch(/full refresh/);
 
   const { columns, rows } = (await replayTables(await testReplayer({ input }), input.scenario)).at(-1);
   const replayed = rows.map((row) => [...row.slice(0, 3), row[columns.indexOf('dbt_valid_to')] === null]);
@@ -41,7 +41,7 @@ test('without the logs, a type that a missing full refresh would change is point
   expect(notes).toContainEqual(expect.stringMatching(/^`cows\.\w+` keeps the type/));
 });
 
-test('a run of another target that wrote to a table of the same name is pointed out', async () => {
+test('a run of another target that wrote to a table of the same name is unknown', async () => {
   const files = filesIn(fixture('reseeded.zip'));
   const [, second] = new Set(
     Object.keys(files)
@@ -54,6 +54,6 @@ test('a run of another target that wrote to a table of the same name is pointed 
     path,
     path.startsWith(`${second}/`) ? retargeted(Buffer.from(bytes).toString()) : bytes,
   ]);
-  const { notes } = await replayOf(fileOf('shared.zip', zipOf(Object.fromEntries(edited))));
-  expect(notes).toContainEqual(expect.stringMatching(/^1 run against `other` wrote to a table of this name/));
+  const { leftOut } = await replayOf(fileOf('shared.zip', zipOf(Object.fromEntries(edited))));
+  expect(leftOut[0].reason).toMatch(/^The snapshot's table may have been changed by a run against `other`/);
 });

@@ -108,6 +108,22 @@ test.each([
   expect((await planRuns([...runs, { nodes: [seed] }, snapshotRun(seed)])).plan.seeds).toHaveLength(1);
 });
 
+test('a table that is loaded while it is read is unknown', async () => {
+  await expect(planRuns([{ nodes: [seed], write: { endMicros: 150e6 } }, snapshotRun(seed)])).rejects.toThrow(
+    '`a` was being rebuilt while `b` read it.',
+  );
+});
+
+test("a table's pre-hook that changes its parent makes it unknown", async () => {
+  const runs = [
+    { nodes: [seed] },
+    { nodes: [seed, table], builds: [table], write: { endMicros: 200e6 } },
+    { nodes: [seed], write: { kind: 'statement' } },
+    snapshotRun(seed, table),
+  ];
+  await expect(planRuns(runs)).rejects.toThrow('`a` may have been changed by the SQL of a hook');
+});
+
 test("on PostgreSQL a seed's table keeps its columns, which a later file fills by name", async () => {
   const runs = [{ nodes: [seed] }, { nodes: [reseeded, snapshotOf(seed)] }];
   const find = async (_, checksum) => (checksum === seed.checksum ? 'id,x,y\n1,a,b\n' : 'y,id\nc,2\n');
