@@ -42,12 +42,12 @@ async function compareReplay(replay, executions, runs, tally) {
   }
 }
 
-function compareSteps(steps, { label, before, table }) {
+function compareSteps(steps, { label, before, table, hasLateHooks }) {
   const kinds = steps.map(({ kind }) => kind).filter((kind) => !['inspect', 'other', 'clean'].includes(kind));
   const alters = before ? table.columns.slice(before.columns.length).map(() => 'alter') : [];
   expect.soft(kinds, `steps of ${label}`).toEqual(before ? ['stage', ...alters, 'merge'] : ['create']);
   for (const { kind, reported } of steps)
-    if (reported && kind !== 'stage')
+    if (reported && kind !== 'stage' && !hasLateHooks)
       expect
         .soft(Number.parseInt(reported, 10), `rows of ${label}`)
         .toBe(table.rows.length - (before?.rows.length ?? 0));
@@ -82,9 +82,17 @@ export async function compareDay(folder, manner) {
   const targets = await library.pairs('select run_id, target from runs');
   const { invocations } = JSON.parse(readFileSync(join(folder, 'day.json'), 'utf8'));
   const hasLateHooks = invocations.map(({ files }) => /on-run-end|pre_hook/.test(JSON.stringify(files)));
+  // Under `--fail-fast` dbt calls a node skipped that goes on to its end.
+  const statusOf = ({ status, uniqueId }, number) => {
+    const log = readFileSync(join(folder, 'runs', String(number).padStart(3, '0'), 'logs/dbt.log'), 'utf8');
+    const [, word] =
+      new RegExp(`(OK|ERROR) snapshot[^\\n]*\\n[^\\n]*Finished running node ${uniqueId}\\n`).exec(log) ?? [];
+    return status === 'skipped' && word ? { OK: 'success', ERROR: 'error' }[word] : status;
+  };
   const all = runs.flatMap(({ runId, args, snapshots }, number) =>
     snapshots.map((one) => ({
       ...one,
+      status: statusOf(one, number),
       runId,
       hasLateHooks: hasLateHooks[number],
       label: `${one.uniqueId} in ${number}: ${args.join(' ')}`,

@@ -8,6 +8,7 @@ import { remembered } from '../../library/remember.ts';
 import { WAS_SPARED } from '../../runs/spared.ts';
 import { TABLE_NAME } from '../../runs/table-name.ts';
 import { codeOnly } from '../sql-text.ts';
+import { lateEndings } from './late-endings.ts';
 import { kindOf } from './steps.ts';
 
 const text = z.string().nullable();
@@ -49,7 +50,8 @@ const Deployment = z.object({ projectId: z.string(), target: text });
 
 const executionsIn = remembered(
   async ({ db }, snapshot: z.infer<typeof Deployment> & { uniqueId: string }): Promise<Execution[]> => {
-    const [stored, statements] = await Promise.all([
+    const [late, stored, statements] = await Promise.all([
+      lateEndings(db, [snapshot.uniqueId]),
       db.rows(
         Stored,
         `with related as (
@@ -92,7 +94,8 @@ const executionsIn = remembered(
         const kind = kindOf(codeOnly(statement.sql, execution.adapter));
         return kind === 'create' || kind === 'stage' ? { ...statement, createsTable: kind === 'create' } : [];
       });
-      return { ...execution, reading };
+      const { status, message } = late.find(({ runId }) => runId === execution.runId) ?? execution;
+      return { ...execution, status, message, reading };
     });
   },
 );

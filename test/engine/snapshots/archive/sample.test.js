@@ -96,6 +96,26 @@ describe('the replay on seeds', () => {
     expect(leftOut).toMatchObject([{ runId, reason: expect.stringContaining('is masked') }]);
   });
 
+  test('replays a snapshot that outlived `--fail-fast`, which its result calls skipped', async () => {
+    const skip = { status: 'skipped', message: 'Skipping due to fail_fast', timing: [] };
+    const altered = await alteredSample(
+      builds.at(-1),
+      (path, text) => {
+        if (!path.endsWith('run_results.json')) return undefined;
+        const file = JSON.parse(text);
+        Object.assign(
+          file.results.find((result) => result.unique_id === BIKES),
+          skip,
+        );
+        return JSON.stringify(file);
+      },
+      { alone: true },
+    );
+    expect(await altered.history({ runId, uniqueId: BIKES })).toMatchObject([{ runId, status: 'success' }]);
+    const { frameRunIds, notes } = await altered.onSeeds({ runId, uniqueId: BIKES });
+    expect([frameRunIds, notes]).toEqual([[runId], [expect.stringContaining('starts from no table')]]);
+  });
+
   test("translates a Snowflake run's SQL, and says so", async () => {
     const altered = await alteredSample(
       builds.at(-1),

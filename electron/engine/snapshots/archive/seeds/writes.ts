@@ -7,6 +7,7 @@ import { ONLY_COMPILING } from '../../../../../shared/statuses.ts';
 import type { Queries } from '../../../duckdb/database.ts';
 import { relatedRuns } from '../../../runs/compare/related-runs.ts';
 import { WAS_SPARED } from '../../../runs/spared.ts';
+import { lateEndings } from '../late-endings.ts';
 import { distinct, IN_PROJECT, type Manifest, NARROWED_BY, textsOf, type Upstream } from './manifests.ts';
 import { changePattern, changesIn } from './stray-statements.ts';
 import { endsWith } from './table-path.ts';
@@ -32,7 +33,6 @@ const Result = Dated.extend({
   hasFailed: z.boolean(),
   compiledId: text,
   hasRows: z.boolean(),
-  logsCreate: z.boolean(),
 });
 const Statement = Dated.extend({ uniqueId: text, sql: z.string() });
 
@@ -68,13 +68,10 @@ const QUERIES = {
     left join (select run_id, content_id as manifest_id from store.run_contents where kind = 'manifest') using (run_id)
     left join (select run_id, list(archive_id || folder) as logs from store.parts where kind = 'log' group by run_id) using (run_id)
     where ${IN_PROJECT} and not list_contains($onlyCompiling, coalesce(task, ''))`,
-  results: String.raw`with created as (
-      select run_id, node from store.run_statements
-      where node in (select unnest($seeds)::varchar) and regexp_matches(sql, '(?i)\bcreate\s+(\w+\s+){0,3}table\b')
-    )
-    select run_id, node as unique_id, started_at as micros, ended_at as end_micros,
-      status = 'error' as has_failed, compiled_id::varchar as compiled_id,
-      coalesce(rows_affected > 0, false) as has_rows, (run_id, node) in (select (run_id, node) from created) as logs_create
+  creations: String.raw`select run_id || ' ' || node from store.run_statements
+    where node in (select unnest($seeds)::varchar) and regexp_matches(sql, '(?i)\bcreate\s+(\w+\s+){0,3}table\b')`,
+  results: `select run_id, node as unique_id, started_at as micros, ended_at as end_micros, status = 'error' as has_failed,
+      compiled_id::varchar as compiled_id, coalesce(rows_affected > 0, false) as has_rows
     from store.run_results
     -- A clone that finds its table there leaves it alone.
     where node in (select unnest($nodes)) and (status = 'error' or status = 'success' and not ${WAS_SPARED} and message is distinct from 'No-op')
@@ -97,7 +94,7 @@ type Unplaced = Omit<Write, 'place'>;
 
 /** `like` is the node in the run's manifest or, without one, in the next that has it. */
 function resultWrite(
-  result: z.infer<typeof Result>,
+  result: z.infer<typeof Result> & { logsCreate: boolean },
   run: Run,
   like: Upstream,
   compiledCode?: string,
@@ -174,11 +171,24 @@ export async function writesIn(
   const all = [...manifests.values()].flatMap((manifest) => [...manifest.values()]);
   const nodes = distinct(all.map(({ uniqueId }) => uniqueId));
   const tables = [...new Map(all.map((node) => [node.table, node])).values()];
-  const [runs, results, statements] = await Promise.all([
+  const [runs, reported, late, creations, statements] = await Promise.all([
     runsAround(db, runId, manifests),
-    db.rows(Result, QUERIES.results, { nodes, seeds: nodes.filter((node) => typeOf(node) === 'seed') }),
+    db.rows(Result, QUERIES.results, { nodes }),
+    lateEndings(db, nodes),
+    db.values(z.string(), QUERIES.creations, { seeds: nodes.filter((node) => typeOf(node) === 'seed') }),
     db.rows(Statement, QUERIES.statements, { pattern: changePattern(tables) }),
   ]);
+  const created = new Set(creations);
+  const results = [
+    ...reported,
+    ...late.map((one) => ({
+      ...one,
+      uniqueId: one.node,
+      hasFailed: one.status !== 'success',
+      compiledId: null,
+      hasRows: false,
+    })),
+  ].map((result) => ({ ...result, logsCreate: created.has(`${result.runId} ${result.uniqueId}`) }));
   const textOf = await textsOf(db, results);
   const resultsOf = groupBy(results, (row) => row.runId);
   const statementsOf = groupBy(statements, (row) => row.runId);
