@@ -80,6 +80,10 @@ const QUERIES = {
       where resource_type in ('seed', 'model', 'snapshot') and definition_id in (select definition_id from store.members where ${OF_PROJECT})
     )
     select distinct child_id as node, parent_id as other from store.edges where ${OF_PROJECT} and child_id in (select unique_id from tables)
+    union select any_value(parent_id), child_id from store.edges
+    where ${OF_PROJECT} and (select adapter from store.runs where run_id = $runId) = 'postgres'
+      and child_id in (select unique_id from store.definitions where materialized = 'view')
+    group by content_id, child_id having count(*) = 1
     union select a.unique_id, b.unique_id from tables a join tables b using (table_name) where a.unique_id <> b.unique_id`,
   members: `with parents as (
       select content_id, child_id as unique_id, list_sort(list(parent_id)) as parents
@@ -117,7 +121,7 @@ export async function textsOf(db: Queries, rows: { compiledId: string | null }[]
   return new Map(texts.map(({ id, text }) => [id, text]));
 }
 
-/** The snapshot, its ancestors in any manifest, and the nodes that ever had the table of one of them. */
+/** The snapshot, its ancestors in any manifest, the nodes that ever had one of their tables, and views that can write to them. */
 async function nodesAround(db: Queries, { runId, uniqueId }: SnapshotInRun): Promise<string[]> {
   const links = await db.rows(z.object({ node: z.string(), other: z.string() }), QUERIES.links, { runId });
   const linksOf = groupBy(links, ({ node }) => node);

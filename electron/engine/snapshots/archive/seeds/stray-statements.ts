@@ -1,8 +1,9 @@
 // Hooks, operations and `run_query` can change a table behind its materialization's back. Only the log tells.
 
+import { reach } from '../../../../../shared/graph.ts';
 import { codeOnly } from '../../sql-text.ts';
 import { kindOf } from '../steps.ts';
-import type { Upstream } from './manifests.ts';
+import type { Manifest, Upstream } from './manifests.ts';
 
 const ON_ROWS = String.raw`(?:insert(?:\s+\w+){0,2}|merge|copy)\s+into|update|delete\s+from|truncate(?:\s+table)?`;
 const ON_TABLE = String.raw`(?:create|drop|alter)\s+(?:\w+\s+){0,3}?(?:table|view)`;
@@ -20,8 +21,21 @@ export function changePattern(nodes: Upstream[]): string {
   return String.raw`(?i)${HEAD}(?:${PART}\.)*"?(?:${[...names].join('|')})(?:\W|$)`;
 }
 
+/** PostgreSQL passes a change of rows through a view of one relation. Gives the tables that it may reach. */
+export function tablesBeneath(manifests: Manifest[]): (table: string) => string[] {
+  const beneath = new Map<string, Set<string>>();
+  for (const manifest of manifests) {
+    for (const { table, materialized, parents } of manifest.values()) {
+      const parent = materialized === 'view' && parents.length === 1 && manifest.get(parents[0] ?? '');
+      if (parent) beneath.set(table, (beneath.get(table) ?? new Set<string>()).add(parent.table));
+    }
+  }
+  return (table) => [...reach([table], (view) => [...(beneath.get(view) ?? [])])];
+}
+
 export interface Change {
   path: string[];
+  isOnRows: boolean;
   /** Whether a materialization sends such a statement to the table of its own node. */
   isUsualFor(node: Upstream): boolean;
 }
@@ -36,6 +50,7 @@ export function changesIn(sql: string, adapter: string | null): Change[] {
     const isLoad = !/^(update|merge)/i.test(onRows ?? '') && !/^[^;]*\b(where|select)\b/i.test(rest);
     return {
       path: parts.map((part) => part.replaceAll('"', '')),
+      isOnRows: Boolean(onRows),
       isUsualFor({ resourceType, config }) {
         // The build of any other node undoes its pre-hooks.
         const hooks = [config['post-hook'], resourceType === 'snapshot' && config['pre-hook']];

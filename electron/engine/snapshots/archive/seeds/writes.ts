@@ -9,7 +9,7 @@ import { relatedRuns } from '../../../runs/compare/related-runs.ts';
 import { WAS_SPARED } from '../../../runs/spared.ts';
 import { lateEndings } from '../late-endings.ts';
 import { distinct, IN_PROJECT, type Manifest, NARROWED_BY, textsOf, type Upstream } from './manifests.ts';
-import { changePattern, changesIn } from './stray-statements.ts';
+import { changePattern, changesIn, tablesBeneath } from './stray-statements.ts';
 import { endsWith } from './table-path.ts';
 
 const text = z.string().nullable();
@@ -120,14 +120,20 @@ function statementWrites(
   run: Run,
   sender: Upstream | undefined,
   tables: Upstream[],
+  beneath: (table: string) => string[],
 ): Unplaced[] {
   // A statement that the log gives to no node may be any node's own.
   if (uniqueId === null && run.task !== 'run-operation') return [];
-  return changesIn(sql, run.adapter).flatMap(({ path, isUsualFor }) =>
+  return changesIn(sql, run.adapter).flatMap(({ path, isOnRows, isUsualFor }) =>
     tables
       .filter(({ relationPath }) => endsWith(relationPath, path))
-      .filter(({ table }) => !(sender?.table === table && isUsualFor(sender)))
-      .map(({ table }) => ({ kind: 'statement', run, table, micros })),
+      .flatMap(({ table }) => {
+        const own = sender?.table === table ? sender : undefined;
+        const mayBeView = !own || own.materialized === 'view';
+        const reached = isOnRows && mayBeView && run.adapter === 'postgres' ? beneath(table) : [];
+        return own && isUsualFor(own) ? reached : [table, ...reached];
+      })
+      .map((table) => ({ kind: 'statement', run, table, micros })),
   );
 }
 
@@ -192,6 +198,7 @@ export async function writesIn(
   const textOf = await textsOf(db, results);
   const resultsOf = groupBy(results, (row) => row.runId);
   const statementsOf = groupBy(statements, (row) => row.runId);
+  const beneath = tablesBeneath([...manifests.values()]);
   const next: Manifest = new Map();
   const newestFirst = runs.toReversed().map((run) => {
     const like = (uniqueId: string | null) => (run.manifest ?? next).get(uniqueId ?? '');
@@ -203,7 +210,7 @@ export async function writesIn(
         return node ? resultWrite(result, run, node, textOf.get(result.compiledId ?? '')) : [];
       }),
       ...(statementsOf.get(run.runId) ?? []).flatMap((statement) =>
-        statementWrites(statement, run, like(statement.uniqueId), tables),
+        statementWrites(statement, run, like(statement.uniqueId), tables, beneath),
       ),
     ];
   });

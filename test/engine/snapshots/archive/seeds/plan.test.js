@@ -3,7 +3,10 @@ import { Masker } from '../../../../../electron/engine/secrets/mask.ts';
 import { intrusionsAmong, lifeAround } from '../../../../../electron/engine/snapshots/archive/seeds/life.ts';
 import { planRun } from '../../../../../electron/engine/snapshots/archive/seeds/plan.ts';
 import { runOnSeeds } from '../../../../../electron/engine/snapshots/archive/seeds/run-query.ts';
-import { changesIn } from '../../../../../electron/engine/snapshots/archive/seeds/stray-statements.ts';
+import {
+  changesIn,
+  tablesBeneath,
+} from '../../../../../electron/engine/snapshots/archive/seeds/stray-statements.ts';
 import { groupBy } from '../../../../../shared/group-by.ts';
 import { actAsScratch } from '../../../../support/sandbox.js';
 
@@ -139,6 +142,12 @@ test.each([
 ])('%j changes %j', (sql, tables) =>
   expect(changesIn(sql, 'postgres').map(({ path }) => path.join('.'))).toEqual(tables),
 );
+
+test('a change of rows reaches through views, as far as a table', () => {
+  const view = (name, parent) => nodeOf(name, { materialized: 'view', parents: [parent] });
+  const nodes = [seed, table, view('v', 't'), view('w', 'v')];
+  expect(tablesBeneath([new Map(nodes.map((node) => [node.uniqueId, node]))])('w')).toEqual(['v', 't']);
+});
 
 test("a snapshot's table goes on when a new alias is undone", () => {
   const executions = ['old', 'new', 'old'].map((table, runId) => ({
