@@ -26,7 +26,7 @@ export function shownName(name: string): string {
 }
 
 /** An on-run-start or on-run-end hook. */
-export const isHook = (name: string): boolean => name.startsWith('operation.');
+export const isHook = (name: string): boolean => typeOf(name) === 'operation';
 
 /** The resource type, such as `model`. */
 export const typeOf = (name: string): string => /^[a-z_]*/.exec(name)?.[0] ?? '';

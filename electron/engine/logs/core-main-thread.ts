@@ -25,6 +25,7 @@ const FATAL = /^(?:\[ERROR\]: )?Encountered an error(?: while [^:\n]*)?:?\s*/;
 const PARSER_FAILED = /^ *v2 parser failed \(exit|Error parsing inline query$/m;
 const ERROR_TAG = '[ERROR]: ';
 const HOOK_COMPILED = /^(?:Writing injected SQL for node "|Compiling )(operation\.[^"\n]+)/;
+const STAGE_BROKE = /^Database error while running (on-run-\w+)$/;
 /** dbt's own lines around project hooks, as opposed to what a hook's Jinja causes. */
 const ROUTINE =
   /^(?:$|Using \w+ connection|Acquiring new|Re-using an|Opening a new|On \S+: (?:BEGIN|COMMIT|ROLLBACK|Close)$|SQL status|Sending event|Wrote artifact|Failed to rollback|Concurrency:|Running \d+ on-run)/;
@@ -125,7 +126,10 @@ export class CoreMainThread {
     else if (slot === null && !ROUTINE.test(record.message) && !LISTS_DEPENDENCIES.test(record.message))
       slot = nodes.unnamedSlot();
 
-    this.#hookSlot = line?.status ? null : slot;
+    const brokenStage = STAGE_BROKE.exec(record.message)?.[1];
+    if (brokenStage && slot !== null)
+      this.#summary.brokenStages.set(brokenStage, { slot, seq, thread: record.thread });
+    this.#hookSlot = line?.status || brokenStage ? null : slot;
     if (line?.status && slot !== null) {
       const { status, response: message, failures, durationSeconds } = line;
       nodes.addResult({ slot, seq, status, message, failures, durationSeconds, thread: record.thread });

@@ -1,3 +1,4 @@
+import { STAGE_FAILED } from './error-words.ts';
 import type { LoggedResult, NodeBook } from './node-book.ts';
 import { ownCopy } from './own-copy.ts';
 
@@ -6,11 +7,15 @@ export const SUMMARY_HEADING = /^(?:Failure|Warning|\[(?:ERROR|WARNING)\]:) in (
 const ERROR_START = /^(?: {2})?(\w[\w ]{0,30} Error) in (\w+) (\S+) \(/;
 const HOOK_ERROR = /^ {2}(\w+)\.(on-run-\w+)\.\d+ failed, error:/;
 
+type Whereabouts = Pick<LoggedResult, 'slot' | 'seq' | 'thread'>;
+
 /** dbt's closing summary repeats each failure by name. Without debug lines, nothing else says why a node failed. */
 export class CoreSummary {
   readonly #nodes: NodeBook;
   #current: { result: LoggedResult; takesText: boolean } | undefined;
   #followsHeading = false;
+  /** Where each stage of project hooks broke off. */
+  readonly brokenStages = new Map<string, Whereabouts>();
 
   constructor(nodes: NodeBook) {
     this.#nodes = nodes;
@@ -40,12 +45,24 @@ export class CoreSummary {
     const nodes = this.#nodes;
     const [, kind, type = '', name = ''] = ERROR_START.exec(message) ?? [];
     const [, home, stage] = HOOK_ERROR.exec(message) ?? [];
+    const brokenStage = STAGE_FAILED.exec(message)?.[1];
     if (kind) {
       // A compilation error may name an ephemeral model, which has no result.
       const isOwn = kind !== 'Compilation Error';
       this.#begin(nodes.failedByName(name) ?? (isOwn ? nodes.failedUnderAlias(type, name) : undefined));
     } else if (stage) this.#begin(nodes.failedHook(`${home}-${stage}-`));
+    else if (brokenStage) this.#begin(this.#hookThatBroke(brokenStage));
     else if (!/^(?:$| {2}|Got \d)/.test(message)) this.#current = undefined;
+  }
+
+  /** A hook whose Jinja fails is named by no line. */
+  #hookThatBroke(stage: string): LoggedResult | undefined {
+    const where = this.brokenStages.get(stage);
+    if (!where) return undefined;
+    if (this.#nodes.names[where.slot] === null) this.#nodes.rename(where.slot, `operation ${stage}`);
+    const result = { ...where, status: 'error', message: null, failures: null, durationSeconds: null };
+    this.#nodes.addResult(result);
+    return result;
   }
 
   #begin(result: LoggedResult | undefined): void {

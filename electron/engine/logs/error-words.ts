@@ -1,4 +1,4 @@
-// dbt's wording of errors, where more than one reader depends on it. DuckDB's RE2 runs the first five patterns too.
+// dbt's wording of errors, where more than one reader depends on it. DuckDB's RE2 runs the first six patterns too.
 
 /** The start of the line with which a node's own thread reports its error. */
 export const NODE_ERROR =
@@ -13,6 +13,9 @@ export const UNIT_TEST_DIFF = /^Test failed: (\S+)\n/;
 /** dbt 2.0's heading above the error of a test whose SQL was refused. It goes on to call that test failed. */
 export const BROKEN_TEST = /Error materializing test /;
 
+/** Up to dbt 1.8 a failed project hook has no result, and the summary names only its stage. */
+export const STAGE_FAILED = /^ *(on-run-\w+) failed, error:/;
+
 /** The start of the only line that has the error of a function's overload. */
 export const OVERLOAD_ERROR = /^Overload \d+ of \d+ ERROR creating function (\S+) overload /;
 
@@ -21,7 +24,7 @@ export const BATCH_SUMMARY = /^(?:(?:PARTIAL SUCCESS|ERROR)(?: \(\d+\/\d+\))?|PA
 
 /** The lines that dbt puts above and below a warehouse's error. */
 export const ERROR_HEADING =
-  /^(?:(?:\[[^\]\n]{1,60}\]:? ){0,2}\w[\w ]{0,30} Error(?: in \w+ .*)?|\S+\.on-run-\w+\.\d+ failed, error:|Overload \d+ of \d+ ERROR [^:]+: \w+ Error)$/;
+  /^(?:(?:\[[^\]\n]{1,60}\]:? ){0,2}\w[\w ]{0,30} Error(?: in \w+ .*)?|(?:\S+\.)?on-run-\w+(?:\.\d+)? failed, error:|Overload \d+ of \d+ ERROR [^:]+: \w+ Error)$/;
 export const ERROR_TRAILER =
   /^(?:(?:\[ERROR\]: )?Unhandled error while|Exception on worker thread|An error occurred while calling o\d|compiled (?:code|SQL) at |> (?:in|called by) |\(in \S+\)(?:\. Treating as failing test\.)?$|--> |Error materializing test \S+ \(\S+\)$|:?HTTPDriver for \S+ re\w+ [\w ]+\)?$)/i;
 

@@ -52,6 +52,8 @@ function plainStep({ node, resourceType, lastPhase, status, message }: Fault): S
   if (node === null || lastPhase === 'compile') return null;
   if (resourceType === 'operation') return projectHookIn(node);
   if (resourceType === 'source') return 'freshness';
+  // Older versions record no timing for `run-operation`.
+  if (resourceType === 'macro') return 'execute';
   // Without timings, a test's verdict or the path of the run SQL still shows that compiling was over.
   const hasRun =
     status === 'fail' ||

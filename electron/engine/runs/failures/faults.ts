@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Step } from '../../../../shared/contract/failures.ts';
 import type { Phase } from '../../../../shared/contract/logs.ts';
 import type { RunDetail, RunNode } from '../../../../shared/contract/runs.ts';
 import { bareName, shownName, typeOf } from '../../../../shared/node-names.ts';
@@ -9,12 +10,14 @@ import { SUMMARY_HEADING } from '../../logs/core-summary.ts';
 import type { LateResult } from '../late-results.ts';
 import { listNodes } from '../nodes.ts';
 import { overlapOf } from '../shared-log.ts';
+import { projectHookIn } from './hook-steps.ts';
 import {
   brokenEphemerals,
   cancelledNodes,
   failedBatches,
   lacksError,
   loggedErrors,
+  unlistedHooks,
 } from './logged-errors.ts';
 import { CANCELLED, DISCONNECTED, gistOf, INTERRUPTED, STATUS_WORD, signatureOf } from './message.ts';
 
@@ -89,6 +92,12 @@ async function ephemeralFaults(db: Queries, runId: string): Promise<Fault[]> {
   );
 }
 
+async function hookFaults(db: Queries, runId: string): Promise<Fault[]> {
+  const hooks = await unlistedHooks(db, runId);
+  if (hooks.length === 0 || (await overlapOf(db, runId)) === 'mixed') return [];
+  return hooks.map(({ node, message }) => faultInLog(node, 'error', message, 'run'));
+}
+
 /** `dbt debug` fails without raising an error, and prints its verdict just before it ends. So does a clone without debug lines. */
 async function lastWords(db: Queries, runId: string): Promise<string | null> {
   const verdict = await db.values(
@@ -143,16 +152,18 @@ async function withTerminations(db: Queries, runId: string, faults: Fault[]): Pr
 
 /** In the order of telling: what broke, what stopped dbt, what that cut short, and what warned. */
 export async function faultsOf(db: Queries, run: RunDetail, late: LateResult[]): Promise<Fault[]> {
-  const [[reported, warned], ephemeral] = await Promise.all([
+  const [[reported, warned], ephemeral, hooks] = await Promise.all([
     faultyNodes(db, run),
     run.skipped > 0 ? ephemeralFaults(db, run.runId) : [],
+    hookFaults(db, run.runId),
   ]);
   const cancelled = late
     .filter(({ status }) => hasFailed(status))
     .map(({ node, status, message }) =>
       faultInLog(node, CANCELLED.test(message ?? '') ? 'cancelled' : status, message, 'run'),
     );
-  const broken = [...ephemeral, ...reported];
+  const hooksOf = (stage: Step) => hooks.filter(({ node }) => projectHookIn(node) === stage);
+  const broken = [...hooksOf('on-run-start'), ...ephemeral, ...reported, ...hooksOf('on-run-end')];
   return withTerminations(db, run.runId, [
     ...broken,
     ...(await stopOf(db, run, broken)),

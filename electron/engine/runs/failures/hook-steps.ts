@@ -8,7 +8,7 @@ import type { Scene } from './scene.ts';
 import { failingStatement, lastOutsideNodes, statementsOf } from './statements.ts';
 
 export const projectHookIn = (text: string | null | undefined): Step | null =>
-  (/-(on-run-(?:start|end))-\d/.exec(text ?? '')?.[1] as Step | undefined) ?? null;
+  (/(?:-|^operation )(on-run-(?:start|end))(?:-\d|$)/.exec(text ?? '')?.[1] as Step | undefined) ?? null;
 
 /** The faults that happened in a hook which their own name does not give away. */
 export async function hookSteps(db: Queries, { run, graph }: Scene, faults: Fault[]) {

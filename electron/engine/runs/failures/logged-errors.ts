@@ -9,6 +9,7 @@ import {
   BROKEN_TEST,
   NODE_ERROR,
   OVERLOAD_ERROR,
+  STAGE_FAILED,
   UNIT_TEST_DIFF,
 } from '../../logs/error-words.ts';
 import { STATUS_WORD } from './message.ts';
@@ -62,6 +63,17 @@ export async function loggedErrors(
       );
   return new Map(errors.map(({ runId, message }) => [runId, message.replace(RESULT_END, '')]));
 }
+
+/** The failed project hooks that run_results.json leaves out, as it does up to dbt 1.8. */
+export const unlistedHooks = (db: Queries, runId: string) =>
+  db.rows(
+    z.object({ node: z.string(), message: z.string() }),
+    `select node, message from store.run_contents c join store.results r using (content_id)
+    where run_id = $runId and c.kind = 'log' and not c.gives_results and r.seq between c.from_seq and c.to_seq
+      and regexp_matches(message, $failed)
+    order by r.seq`,
+    { runId, failed: STAGE_FAILED.source },
+  );
 
 /** As dbt names them: by the time at which each begins. */
 export const failedBatches = (db: Queries, runId: string, node: string): Promise<string[]> =>

@@ -100,7 +100,7 @@ export const isFromWarehouse = (message: string): boolean =>
   ADAPTER_ERROR.test(message) ||
   ((SPARK_CLASS.test(message) ||
     SIGNED.test(message) ||
-    /Database Error|Runtime Error in |DbDriverFailed|SQL compilation error|on-run-\w+\.\d+ failed, error:|Runtime Error\n\s*\w[\w ]* Error: /.test(
+    /Database Error|Runtime Error in |DbDriverFailed|SQL compilation error|on-run-\w+(?:\.\d+)? failed, error:|Runtime Error\n\s*\w[\w ]* Error: /.test(
       message,
     )) &&
     !/Compilation Error (?:in|for) /.test(message));
