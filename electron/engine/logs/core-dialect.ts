@@ -1,5 +1,6 @@
 import { bareName, isUniqueId, POINTER, typeOf } from '../../../shared/node-names.ts';
 import { hasFailed } from '../../../shared/statuses.ts';
+import { type BatchLine, batchLine, StrayBatchErrors } from './core-batches.ts';
 import { CoreFacts } from './core-facts.ts';
 import { CoreMainThread } from './core-main-thread.ts';
 import { type ProgressLine, progressLine } from './core-progress.ts';
@@ -7,6 +8,7 @@ import { ON_CONNECTION, trackStatement } from './core-statements.ts';
 import { type NodeTrace, unnumberedOutcome } from './core-unnumbered.ts';
 import type { Dialect, InvocationState, Placement } from './dialect.ts';
 import { NODE_ERROR, OVERLOAD_ERROR } from './error-words.ts';
+import { ownCopy } from './own-copy.ts';
 import type { LogRecord } from './record.ts';
 
 /** A node from its start to its end. */
@@ -16,6 +18,10 @@ interface Lane extends Placement, NodeTrace {
   compiled: boolean;
   /** "3 of 9", once its start line has been seen. */
   number: string | null;
+  /** As its start line calls it. */
+  label: string | null;
+  /** Its error is that of the first. */
+  failedBatches: string[];
   /** Each batch of a microbatch model begins and finishes within it, under its id. */
   unfinished: number;
 }
@@ -35,6 +41,7 @@ export class CoreDialect implements Dialect {
   readonly #byThread = new Map<string, Lane>();
   readonly #phaseByThread = new Map<string | null, Lane['phase']>();
   readonly #open = new Map<number, Lane>();
+  readonly #strayErrors = new StrayBatchErrors();
   #mainThread: string | null = 'MainThread';
 
   constructor(state: InvocationState, fromStart: boolean) {
@@ -53,6 +60,7 @@ export class CoreDialect implements Dialect {
     const connection = record.level === 'info' ? undefined : ON_CONNECTION.exec(message)?.[1];
 
     const lane = progress?.isHook ? undefined : this.#laneOf(record, seq, progress, connection);
+    this.#strayErrors.read(message, !lane);
     if (lane || this.#open.size > 0) this.#facts.nodeAtWork();
     const placement = lane
       ? this.#within(lane, record)
@@ -62,6 +70,7 @@ export class CoreDialect implements Dialect {
   }
 
   finish(): void {
+    this.#main.finish();
     const results = [...this.#state.nodes.results.values()];
     // dbt-state words a test that it spared alike under both statuses, of which a setting chooses one for the run.
     if (this.#facts.countsReused)
@@ -99,10 +108,13 @@ export class CoreDialect implements Dialect {
       // The log starts inside this node, it has no threads, or a microbatch runs on a thread of its own.
       lane = this.#openLane(record, named, 'run');
     }
+    const batch = batchLine(record.message);
+    if (!lane && batch) lane = [...this.#open.values()].find(({ label }) => label === batch.label);
     if (!lane && record.thread === null) lane = this.#onlyLaneFor(record.message);
     if (!lane) return undefined;
 
-    if (NODE_ERROR.test(record.message)) lane.error = record.message;
+    if (batch?.hasFailed) this.#batchFailed(lane, batch);
+    else if (NODE_ERROR.test(record.message) && lane.failedBatches.length === 0) lane.error = record.message;
     else if (OPERATION_ERROR.test(record.message)) lane.error = record.message.replace(OPERATION_ERROR, '');
     // 0.x has no line for the start of execution; it follows the compile step's timing.
     if (record.layout === 'legacy' && record.message === 'finished collecting timing info') {
@@ -111,6 +123,12 @@ export class CoreDialect implements Dialect {
       return before;
     }
     return lane;
+  }
+
+  #batchFailed(lane: Lane, { name }: BatchLine): void {
+    const stray = this.#strayErrors.take();
+    if (lane.failedBatches.length === 0) lane.error ??= stray;
+    lane.failedBatches.push(ownCopy(name));
   }
 
   #onlyLaneFor(message: string): Lane | undefined {
@@ -128,8 +146,9 @@ export class CoreDialect implements Dialect {
   }
 
   #openLane(record: LogRecord, name: string, phase: Lane['phase']): Lane {
-    const slot = this.#state.nodes.slotOf(name);
     const id = isUniqueId(name) ? name : null;
+    // A JSON line has the id even where no debug line gives it, as for the nodes that a failed hook keeps from starting.
+    const slot = this.#state.nodes.slotOf(id ?? record.data?.nodeId ?? name);
     const lane = this.#open.get(slot) ?? {
       slot,
       id,
@@ -139,6 +158,8 @@ export class CoreDialect implements Dialect {
       wroteRunSql: false,
       error: null,
       number: null,
+      label: null,
+      failedBatches: [],
       unfinished: 0,
     };
     this.#open.set(slot, lane);
@@ -194,9 +215,11 @@ export class CoreDialect implements Dialect {
   #progress(own: Lane | undefined, record: LogRecord, seq: number, line: ProgressLine): Lane {
     const lane = own ?? this.#laneWithoutThread(line) ?? this.#openLane(record, line.label, 'run');
     lane.number = line.number;
+    lane.label ??= line.label;
     if (line.status === null) return lane;
 
     const { status, failures, durationSeconds } = line;
+    if (status === 'success') this.#state.facts.lostBatches.push(...lane.failedBatches);
     const message = line.response ?? lane.error;
     this.#state.nodes.addResult({
       slot: lane.slot,

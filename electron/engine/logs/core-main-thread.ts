@@ -23,7 +23,8 @@ const CLOSING = /^Connection '.*' was (?:properly closed|left open)/;
 const FATAL = /^(?:\[ERROR\]: )?Encountered an error(?: while [^:\n]*)?:?\s*/;
 /** dbt logs the errors of `--use-v2-parser` and of `--inline` SQL as they come, and its own only points at them. */
 const PARSER_FAILED = /^ *v2 parser failed \(exit|Error parsing inline query$/m;
-const ERROR_TAG = '[ERROR]: ';
+/** Older versions, such as 1.9, put no tag before an error. */
+const PARSE_ERROR = /^(?:\[ERROR\]: |(?=Error while parsing node: ))/;
 const HOOK_COMPILED = /^(?:Writing injected SQL for node "|Compiling )(operation\.[^"\n]+)/;
 const STAGE_BROKE = /^Database error while running (on-run-\w+)$/;
 /** dbt's own lines around project hooks, as opposed to what a hook's Jinja causes. */
@@ -81,10 +82,16 @@ export class CoreMainThread {
       this.#awaitsErrorText = text === '' && facts.error === null;
       facts.error ??= { message: text, phase: this.#workedIn, seq };
       this.phase = 'finish';
-    } else if (phase === 'parse' && message.startsWith(ERROR_TAG))
-      this.#parseErrors.push(ownCopy(message.slice(ERROR_TAG.length)));
+    } else if (phase === 'parse' && PARSE_ERROR.test(message))
+      this.#parseErrors.push(ownCopy(message.replace(PARSE_ERROR, '')));
+    const repeated = phase === 'run' ? this.#summary.earlySlotOf(message) : null;
+    if (repeated !== null) return { phase: 'finish', slot: repeated };
     if (phase === 'run') return { phase, slot: this.#hook(record, seq, hookLine) };
     return { phase, slot: phase === 'finish' ? this.#summary.slotOf(message) : null };
+  }
+
+  finish(): void {
+    this.#summary.finish();
   }
 
   /** Moves on as the message demands, and gives the message's own phase. */

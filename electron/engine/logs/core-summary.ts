@@ -1,4 +1,4 @@
-import { STAGE_FAILED } from './error-words.ts';
+import { BATCH_SUMMARY, STAGE_FAILED } from './error-words.ts';
 import type { LoggedResult, NodeBook } from './node-book.ts';
 import { ownCopy } from './own-copy.ts';
 
@@ -7,6 +7,11 @@ export const SUMMARY_HEADING = /^(?:Failure|Warning|\[(?:ERROR|WARNING)\]:) in (
 const ERROR_START = /^(?: {2})?(\w[\w ]{0,30} Error) in (\w+) (\S+) \(/;
 const HOOK_ERROR = /^ {2}(\w+)\.(on-run-\w+)\.\d+ failed, error:/;
 
+/** What follows a test's entry, after an empty line. */
+const TRAILER = /^ {2}(?:compiled (?:code|SQL) at|See test failures)/i;
+/** The entries of skipped nodes. */
+const SKIP_REASON = /^(?:Skipping due to|\S+ skipped$|\w+ Error in \S+, caused by )/;
+
 type Whereabouts = Pick<LoggedResult, 'slot' | 'seq' | 'thread'>;
 
 /** dbt's closing summary repeats each failure by name. Without debug lines, nothing else says why a node failed. */
@@ -14,6 +19,11 @@ export class CoreSummary {
   readonly #nodes: NodeBook;
   #current: { result: LoggedResult; takesText: boolean } | undefined;
   #followsHeading = false;
+  #followsGap = false;
+  /** Older versions log each line of an error apart, and then an entry's start cannot be told. */
+  #splitsErrors = false;
+  /** The entries that name no failed node. */
+  readonly #unclaimed: string[] = [];
   /** Where each stage of project hooks broke off. */
   readonly brokenStages = new Map<string, Whereabouts>();
 
@@ -28,10 +38,11 @@ export class CoreSummary {
     if (isHeading) this.#begin(this.#nodes.failedByName(name) ?? this.#nodes.failedUnderAlias(type, name));
     else if (!this.#followsHeading || !message.startsWith(' ')) this.#beginUnheaded(message);
     this.#followsHeading = isHeading !== undefined;
+    this.#followsGap = message === '';
     if (!this.#current) return null;
 
     const { result, takesText } = this.#current;
-    if (result.message !== null && (message === '' || /^ {2}compiled (code|SQL) at/i.test(message))) {
+    if (result.message !== null && (message === '' || TRAILER.test(message))) {
       this.#current.takesText = false;
     } else if (takesText && message && !isHeading) {
       result.message = ownCopy(
@@ -39,6 +50,27 @@ export class CoreSummary {
       );
     }
     return result.slot;
+  }
+
+  /** `--fail-fast` gives its error before the run is over, and up to 1.7 no line ends `source freshness` before its errors. */
+  earlySlotOf(message: string): number | null {
+    const name = message.startsWith(' ')
+      ? ERROR_START.exec(message)?.[3]
+      : SUMMARY_HEADING.exec(message)?.[2];
+    if (!this.#followsHeading && !(name && this.#nodes.failedByName(name))) return null;
+    const slot = this.slotOf(message);
+    if (!this.#followsHeading) this.#current = undefined;
+    return slot;
+  }
+
+  /** Each error has an entry. So if those left over are as many as the errors without a text, and all alike, they are theirs. */
+  finish(): void {
+    const { failed } = this.#nodes;
+    const unexplained = failed.filter(({ status, message }) => message === null && status.endsWith('error'));
+    if (this.#splitsErrors || unexplained.length === 0) return;
+    const texts = this.#unclaimed.filter((text) => !failed.some(({ message }) => message?.endsWith(text)));
+    if (texts.length === unexplained.length && new Set(texts).size === 1)
+      for (const result of unexplained) result.message = texts[0] ?? null;
   }
 
   #beginUnheaded(message: string): void {
@@ -49,10 +81,23 @@ export class CoreSummary {
     if (kind) {
       // A compilation error may name an ephemeral model, which has no result.
       const isOwn = kind !== 'Compilation Error';
-      this.#begin(nodes.failedByName(name) ?? (isOwn ? nodes.failedUnderAlias(type, name) : undefined));
+      this.#splitsErrors ||= !message.startsWith(' ');
+      this.#claim(
+        message,
+        nodes.failedByName(name) ?? (isOwn ? nodes.failedUnderAlias(type, name) : undefined),
+      );
     } else if (stage) this.#begin(nodes.failedHook(`${home}-${stage}-`));
     else if (brokenStage) this.#begin(this.#hookThatBroke(brokenStage));
+    else if (this.#followsGap && !this.#splitsErrors && /^ {2}\S/.test(message) && !TRAILER.test(message))
+      this.#claim(message, undefined);
     else if (!/^(?:$| {2}|Got \d)/.test(message)) this.#current = undefined;
+  }
+
+  #claim(entry: string, named: LoggedResult | undefined): void {
+    const text = entry.trim();
+    const result = named ?? this.#nodes.failedWith(text);
+    this.#begin(result);
+    if (!result && !BATCH_SUMMARY.test(text) && !SKIP_REASON.test(text)) this.#unclaimed.push(ownCopy(text));
   }
 
   /** A hook whose Jinja fails is named by no line. */

@@ -17,6 +17,8 @@ export interface LogFacts {
   status: 'success' | 'error' | null;
   /** The error that stopped dbt outside any node. */
   error: { message: string; phase: Phase; seq: number } | null;
+  /** Failed batches of models that dbt went on to call a success, as 1.9.4 does when a batch does not compile. */
+  lostBatches: string[];
   elapsedSeconds: number | null;
   /** Invocation ids seen in usage tracking lines, the only place where a 0.x log has one. */
   trackedIds: Set<string>;

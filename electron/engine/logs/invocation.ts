@@ -98,6 +98,7 @@ export class Invocation {
         target: null,
         status: null,
         error: null,
+        lostBatches: [],
         elapsedSeconds: null,
         trackedIds: new Set(),
       },

@@ -12,6 +12,12 @@ export interface LoggedResult {
   thread: string | null;
 }
 
+interface Index {
+  byName: Map<string, LoggedResult[]>;
+  byError: Map<string | null, LoggedResult[]>;
+  failed: LoggedResult[];
+}
+
 const wentWrong = ({ status }: LoggedResult) =>
   !['success', 'pass', 'skipped', 'no-op', 'reused'].includes(status);
 
@@ -47,6 +53,7 @@ export class NodeBook {
   addResult(result: LoggedResult): void {
     result.message &&= ownCopy(result.message);
     this.results.set(result.slot, result);
+    this.#index = undefined;
   }
 
   /** The failed node that dbt's closing summary calls by this bare name, if only one fits. */
@@ -65,17 +72,31 @@ export class NodeBook {
     return first === failed.findLast(fits) ? first : undefined;
   }
 
+  /** The failed node that logged this very error, if only one did. */
+  failedWith(text: string): LoggedResult | undefined {
+    const [only, another] = this.#summarized().byError.get(text) ?? [];
+    return another ? undefined : only;
+  }
+
+  get failed(): LoggedResult[] {
+    return this.#summarized().failed;
+  }
+
   /** dbt skips the hooks after one that fails, so the start of its name is enough. */
   failedHook(start: string): LoggedResult | undefined {
     return this.#summarized().failed.find(({ slot }) => bareName(this.names[slot] ?? '').startsWith(start));
   }
 
-  #index: { byName: Map<string, LoggedResult[]>; failed: LoggedResult[] } | undefined;
+  #index: Index | undefined;
 
-  #summarized() {
-    this.#index ??= {
-      byName: groupBy([...this.results.values()], ({ slot }) => bareName(this.names[slot] ?? '')),
-      failed: [...this.results.values()].filter(wentWrong),
+  #summarized(): Index {
+    if (this.#index) return this.#index;
+    const results = [...this.results.values()];
+    const failed = results.filter(wentWrong);
+    this.#index = {
+      byName: groupBy(results, ({ slot }) => bareName(this.names[slot] ?? '')),
+      byError: groupBy(failed, ({ message }) => message),
+      failed,
     };
     return this.#index;
   }

@@ -44,7 +44,19 @@ test('a model with an alias gets its error, unless it could be that of another',
 test("an ephemeral model's error goes to the node whose heading it follows, and to no other", () => {
   const broken = "  Compilation Error in model eph (models/eph.sql)\n  'x' is undefined";
   expect(errorsIn([failed('a')], [['Failure in model a (models/a.sql)', broken]])).toEqual([broken.trim()]);
-  expect(errorsIn([failed('fct_b')], [broken])).toEqual([null]);
+  expect(errorsIn([failed('fct_b'), failed('fct_c')], [broken])).toEqual([null, null]);
+});
+
+test('errors that name no failed node go to the nodes left over, if that leaves no choice', () => {
+  const fixture = 'Compilation Error in model a (models/units.yml)\n  No such column';
+  const [one, two] = ['ERROR b::one', 'ERROR b::two'];
+  expect(errorsIn([one, two], [`  ${fixture}`, `  ${fixture}`])).toEqual([fixture, fixture]);
+  expect(errorsIn([one, two], [`  ${fixture}`, '  division by zero'])).toEqual([null, null]);
+  expect(errorsIn([failed('a'), failed('b')], [`  ${refused('a')}`, '  division by zero'])).toEqual([
+    refused('a'),
+    'division by zero',
+  ]);
+  expect(errorsIn([failed('cancelled')], ['  Skipping due to fail_fast'])).toEqual([null]);
 });
 
 const consoleOf = (...messages) =>
@@ -81,13 +93,13 @@ test('the errors that the v2 parser passes on are what stopped the parse', () =>
   expect(error).toMatchObject({ message: missing, phase: 'parse' });
 });
 
-test('the error in --inline SQL is what stopped the parse', () => {
+test.each(['[ERROR]: ', ''])('the error in --inline SQL, after "%s", is what stopped the parse', (tag) => {
   const missing =
     "Error while parsing node: inline_query\nIt depends on a node named 'zz' which was not found";
   const { error } = consoleOf(
     'Registered adapter: postgres=1.11.0',
-    `[ERROR]: ${missing}`,
-    '[ERROR]: Encountered an error:\nError parsing inline query',
+    `${tag}${missing}`,
+    `${tag}Encountered an error:\nError parsing inline query`,
   );
   expect(error).toMatchObject({ message: missing, phase: 'parse' });
 });
@@ -124,6 +136,56 @@ test('run-operation --sql is no test, and its result is that of the run', () => 
   );
   expect([status, nodeNames]).toEqual(['error', ['sql_operation inline_query']]);
   expect(results).toMatchObject([{ status: 'error', message: 'Runtime Error\n  No such column' }]);
+});
+
+test('an error that is printed before the run is said to be over belongs to its node', () => {
+  const missing = 'Database Error in source gone (models/sources.yml)\n  No such table';
+  const { results, events } = consoleOf(
+    'Found 1 source, 401 macros',
+    '1 of 1 ERROR freshness of raw.gone ..... [ERROR in 0.18s]',
+    '',
+    `  ${missing}`,
+  );
+  expect(results[0].message).toBe(missing);
+  expect(events.at(-1)).toMatchObject({ phase: 'finish', slot: results[0].slot });
+});
+
+test('a console ties a batch and the error just before it to its model, which keeps the first', () => {
+  const error = (text) => `Unhandled error while executing \nException on worker thread. ${text}`;
+  const batch = (day, model) =>
+    `Batch ${day} of 2 ERROR creating batch 2026-01-0${day} of main.${model} ..... [ERROR in 0.47s]`;
+  const lines = (verb, outcome) =>
+    ['a', 'b', 'c'].map(
+      (model, at) => `${at + 1} of 3 ${verb} sql microbatch model main.${model} ..... [${outcome}]`,
+    );
+  const { results, events, nodeNames } = consoleOf(
+    'Found 3 models, 433 macros',
+    ...lines('START', 'RUN'),
+    ...[error('first'), batch(1, 'a'), error('second'), batch(2, 'a')],
+    ...[error('of b or c'), error('of c or b'), batch(1, 'b'), error('of a, b or c'), batch(1, 'c')],
+    ...lines('ERROR creating', 'ERROR in 0.63s'),
+  );
+  expect(results.map(({ message }) => message)).toEqual([error('first'), null, null]);
+  expect(nodeNames[events.find(({ message }) => message === batch(1, 'b')).slot]).toBe('model main.b');
+});
+
+test('a JSON log gives the id of a node that was skipped without being begun', () => {
+  const [{ nodeNames, results }] = read(
+    `${JSON.stringify({
+      data: { node_info: { unique_id: 'seed.shop.s' } },
+      info: {
+        ...{
+          level: 'info',
+          thread: 'MainThread',
+          name: 'SkippingDetails',
+          ts: '2026-01-01T08:00:00.000000Z',
+        },
+        ...{ code: 'Q034', invocation_id: '00000000-0000-4000-8000-000000000001' },
+        msg: '1 of 4 SKIP relation main.s ..... [SKIP]',
+      },
+    })}\n`,
+  );
+  expect(results.map(({ slot, status }) => [nodeNames[slot], status])).toEqual([['seed.shop.s', 'skipped']]);
 });
 
 test('batches that run at once are each in their own phase', () => {
