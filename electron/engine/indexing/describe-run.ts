@@ -1,4 +1,5 @@
 import type { Notice } from '../../../shared/contract/runs.ts';
+import { counted } from '../../../shared/words.ts';
 import { isUntimed, SECOND } from '../logs/record.ts';
 import { optionsOfCommandLine } from '../logs/run-options.ts';
 import { type QuerySpan, shiftIntoQuery, shiftToUtc } from './date-log.ts';
@@ -117,6 +118,16 @@ function noticesOf(parts: Part[], chosen: Part[], log: StitchedLog): Notice[] {
       : ' Its run_results.json has the outcome.';
     notices.push(
       warning(`${OVERLAPS[log.overlap]}${remedy} A --log-path for each process keeps them apart.`),
+    );
+  }
+  const lost =
+    log.overlap === 'mixed' ? [] : [...new Set(log.stretches.flatMap(({ part }) => part.lostBatches))];
+  if (lost.length > 0) {
+    const others = lost.length > 1 ? ` and ${counted(lost.length - 1, 'other')}` : '';
+    notices.push(
+      warning(
+        `The log says that ${lost[0]}${others} failed, though dbt reports no error for that, so dbt retry will not repeat it.`,
+      ),
     );
   }
   if (log.mayHaveGap)

@@ -44,6 +44,7 @@ export const PartFacts = z.object({
   targetPath: text,
   status: z.enum(['success', 'error']).nullable().default(null),
   error: jsonOf(RunError.nullable()).default(null),
+  lostBatches: jsonOf(z.array(z.string())).default([]),
   listsRuntimeErrors: flag,
   /** True if it has only the results that dbt 2.0 makes up for `dbt retry` when something stops it. */
   listsStandIns: flag,

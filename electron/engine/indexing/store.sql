@@ -19,7 +19,7 @@ create table store.parts (
   dbt_version varchar,
   project varchar, adapter varchar, target varchar, command varchar, command_line varchar,
   options varchar, vars varchar, retried_command varchar,
-  status varchar, error varchar, lists_runtime_errors boolean, lists_stand_ins boolean,
+  status varchar, error varchar, lost_batches varchar, lists_runtime_errors boolean, lists_stand_ins boolean,
   started_at bigint, generated_at bigint, worked_at bigint,
   layout varchar, overlap varchar, has_start boolean, has_debug boolean, dated boolean, first_clock bigint, last_clock bigint,
   parsed_clock bigint,

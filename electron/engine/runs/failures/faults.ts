@@ -7,6 +7,7 @@ import { hasFailed } from '../../../../shared/statuses.ts';
 import type { Queries } from '../../duckdb/database.ts';
 import { TOTALS } from '../../logs/core-milestones.ts';
 import { SUMMARY_HEADING } from '../../logs/core-summary.ts';
+import { BATCH_SUMMARY } from '../../logs/error-words.ts';
 import type { LateResult } from '../late-results.ts';
 import { listNodes } from '../nodes.ts';
 import { overlapOf } from '../shared-log.ts';
@@ -74,7 +75,10 @@ async function withLoggedError(db: Queries, runId: string, fault: Fault): Promis
   const error = lacksError(node, message) ? (await loggedErrors(db, [runId], node)).get(runId) : undefined;
   const lead = error && STATUS_WORD.test(message ?? '') ? null : message;
   const whole = [lead, error].filter(Boolean).join('\n') || null;
-  const mayHaveBatches = whole?.includes('Unhandled error') || fault.status === 'partial success';
+  const mayHaveBatches =
+    whole?.includes('Unhandled error') ||
+    fault.status === 'partial success' ||
+    (typeOf(node) === 'model' && (message === null || BATCH_SUMMARY.test(message)));
   return { ...fault, message: whole, batches: mayHaveBatches ? await failedBatches(db, runId, node) : [] };
 }
 

@@ -79,6 +79,18 @@ const RUNS = {
     [ONE, '1 of 1 ERROR creating sql table model main.b ..... [ERROR in 0.10s]', 'error'],
     finished(ONE, 'b'),
   ],
+  'run --select days': [
+    ...executing(ONE, 'days'),
+    [ONE, 'Batch 2 of 3 ERROR creating batch 2026-01-02 of main.days ..... [ERROR in 0.06s]', 'error'],
+    [ONE, '1 of 1 OK created sql microbatch model main.days ..... [SUCCESS in 1.72s]', 'info'],
+    finished(ONE, 'days'),
+  ],
+  'run --select weeks': [
+    ...executing(ONE, 'weeks'),
+    [ONE, 'Batch 1 of 1 ERROR creating batch 2026-01-05 of main.weeks ..... [ERROR in 0.06s]', 'error'],
+    [ONE, '1 of 1 ERROR creating sql microbatch model main.weeks ..... [ERROR in 0.10s]', 'error'],
+    finished(ONE, 'weeks'),
+  ],
   run: [
     ...executing(ONE, 'days'),
     ...executing(ONE, 'days'),
@@ -149,6 +161,15 @@ beforeAll(async () => {
   const zip = `${library.folder}.zip`;
   writeFileSync(zip, zipOf(files));
   await library.import(zip);
+});
+
+test('a failed batch is named where dbt calls its model a success, or its error is unknown', async () => {
+  const { run } = await incident(idOf('run --select days'));
+  expect(run.notices).toContainEqual({
+    tone: 'warning',
+    text: expect.stringContaining('batch 2026-01-02 of main.days failed'),
+  });
+  expect((await incident(idOf('run --select weeks'))).causes[0].batches).toEqual(['2026-01-05']);
 });
 
 test('a compile that stops blames its node first, and is run again whole', async () => {
