@@ -57,7 +57,8 @@ export class CoreSummary {
     const name = message.startsWith(' ')
       ? ERROR_START.exec(message)?.[3]
       : SUMMARY_HEADING.exec(message)?.[2];
-    if (!this.#followsHeading && !(name && this.#nodes.failedByName(name))) return null;
+    const hasFailed = name && this.#nodes.failedNames.has(name) && this.#nodes.failedByName(name);
+    if (!this.#followsHeading && !hasFailed) return null;
     const slot = this.slotOf(message);
     if (!this.#followsHeading) this.#current = undefined;
     return slot;

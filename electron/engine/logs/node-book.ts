@@ -29,6 +29,8 @@ const wentWrong = ({ status }: LoggedResult) =>
 export class NodeBook {
   readonly names: (string | null)[] = [];
   readonly results = new Map<number, LoggedResult>();
+  /** Bare names, for questions while results still come in: each new one would have the index built again. */
+  readonly failedNames = new Set<string>();
   readonly #slots = new Map<string, number>();
 
   slotOf(name: string): number {
@@ -53,6 +55,7 @@ export class NodeBook {
   addResult(result: LoggedResult): void {
     result.message &&= ownCopy(result.message);
     this.results.set(result.slot, result);
+    if (wentWrong(result)) this.failedNames.add(bareName(this.names[result.slot] ?? ''));
     this.#index = undefined;
   }
 
