@@ -24,7 +24,8 @@ async function writesAround({ db }: Library, uniqueId: string, executions: Execu
   const newest = executions.findLast(({ manifestId }) => manifestId !== null);
   if (newest?.manifestId == null) return new Map<string, Write[]>();
   const { runId, manifestId } = newest;
-  return writesIn(db, runId, await manifestsAround(db, { runId, uniqueId }, manifestId));
+  const snapshot = { runId, uniqueId };
+  return writesIn(db, snapshot, await manifestsAround(db, snapshot, manifestId));
 }
 
 /** Rebuilds the source of one run after another, and gathers what it had to assume. */

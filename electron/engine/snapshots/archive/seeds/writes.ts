@@ -1,6 +1,8 @@
 // A run reads what earlier runs left in the warehouse, which need not be what its own manifest describes.
 
 import * as z from 'zod';
+import type { SnapshotInRun } from '../../../../../shared/contract/archived-snapshots.ts';
+import { reach } from '../../../../../shared/graph.ts';
 import { groupBy } from '../../../../../shared/group-by.ts';
 import { typeOf } from '../../../../../shared/node-names.ts';
 import { ONLY_COMPILING } from '../../../../../shared/statuses.ts';
@@ -168,21 +170,30 @@ async function runsAround(db: Queries, runId: string, manifests: Map<number, Man
     .sort((a, b) => placeOf(a) - placeOf(b));
 }
 
+const followsFromSeeds = (manifest: Manifest, snapshot: string): boolean =>
+  manifest.has(snapshot) &&
+  ![...reach([snapshot], (node) => manifest.get(node)?.parents ?? [])].some(
+    (node) => typeOf(node) === 'source',
+  );
+
 /** What the project's runs did to the tables of these manifests: by table, oldest first. */
 export async function writesIn(
   db: Queries,
-  runId: string,
+  { runId, uniqueId }: SnapshotInRun,
   manifests: Map<number, Manifest>,
 ): Promise<Map<string, Write[]>> {
   const all = [...manifests.values()].flatMap((manifest) => [...manifest.values()]);
   const nodes = distinct(all.map(({ uniqueId }) => uniqueId));
   const tables = [...new Map(all.map((node) => [node.table, node])).values()];
+  const seeds = nodes.filter((node) => typeOf(node) === 'seed');
+  // Most snapshots read a source. No statement can then make a run known, and the search through every log is spared.
+  const mayReplay = [...manifests.values()].some((manifest) => followsFromSeeds(manifest, uniqueId));
   const [runs, reported, late, creations, statements] = await Promise.all([
     runsAround(db, runId, manifests),
     db.rows(Result, QUERIES.results, { nodes }),
     lateEndings(db, nodes),
-    db.values(z.string(), QUERIES.creations, { seeds: nodes.filter((node) => typeOf(node) === 'seed') }),
-    db.rows(Statement, QUERIES.statements, { pattern: changePattern(tables) }),
+    mayReplay ? db.values(z.string(), QUERIES.creations, { seeds }) : [],
+    mayReplay ? db.rows(Statement, QUERIES.statements, { pattern: changePattern(tables) }) : [],
   ]);
   const created = new Set(creations);
   const results = [
