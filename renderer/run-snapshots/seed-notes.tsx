@@ -18,7 +18,7 @@ export function UnknownRuns({ leftOut, uniqueId }: { leftOut: SeedReplay['leftOu
         {runs.slice(0, RUNS_LINKED).map(({ runId, startedAt }, place) => (
           <span key={runId}>
             {place > 0 && ', '}
-            <a href={runHref(runId, 'snapshots', { node: uniqueId })}>
+            <a className="left-out-run" href={runHref(runId, 'snapshots', { node: uniqueId })}>
               {startedAt ? formatInstant(startedAt) : `run ${shortId(runId)}`}
             </a>
           </span>
