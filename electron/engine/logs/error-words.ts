@@ -48,4 +48,5 @@ export function sparkPlanAt(message: string): number | undefined {
 }
 
 export const CONTRACT_FAILED = 'has an enforced contract that failed';
+export const RAGGED_SEED = /Row \d+ has \d+ values, but Table only has/;
 export const SCHEMA_CHANGED = 'schemas on this incremental model are out of sync';

@@ -1,5 +1,6 @@
 import type { Phase } from '../../../shared/contract/logs.ts';
 import type { Interval, Span, Stage, Task, Timeline } from '../../../shared/contract/timeline.ts';
+import { countUntil } from '../../../shared/count-until.ts';
 import { hullOf } from '../../../shared/intervals.ts';
 
 /** A span with its node. */
@@ -9,21 +10,6 @@ export interface Bar extends Span {
 
 /** `working` is compile or run, where the archive cannot tell which; `between` is compiled, and waiting to run. */
 export type NodeState = 'waiting' | 'compile' | 'between' | 'run' | 'working' | 'ended';
-
-/** How many of the items, which are in order, lie at or before a moment. */
-export function countUntil<Item>(
-  items: readonly Item[],
-  clock: number,
-  clockOf: (item: Item) => number,
-): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (clockOf(items[middle] as Item) <= clock) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 const itself = (clock: number) => clock;
 const ascending = (clocks: number[]) => clocks.sort((a, b) => a - b);

@@ -2,12 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef } from 'react';
 import type { FileWrite } from '../../../shared/contract/timeline.ts';
+import { countUntil } from '../../../shared/count-until.ts';
 import { counted } from '../../../shared/words.ts';
 import { api } from '../../engine/client.ts';
 import { Empty, Failure } from '../../ui/messages.tsx';
 import { runHref } from '../../ui/route.ts';
 import { useAtPlayhead } from './node-state.tsx';
-import { countUntil } from './recording.ts';
 import type { Playing } from './use-recording.ts';
 
 const ROW_HEIGHT = 20;

@@ -7,7 +7,7 @@ import type { Queries } from '../../duckdb/database.ts';
 import { jsonOf } from '../../duckdb/json-of.ts';
 import { skipsParsing } from '../../logs/commands.ts';
 import { relatedRuns } from '../compare/related-runs.ts';
-import { READS_NO_ROWS } from '../empty-runs.ts';
+import { READS_A_SAMPLE, READS_NO_ROWS } from '../empty-runs.ts';
 import { WAS_SPARED } from '../spared.ts';
 import { cureBetween } from './cure.ts';
 import type { Fault } from './faults.ts';
@@ -39,7 +39,7 @@ const resultsOf = (db: Queries, { runId }: RunDetail, node: string) =>
   db.rows(
     Outcome,
     `with kinds as (
-      select run_id, ${READS_NO_ROWS} as is_empty, coalesce(json_exists(options, '$.sample'), false) as is_sampled,
+      select run_id, ${READS_NO_ROWS} as is_empty, ${READS_A_SAMPLE} as is_sampled,
         coalesce(task, '') as task
       from store.runs
     )

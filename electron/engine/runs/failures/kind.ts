@@ -1,5 +1,5 @@
 import type { ErrorKind } from '../../../../shared/contract/failures.ts';
-import { CONTRACT_FAILED, RAISED_IN_SQL, SCHEMA_CHANGED } from '../../logs/error-words.ts';
+import { CONTRACT_FAILED, RAGGED_SEED, RAISED_IN_SQL, SCHEMA_CHANGED } from '../../logs/error-words.ts';
 import {
   DISCONNECTED,
   gistOf,
@@ -200,7 +200,7 @@ const NOTHING_SELECTED =
 /** dbt calls these compilation errors, though the project's Jinja and YAML are sound. */
 const NOT_PROJECT_FAULTS: Rule[] = [
   ['unknown', /Not able to get columns for unit test .* relation doesn't exist/, RELATION_MISSING],
-  ['data', /Row \d+ has \d+ values, but Table only has/, NOT_FITTING],
+  ['data', RAGGED_SEED, NOT_FITTING],
 ];
 
 function kindByRules(rules: Rule[], text: string): ErrorKind | undefined {

@@ -12,6 +12,7 @@ import {
   STAGE_FAILED,
   UNIT_TEST_DIFF,
 } from '../../logs/error-words.ts';
+import { SET_ASIDE_RESULTS } from '../late-results.ts';
 import { STATUS_WORD } from './message.ts';
 
 const Logged = z.object({ runId: z.string(), message: z.string() });
@@ -68,10 +69,7 @@ export async function loggedErrors(
 export const unlistedHooks = (db: Queries, runId: string) =>
   db.rows(
     z.object({ node: z.string(), message: z.string() }),
-    `select node, message from store.run_contents c join store.results r using (content_id)
-    where run_id = $runId and c.kind = 'log' and not c.gives_results and r.seq between c.from_seq and c.to_seq
-      and regexp_matches(message, $failed)
-    order by r.seq`,
+    `select node, message from ${SET_ASIDE_RESULTS} where regexp_matches(message, $failed) order by seq`,
     { runId, failed: STAGE_FAILED.source },
   );
 

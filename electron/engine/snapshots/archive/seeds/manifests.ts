@@ -7,7 +7,7 @@ import { groupBy } from '../../../../../shared/group-by.ts';
 import { rootPackageOf } from '../../../catalog/project.ts';
 import type { Queries } from '../../../duckdb/database.ts';
 import { jsonOf } from '../../../duckdb/json-of.ts';
-import { READS_NO_ROWS } from '../../../runs/empty-runs.ts';
+import { READS_A_SAMPLE, READS_NO_ROWS } from '../../../runs/empty-runs.ts';
 import { TABLE_NAME } from '../../../runs/table-name.ts';
 import { CONTRACT, Contract } from './contract.ts';
 
@@ -68,7 +68,7 @@ export interface Upstream extends z.infer<typeof Definition> {
 export type Manifest = Map<string, Upstream>;
 
 /** For a row of `store.runs`. */
-export const NARROWED_BY = `case when ${READS_NO_ROWS} then '--empty' when json_exists(options, '$.sample') then '--sample' end`;
+export const NARROWED_BY = `case when ${READS_NO_ROWS} then '--empty' when ${READS_A_SAMPLE} then '--sample' end`;
 
 export const IN_PROJECT = 'project_id = (select project_id from store.runs where run_id = $runId)';
 

@@ -1,6 +1,7 @@
 // Follows a snapshot's query back through the warehouse as it then was: each view and table has the SQL of its last
 // build. A view reads its parents when it is read, and a table read them when it was built.
 
+import { countUntil } from '../../../../../shared/count-until.ts';
 import { quoteName } from '../../../duckdb/quote.ts';
 import { MASK } from '../../../secrets/mask.ts';
 import { renderRefs } from '../jinja.ts';
@@ -123,13 +124,7 @@ class Planner {
   /** The writes to a table, and how many of them came before `reader`. */
   private writesTo(table: string, reader: Write): [writes: Write[], before: number] {
     const writes = this.writes.get(table) ?? [];
-    let [low, high] = [0, writes.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((writes[middle]?.place ?? 0) < reader.place) low = middle + 1;
-      else high = middle;
-    }
-    return [writes, low];
+    return [writes, countUntil(writes, reader.place - 1, ({ place }) => place)];
   }
 
   /** Adds a node's relation as of a write, unless the plan has it. */
